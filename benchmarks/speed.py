@@ -9,11 +9,11 @@ from collections.abc import Callable, Iterable
 
 import cv2
 
+import slapref
 import watching
 import whole_table
 from figures import Figure
 from slapref.cli.demo import teach_once
-from slapref.versions import PACKAGE
 
 
 def main() -> None:
@@ -31,7 +31,7 @@ def main() -> None:
     parser.add_argument("--games", type=int, default=200)
     options = parser.parse_args()
     cv2.setNumThreads(1)
-    compileall.compile_dir(PACKAGE, quiet=1)  # as installing does
+    compileall.compile_dir(slapref.__path__[0], quiet=1)  # as installing does
     missed = False
     with tempfile.TemporaryDirectory() as os.environ["SLAPREF_HOME"]:
         teach_once()

@@ -1,6 +1,7 @@
 """A live evening on a virtual clock: pads alone, hints, recovery and settings."""
 
 import json
+from unittest.mock import Mock
 
 import pytest
 from hypothesis import given
@@ -10,6 +11,7 @@ from evening import Evening
 from slapref.clock import SECOND
 from slapref.errors import BadInputError
 from slapref.host import preferences
+from slapref.host.match import Match
 from slapref.simulator.game import sandwich_deck
 from slapref.vision import decks
 
@@ -157,6 +159,12 @@ def test_no_command_crashes_the_host(game):
 
     survives()
     assert game.view["error"][0] > 20
+
+
+def test_a_fault_in_the_program_is_not_blamed_on_the_page(game, monkeypatch):
+    monkeypatch.setattr(Match, "correction", Mock(side_effect=KeyError))
+    with pytest.raises(KeyError):
+        game.do("correct", words=["undo"])
 
 
 def test_the_page_cannot_name_a_file_as_the_camera(begin):

@@ -16,7 +16,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from slapref import __version__, script
+from slapref import __version__, observations, rules, script
 from slapref.observations import Observation
 from slapref.rules import rulebook
 from slapref.rules.deal import Deal
@@ -25,7 +25,7 @@ from slapref.verbs import line_for
 from slapref.versions import rules_hash
 
 EVERY = 100  # observations
-HOMES = ("slapref.rules.", "slapref.observations")
+HOMES = (rules.__name__, observations.__name__)
 HEAD = struct.Struct("<II32s")  # lines so far, the length of the state, and the seal on both
 
 
@@ -56,8 +56,8 @@ class Bookmark:
         self._told.update(text(script.header_lines(deal)))
         self._lines = self._kept = 0
 
-    def follow(self, observations: Sequence[Observation]) -> None:
-        self._add([line_for(seen, self._deal) for seen in observations])
+    def follow(self, judged: Sequence[Observation]) -> None:
+        self._add([line_for(seen, self._deal) for seen in judged])
 
     def keep(self, state: State) -> None:
         """Now and then. It must be what all the observations so far have led to."""
@@ -75,7 +75,8 @@ class Bookmark:
     def open(self, lines: Sequence[str]) -> tuple[State, Sequence[str]]:
         """The latest state that is known from these stored lines, and the lines after it."""
         state, count = rulebook.begin(self._deal), 0
-        with suppress(Exception):  # a pickle can fail in many ways
+        # What the seal covers was written by this very code, so only reading the file can fail.
+        with suppress(OSError, struct.error):
             data = self._path.read_bytes()
             marked, length, seal = HEAD.unpack_from(data)
             body = data[HEAD.size :][:length]

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import ClassVar
 
 from slapref.clock import MS
 
@@ -22,10 +23,14 @@ class Trouble(StrEnum):
 @dataclass(frozen=True)
 class Observation:
     t: int
+    verb: ClassVar[str]  # its word in a table script, and in the calls that are stored
+
+    def __init_subclass__(cls, verb: str = "") -> None:
+        cls.verb = verb
 
 
 @dataclass(frozen=True)
-class Flip(Observation):
+class Flip(Observation, verb="flip"):
     """A card landed on a pile. In Slam the referee makes a `Spit` or a `Play` of it."""
 
     card: str | None  # None if it could not be read
@@ -38,45 +43,45 @@ class Flip(Observation):
 
 
 @dataclass(frozen=True)
-class Leftover(Observation):
+class Leftover(Observation, verb="leftover"):
     """A card of the deal that starts the pile."""
 
     card: str | None
 
 
 @dataclass(frozen=True)
-class Clear(Observation):
+class Clear(Observation, verb="clear"):
     """The pile was picked up."""
 
     pile: int = 0
 
 
 @dataclass(frozen=True)
-class Slap(Observation):
+class Slap(Observation, verb="slap"):
     player: int
     pile: int | None = None
     echo: bool = False  # it may be a neighbour's slap, felt through the table
 
 
 @dataclass(frozen=True)
-class Shout(Observation):
+class Shout(Observation, verb="shout"):
     pass
 
 
 @dataclass(frozen=True)
-class Wait(Observation):
+class Wait(Observation, verb="wait"):
     """Time passed."""
 
 
 @dataclass(frozen=True)
-class Named(Observation):
+class Named(Observation, verb="card"):
     """The latest unread card turned out to be this one."""
 
     card: str
 
 
 @dataclass(frozen=True)
-class Award(Observation):
+class Award(Observation, verb="award"):
     """The arbiter gave the pile to a player."""
 
     player: int
@@ -84,7 +89,7 @@ class Award(Observation):
 
 
 @dataclass(frozen=True)
-class Undo(Observation):
+class Undo(Observation, verb="undo"):
     """The last flip, correction, or slap that moved cards is taken back."""
 
 
@@ -96,20 +101,20 @@ class Mend(Observation):
 
 
 @dataclass(frozen=True)
-class Change(Mend):
+class Change(Mend, verb="change"):
     card: str
 
 
 @dataclass(frozen=True)
-class Insert(Mend):
+class Insert(Mend, verb="insert"):
     card: str
 
 
-class Remove(Mend):
+class Remove(Mend, verb="remove"):
     pass
 
 
-class Penalty(Mend):
+class Penalty(Mend, verb="penalty"):
     """It was a Slip Slap's penalty, laid on top by mistake."""
 
 
@@ -117,42 +122,42 @@ class Correction(Observation):
     """The arbiter puts something right from now on."""
 
 
-class Pause(Correction):
+class Pause(Correction, verb="pause"):
     pass
 
 
-class Resume(Correction):
+class Resume(Correction, verb="resume"):
     pass
 
 
-class Dismiss(Correction):
+class Dismiss(Correction, verb="dismiss"):
     """The answer to the question is that nobody gets the pile."""
 
 
-class End(Correction):
+class End(Correction, verb="end"):
     """The game stops here, and the most cards win."""
 
 
 @dataclass(frozen=True)
-class Turn(Correction):
+class Turn(Correction, verb="turn"):
     player: int
 
 
 @dataclass(frozen=True)
-class Forgive(Correction):
+class Forgive(Correction, verb="forgive"):
     """The player's last Slip Slap."""
 
     player: int
 
 
 @dataclass(frozen=True)
-class Count(Correction):
+class Count(Correction, verb="count"):
     player: int
     cards: int
 
 
 @dataclass(frozen=True)
-class Give(Correction):
+class Give(Correction, verb="give"):
     player: int
     to: int
     cards: int
@@ -164,7 +169,7 @@ class Start(Observation):
 
 
 @dataclass(frozen=True)
-class Fault(Observation):
+class Fault(Observation, verb="pad"):
     """Something is wrong with a player's pad, or with them all, or is so no longer."""
 
     trouble: str
@@ -172,14 +177,14 @@ class Fault(Observation):
 
 
 @dataclass(frozen=True)
-class Timeout(Observation):
+class Timeout(Observation, verb="timeout"):
     """The referee stopped waiting for a source."""
 
     source: str
 
 
 @dataclass(frozen=True)
-class Back(Observation):
+class Back(Observation, verb="back"):
     """A source that had timed out caught up."""
 
     source: str
@@ -189,14 +194,14 @@ class Back(Observation):
 
 
 @dataclass(frozen=True)
-class Spit(Observation):
+class Spit(Observation, verb="spit"):
     """Stock cards were turned: for each pile a card, None if it is unread, or NO_CARD."""
 
     cards: tuple[str | None, ...]
 
 
 @dataclass(frozen=True)
-class Play(Observation):
+class Play(Observation, verb="play"):
     player: int | None
     pile: int
     card: str | None
@@ -204,20 +209,20 @@ class Play(Observation):
 
 
 @dataclass(frozen=True)
-class TakeBack(Observation):
+class TakeBack(Observation, verb="take-back"):
     pile: int
 
 
-class Stuck(Observation):
+class Stuck(Observation, verb="stuck"):
     """Nobody can play or, before a round's first card, everyone is ready."""
 
 
-class Doubt(Observation):
+class Doubt(Observation, verb="doubt"):
     """A card may have been miscounted."""
 
 
 @dataclass(frozen=True)
-class MustPlay(Observation):
+class MustPlay(Observation, verb="must-play"):
     player: int
     card: str
 
@@ -233,21 +238,21 @@ class Layout(Observation):
 
 
 @dataclass(frozen=True)
-class Out(Correction):
+class Out(Correction, verb="out"):
     """The player's layout is empty."""
 
     player: int
 
 
 @dataclass(frozen=True)
-class Allow(Correction):
+class Allow(Correction, verb="allow"):
     """The card that seemed not to fit on this pile stands."""
 
     pile: int
 
 
 @dataclass(frozen=True)
-class Top(Correction):
+class Top(Correction, verb="top"):
     """The pile's top card is really this one."""
 
     pile: int

@@ -35,16 +35,17 @@ class Draft:
         self._resembling += [(card.card, other) for other in card.resembles + card.equals]
 
     def edit(self, change: dict[str, Any]) -> None:
-        group = self._groups[change["group"]]
+        if not (group := self._groups.get(change["group"])):
+            raise BadInputError("that is out of date. Reload the page.")
         match change:
             case {"kind": str(kind)}:
                 group.kind = slamwich_card(kind.strip() or f"food-{group.id}")
             case {"count": int(count)} if 0 < count <= MOST:
                 group.count = count
-            case {"into": int(other)} if other != group.id:
+            case {"into": int(other)} if other in self._groups.keys() - {group.id}:
                 self._groups[other].cards += group.cards
                 self._groups[other].count += self._groups.pop(group.id).count
-            case {"split": int(card)} if len(group.cards) > 1:
+            case {"split": int(card)} if card in group.cards and len(group.cards) > 1:
                 group.cards.remove(card)
                 group.count = max(1, group.count - 1)
                 self._put(card, self._new_group())

@@ -87,11 +87,11 @@ class EventHost(Host):
                 self._look_for_a_ticket()
             case {"do": "challenge"} if event.challenges:
                 event.challenges.ask(now)
-                if "seat" in command:
-                    event.challenges.claim(range(6)[command["seat"]])
-            case {"do": "rule"}:
+                if match and command.get("seat") in range(len(match.table.hands)):
+                    event.challenges.claim(int(command["seat"]))
+            case {"do": "rule", "upheld": bool()}:
                 event.rule(command, now)
-            case {"do": "correct", "words": [*words]} if match:
+            case {"do": "correct", "words": [_, *_] as words} if match:
                 said = [str(word) for word in words]
                 correction = match.correction(said)
                 event.allow(command, match, now, said)

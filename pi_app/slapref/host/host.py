@@ -115,8 +115,6 @@ class Host:
             self._do(command)
         except BadInputError as error:
             self._complain(str(error))
-        except (LookupError, TypeError, ValueError, AttributeError, OverflowError):
-            self._complain("that is out of date. Reload the page.")
 
     def _complain(self, error: str) -> None:
         self._error = (self._error[0] + 1, error)
@@ -127,10 +125,11 @@ class Host:
     def _do(self, command: Fields) -> None:
         set_up, match = self._set_up, self._match
         match command:
-            case {"do": "key", "pad": int(pad), "ms": int(ms) | float(ms)}:
-                if isinstance(keys := self._rig.pads.device, PageKeys):
-                    keys.press(range(len(keys.piezos))[pad], round(ms * MS), self._rig.now())
-            case {"do": "correct", "words": [*words]} if match:
+            case {"do": "key", "pad": int(pad), "ms": int(ms) | float(ms)} if abs(ms) < 1e12:
+                keys = self._rig.pads.device
+                if isinstance(keys, PageKeys) and 0 <= pad < len(keys.piezos):
+                    keys.press(pad, round(ms * MS), self._rig.now())
+            case {"do": "correct", "words": [_, *_] as words} if match:
                 match.order(match.correction([str(word) for word in words]))
             case {"do": "start"} if match:
                 match.order(Start(0))
@@ -147,7 +146,7 @@ class Host:
                 self._leave()
             case {"do": "set", "changes": dict(changes)} if not match:
                 set_up.change(changes)
-            case {"do": "edit"}:
+            case {"do": "edit", "group": int()}:
                 set_up.draft.edit(command)
             case {"do": "keep", "name": str(name)} if not match:
                 set_up.keep_deck(name.strip())
@@ -157,7 +156,7 @@ class Host:
             case {"do": "resume"} if offer := self._offer:
                 self._resume(offer)
             case _:
-                raise ValueError
+                raise BadInputError("that is out of date. Reload the page.")
 
     def deal(self, chosen: Preferences | None = None) -> Match:
         chosen, pads = chosen or self._set_up.chosen, self._rig.pads

@@ -10,7 +10,7 @@ from slapref.rules.table import Table
 
 
 def correct(table: Table, correction: seen.Correction) -> None:
-    call = Call(correction.t, Kind.CORRECTION, type(correction).__name__.lower())
+    call = Call(correction.t, Kind.CORRECTION, correction.verb)
     match correction:
         case seen.Pause():
             table.paused = True

@@ -201,7 +201,7 @@ def rule_again(state: State, news: Named | Mend) -> list[Call]:
         else mending.mend(before, since, news)
     )
     if isinstance(news, Mend) and not state.table.over:
-        what = type(news).__name__.lower() if mended else "nothing"
+        what = news.verb if mended else "nothing"
         state.table.say(Call(news.t, Kind.CORRECTION, what))
     told = hand_over(state)
     if not mended:

@@ -38,8 +38,9 @@ def undo(state: State, t: int) -> None:
     table.stopped_since, table.stopped_for = now.stopped_since, now.stopped_for
     if table.race:  # it starts afresh, or it would run out at once
         table.race = replace(table.race, t=t)
-    what = type(last.observation).__name__.lower()
-    what = "correction" if isinstance(last.observation, Mend | Correction) else what
+    what = (
+        "correction" if isinstance(last.observation, Mend | Correction) else last.observation.verb
+    )
     table.say(Call(t, Kind.UNDO, what, getattr(last.observation, "player", None), turn=table.turn))
     if table.over:  # so that its winner is called again
         table.over, table.winner = False, None

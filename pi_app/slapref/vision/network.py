@@ -4,10 +4,11 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
-from importlib import import_module, resources
+from importlib import import_module
 from typing import Any
 
 from slapref.errors import BadInputError
+from slapref.vision import MODELS
 from slapref.vision.views import Picture
 
 RUNTIMES = ("ai_edge_litert.interpreter", "tflite_runtime.interpreter")
@@ -37,7 +38,7 @@ def hushed() -> Iterator[None]:
 
 class Network:
     def __init__(self, name: str) -> None:
-        model = (resources.files("slapref.vision") / "models" / f"{name}.tflite").read_bytes()
+        model = (MODELS / f"{name}.tflite").read_bytes()
         interpreter = runtime().Interpreter
         with hushed():
             self._interpreter = interpreter(model_content=model, num_threads=1)

@@ -10,7 +10,7 @@ from slapref.rules.slam.table import Race, Table, added
 
 def correct(table: Table, correction: seen.Correction) -> None:
     t, said = correction.t, len(table.calls)
-    call = Call(t, Kind.CORRECTION, type(correction).__name__.lower())
+    call = Call(t, Kind.CORRECTION, correction.verb)
     match correction:
         case seen.Pause():
             if not table.paused:
