@@ -5,12 +5,12 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from slapref.vision.camera import Frame
-from slapref.vision.finder import SIZE, Look, Outline
-from slapref.vision.pile import Event
-from slapref.vision.reading import Reader
-from slapref.vision.views import Picture
-from slapref.vision.watcher import Box, Watcher
+from slapref.core.pictures import Picture
+from slapref.devices.camera.drivers import Frame
+from slapref.vision.detect.finder import SIZE, Look, Outline
+from slapref.vision.read.reading import Reader
+from slapref.vision.track.pile import Event
+from slapref.vision.track.watcher import Box, Watcher
 
 SMALLEST = 0.01  # of the frame
 

@@ -12,13 +12,13 @@ from contextlib import ExitStack, closing, contextmanager
 import numpy as np
 from websockets.sync.client import connect
 
-from slapref.tournament import broker
+from slapref.core.network import listening
+from slapref.link import broker
+from slapref.link.transport import TablePost
+from slapref.protocol.messages import News, Result, Score
 from slapref.tournament.desk import Desk
 from slapref.tournament.event import Player
-from slapref.tournament.letters import News, Result, Score
 from slapref.tournament.plan import Plan
-from slapref.tournament.post import TablePost
-from slapref.web.page import listening
 
 TABLES, SEATS, SECONDS = 50, 4, 40
 FLIP_S, GAME_S = 0.7, 8

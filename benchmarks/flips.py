@@ -16,17 +16,17 @@ from typing import Any
 import cv2
 import numpy as np
 
-from slapref.clock import SECOND
+from slapref.core.clock import SECOND
+from slapref.core.pictures import Picture
+from slapref.devices.camera.drivers import Frame
 from slapref.simulator import deck, moves
 from slapref.simulator.game import sandwich_reader
 from slapref.simulator.moves import Arm, Move, Steps
 from slapref.simulator.stage import Sprite, Stage, moved, wood
-from slapref.vision.camera import Frame
-from slapref.vision.pile import Event
-from slapref.vision.reading import Reader
-from slapref.vision.standard import StandardReader
-from slapref.vision.views import Picture
-from slapref.vision.watcher import Watcher
+from slapref.vision.read.reading import Reader
+from slapref.vision.read.standard import StandardReader
+from slapref.vision.track.pile import Event
+from slapref.vision.track.watcher import Watcher
 from synthetic import artwork, standard
 
 DECKS = ("sandwich", "neoclassical", "sandwich", "tigullio")

@@ -1,17 +1,17 @@
 """Stores a very long match that was cut short, as a real table would have."""
 
-from slapref.clock import MS, SECOND
+from slapref.core.clock import MS, SECOND
+from slapref.core.observations import Clear, Flip, Observation, Slap, Start
+from slapref.devices.pads.edges import Edge
+from slapref.devices.panel import Panel
 from slapref.host.match import Match, Seating
 from slapref.host.outlets import Outlets
-from slapref.observations import Clear, Flip, Observation, Slap, Start
-from slapref.pads.edges import Edge
-from slapref.panel import Panel
-from slapref.referee.lookout import Report
 from slapref.referee.opening import LiveOpening
 from slapref.rules.deal import Deal
 from slapref.rules.games import SLAMWICH
 from slapref.rules.settings import Settings
-from slapref.vision import decks
+from slapref.vision.decks import deck_file
+from slapref.vision.worker import Report
 
 PILE = ("egg", "jam", "bacon", "onion", "cheese", "carrot", "lettuce", "lettuce")
 
@@ -19,7 +19,7 @@ PILE = ("egg", "jam", "bacon", "onion", "cheese", "carrot", "lettuce", "lettuce"
 def store_long_match(flips: int) -> None:
     deal = Deal(SLAMWICH, ("Ana", "Ben"), Settings(), (28, 27))
     outlets = Outlets(lambda _: None, print, False, None, Panel())
-    seating = Seating(decks.DEMO, (0, 1), deal.players)
+    seating = Seating(deck_file.DEMO, (0, 1), deal.players)
     match = Match(deal, seating, LiveOpening(deal), outlets, lambda _: None, 0)
 
     def hear(t: int, seen: list[Observation], slaps: list[Observation]) -> None:

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from slapref.clock import SECOND
+from slapref.core.clock import SECOND
 
 RATE = 8000
 SAMPLE = SECOND // RATE

@@ -14,12 +14,12 @@ import cv2
 import numpy as np
 
 from score import Label, labels_in, verdict
-from slapref.errors import BadInputError
-from slapref.vision import decks
-from slapref.vision.finder import Outline, closer
-from slapref.vision.reading import Reader, Reading, load_picture, read_picture
-from slapref.vision.standard import StandardReader
-from slapref.vision.views import Picture
+from slapref.core.errors import BadInputError
+from slapref.core.pictures import Picture
+from slapref.vision.decks import deck_file
+from slapref.vision.detect.finder import Outline, closer
+from slapref.vision.read.reading import Reader, Reading, load_picture, read_picture
+from slapref.vision.read.standard import StandardReader
 
 LENGTHS = (130, 110, 100, 90, 80, 70, 60, 50, 40)
 LOOKS = 3
@@ -77,7 +77,9 @@ def main() -> None:
         if label.card and label.group in (options.kind or [label.group])
     ]
     reader: Reader = (
-        decks.reader_of(decks.lessons_in(options.teach)) if options.teach else StandardReader()
+        deck_file.reader_of(deck_file.lessons_in(options.teach))
+        if options.teach
+        else StandardReader()
     )
     for (length, lens), count in measure(labels[:: options.every], reader).items():
         right = count["right"] + count["wrong suit"]

@@ -15,15 +15,15 @@ from pathlib import Path
 import numpy as np
 
 import piezo
-from slapref.clock import MS, SECOND
-from slapref.observations import Flip
-from slapref.pads.edges import Edge, News
-from slapref.pads.filter import SlapFilter
-from slapref.rules import engine
-from slapref.rules.calls import Kind
+from slapref.core.calls import Kind
+from slapref.core.clock import MS, SECOND
+from slapref.core.observations import Flip
+from slapref.devices.pads.edges import Edge, News
+from slapref.devices.pads.filter import SlapFilter
 from slapref.rules.deal import Deal
 from slapref.rules.games import SLAMWICH
 from slapref.rules.settings import Settings
+from slapref.rules.turns import engine
 
 THRESHOLD = 0.02  # of the recordings' full scale
 ONSET = 0.05  # of a hit's own peak; a hard hit has begun by a quarter of the threshold

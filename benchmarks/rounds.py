@@ -11,13 +11,13 @@ from unittest.mock import patch
 import numpy as np
 
 from baseline import EveryFrame
-from slapref.clock import MS, SECOND
-from slapref.pads.edges import Edge
+from slapref.core.clock import MS, SECOND
+from slapref.devices.camera.drivers import Frame
+from slapref.devices.pads.edges import Edge
 from slapref.simulator import deck, moves
 from slapref.simulator.game import FLIGHT, arm_of, face_of, ringing
 from slapref.simulator.moves import GRIP, REACH, Arm, Move
 from slapref.simulator.stage import Sprite, Stage, wood
-from slapref.vision.camera import Frame
 
 SIZE, CARD_PX = (1280, 720), 260
 FIRST_S, ROUND_S = 8, 3.2  # the first leaves time to open a journal on a slow disk
@@ -99,7 +99,7 @@ class RoundsCamera:
         self._stage = Stage(wood(np.random.default_rng(1), SIZE), CARD_PX, 1)
         patch.object(moves, "FPS", rounds.fps).start()
         if rounds.baseline:
-            patch("slapref.referee.lookout.Watcher", EveryFrame).start()
+            patch("slapref.vision.worker.Watcher", EveryFrame).start()
 
     def frames(self) -> Iterator[Frame]:
         # A real camera's frames cost no drawing, so that is done off the table's one core.

@@ -16,25 +16,25 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from slapref import observations as seen
-from slapref.clock import MS, SECOND
-from slapref.pads.recording import RecordedPads
-from slapref.referee.in_step import referee_in_step
-from slapref.referee.lookout import Aim, Lookout, Report
+from slapref.core import observations as seen
+from slapref.core.calls import Call, Kind, Topic
+from slapref.core.clock import MS, SECOND
+from slapref.core.pictures import Picture
+from slapref.devices.camera.drivers import Frame
+from slapref.devices.pads.recording import RecordedPads
+from slapref.host.in_step import referee_in_step
+from slapref.notation.verbs import line_for
 from slapref.referee.opening import RecordedOpening
 from slapref.referee.referee import Referee
-from slapref.rules.calls import Call, Kind, Topic
 from slapref.rules.deal import even_deal
 from slapref.rules.games import SLAM
 from slapref.rules.settings import Settings
 from slapref.simulator import standard_deck
 from slapref.simulator.slam_game import SlamCamera, SlamGame
-from slapref.verbs import line_for
-from slapref.vision.camera import Frame
 from slapref.vision.mat import Mat
-from slapref.vision.reading import BACK
-from slapref.vision.standard import StandardReader
-from slapref.vision.views import Picture
+from slapref.vision.read.reading import BACK
+from slapref.vision.read.standard import StandardReader
+from slapref.vision.worker import Aim, Lookout, Report
 
 DECKS = ("crops-vedant", "crops-kalkaran")  # the full decks that are sharper than the camera
 MATS = (

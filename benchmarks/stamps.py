@@ -13,10 +13,10 @@ from functools import partial
 from pathlib import Path
 
 from sim_pins import racing
-from slapref.clock import MS
-from slapref.pads.gpio import GpioPads
-from slapref.pads.wiring import PAD_PINS, Wiring
-from slapref.panel import pin_factory
+from slapref.core.clock import MS
+from slapref.devices.pads.gpio import GpioPads
+from slapref.devices.pads.wiring import PAD_PINS, Wiring
+from slapref.devices.panel import pin_factory
 
 RACES = 300
 PINS = PAD_PINS[:2]

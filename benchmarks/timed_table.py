@@ -15,14 +15,14 @@ from rounds import Rounds, RoundsCamera
 from slapref.cli.main import parser
 from slapref.cli.matches import evening, given
 from slapref.cli.output import notice
+from slapref.core.calls import Call
+from slapref.core.observations import Flip, Named
+from slapref.devices.pads.devices import SeatedPads
+from slapref.devices.pads.recording import RecordedPads
 from slapref.host.outlets import Outlets
 from slapref.host.rig import Rig
-from slapref.observations import Flip, Named
-from slapref.pads.devices import SeatedPads
-from slapref.pads.recording import RecordedPads
-from slapref.referee.lookout import Aim, Report
-from slapref.rules.calls import Call
-from slapref.vision import decks
+from slapref.vision.decks import deck_file
+from slapref.vision.worker import Aim, Report
 
 
 def stamp(what: str, which: object) -> None:
@@ -61,7 +61,7 @@ def announce(outlets: Outlets, call: Call, *how: Any, usual: Any = Outlets.annou
 def play(rounds: Rounds, begin: str, *flags: str) -> None:
     """It begins as a `recording`, with a `deal`, or with an `offer` to resume."""
     options = parser().parse_args(["play", "--game", rounds.game, *flags])
-    deck = decks.DEMO if rounds.game == "slamwich" else "standard"
+    deck = deck_file.DEMO if rounds.game == "slamwich" else "standard"
     chosen = replace(given(options, ["Ana", "Ben"]), deck=deck)
     pads = SeatedPads(RecordedPads(rounds.played()[2], 2), range(2))
     with (

@@ -10,15 +10,15 @@ from baseline import EveryFrame
 from figures import Figure
 from flips import pack
 from rounds import CARD_PX, SIZE
+from slapref.core.pictures import Picture
 from slapref.simulator import deck, moves
 from slapref.simulator.moves import Arm, Move
 from slapref.simulator.stage import Sprite, Stage, wood
-from slapref.vision.decks import Lesson, lesson_from, reader_of
-from slapref.vision.finder import Look, Outline
-from slapref.vision.reading import Reader, Reading
-from slapref.vision.standard import StandardReader
-from slapref.vision.views import Picture
-from slapref.vision.watcher import Watcher
+from slapref.vision.decks.deck_file import Lesson, lesson_from, reader_of
+from slapref.vision.detect.finder import Look, Outline
+from slapref.vision.read.reading import Reader, Reading
+from slapref.vision.read.standard import StandardReader
+from slapref.vision.track.watcher import Watcher
 from synthetic.picture_cards import picture_deck
 
 FLIPS, PILE, PACE_S = 80, 8, 1.2

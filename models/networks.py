@@ -6,7 +6,7 @@ import keras
 import tensorflow as tf
 from keras import layers, ops
 
-from slapref.vision import views
+from slapref.vision.detect import views
 
 Tensor = Any
 

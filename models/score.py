@@ -17,13 +17,14 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from slapref.errors import BadInputError
-from slapref.files import read_lines
-from slapref.vision import decks
-from slapref.vision.reading import Reader, Reading, load_picture, read_picture
-from slapref.vision.spread import read_spread
-from slapref.vision.standard import StandardReader
-from slapref.vision.views import Picture, cut_out, scaling
+from slapref.core.errors import BadInputError
+from slapref.core.files import read_lines
+from slapref.core.pictures import Picture
+from slapref.vision.decks import deck_file
+from slapref.vision.detect.views import cut_out, scaling
+from slapref.vision.read.reading import Reader, Reading, load_picture, read_picture
+from slapref.vision.read.spread import read_spread
+from slapref.vision.read.standard import StandardReader
 
 TILE, ACROSS, MOST_TILES = 240, 8, 96
 NO_CARD = ("", "none", "unknown", "strangers")
@@ -39,7 +40,7 @@ class Label:
 def labels_in(source: Path) -> Iterator[Label]:
     if source.is_dir():
         for path in sorted(source.rglob("*")):
-            if path.suffix.casefold() in decks.PICTURE_TYPES:
+            if path.suffix.casefold() in deck_file.PICTURE_TYPES:
                 card = path.parent.name.casefold()
                 known = card not in NO_CARD
                 yield Label(path, card if known else None, "cards" if known else "strangers")
@@ -156,9 +157,9 @@ def main() -> None:
             labels += labels_in(source)
     labels = [label for label in labels if label.group in (options.kind or [label.group])]
     reader: Reader = (
-        decks.reader_of(decks.lessons_in(options.teach))
+        deck_file.reader_of(deck_file.lessons_in(options.teach))
         if options.teach
-        else decks.open_reader(options.deck, one_deck=False)
+        else deck_file.open_reader(options.deck, one_deck=False)
     )
     tiles: list[Picture] = []
     for group, count in sorted(score(labels, reader, tiles).items()):

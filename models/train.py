@@ -18,7 +18,7 @@ from numpy.random import Generator
 
 import networks
 from portable import portable
-from slapref.vision.views import Picture
+from slapref.core.pictures import Picture
 from synthetic.samples import Sample, Studio
 
 WORK = Path(__file__).parent / "work"

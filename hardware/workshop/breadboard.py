@@ -2,7 +2,7 @@
 
 import cmath
 
-from slapref.pads.wiring import PAD_PINS, PICO_PINS
+from slapref.devices.pads.wiring import PAD_PINS, PICO_PINS
 from workshop.circuit import GROUND, PARTS, RAIL, Part
 from workshop.headers import GND, PI, PICO, V33
 from workshop.sheets import BLUE, GREY, INK, RED, WHITE, Point, Svg

@@ -5,12 +5,12 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
+from slapref.core.pictures import Picture
 from slapref.simulator import deck
 from slapref.simulator.deck import CRUMB, CRUST, Pen
-from slapref.vision.decks import Deck, Lesson, lesson_from
-from slapref.vision.finder import Outline
-from slapref.vision.reading import BACK
-from slapref.vision.views import Picture
+from slapref.vision.decks.deck_file import Deck, Lesson, lesson_from
+from slapref.vision.detect.finder import Outline
+from slapref.vision.read.reading import BACK
 
 CARD_MM = 63
 CLOTH = "2b6cb0"

@@ -1,6 +1,6 @@
 """What is at each physical pin of a Pi and a Pico, counted from 1. A number is a GPIO."""
 
-from slapref.pads.wiring import BUTTON_PIN, BUZZER_PIN, LIGHT_PINS, PAD_PINS, PICO_PINS
+from slapref.devices.pads.wiring import BUTTON_PIN, BUZZER_PIN, LIGHT_PINS, PAD_PINS, PICO_PINS
 
 GND, V33, V5 = "ground", "3.3 V", "5 V"
 Header = tuple[int | str, ...]

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 import trimesh
 
-from slapref.vision.views import Picture
+from slapref.core.pictures import Picture
 
 SIDE = 600
 TURN, TILT = np.radians(-32), np.radians(-55)

@@ -9,7 +9,8 @@ import cv2
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from slapref.vision.views import NUMBERS, SUITS, Picture
+from slapref.core.pictures import Picture
+from slapref.vision.detect.views import NUMBERS, SUITS
 
 CACHE = Path(__file__).parents[1] / "work" / "artwork"
 SHARE = Path("/usr/share")

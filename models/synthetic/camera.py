@@ -6,7 +6,8 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from slapref.vision.views import UNIT_CARD, Matrix, Picture, carried, scaling, turning, warped
+from slapref.core.pictures import Picture
+from slapref.vision.detect.views import UNIT_CARD, Matrix, carried, scaling, turning, warped
 
 from .paint import blend, clouds, log_uniform
 

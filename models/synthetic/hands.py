@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from slapref.vision.views import Picture
+from slapref.core.pictures import Picture
 
 from .paint import any_colour, clouds
 

@@ -6,8 +6,9 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from slapref.vision import views
-from slapref.vision.views import UNIT_CARD, Matrix, Picture, carried, placing, scaling, turning
+from slapref.core.pictures import Picture
+from slapref.vision.detect import views
+from slapref.vision.detect.views import UNIT_CARD, Matrix, carried, placing, scaling, turning
 
 from . import hands
 from .artwork import Face

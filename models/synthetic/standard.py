@@ -6,7 +6,8 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from slapref.vision.views import COURT_LETTERS, NUMBERS, SUITS, Picture
+from slapref.core.pictures import Picture
+from slapref.vision.detect.views import COURT_LETTERS, NUMBERS, SUITS
 
 from . import artwork
 from .artwork import HEIGHT, WIDTH, Face

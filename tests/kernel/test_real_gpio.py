@@ -10,13 +10,13 @@ from contextlib import closing
 import pytest
 
 from sim_pins import drive, level, racing
-from slapref.clock import MS, SECOND
-from slapref.errors import BadInputError
-from slapref.pads.filter import SlapFilter
-from slapref.pads.gpio import GpioPads, find_chip
-from slapref.pads.wiring import BUTTON_PIN, BUZZER_PIN, LIGHT_PINS, PAD_PINS, parse_wiring
-from slapref.panel import Panel, Press
-from slapref.rules.calls import Call, Kind
+from slapref.core.calls import Call, Kind
+from slapref.core.clock import MS, SECOND
+from slapref.core.errors import BadInputError
+from slapref.devices.pads.filter import SlapFilter
+from slapref.devices.pads.gpio import GpioPads, find_chip
+from slapref.devices.pads.wiring import BUTTON_PIN, BUZZER_PIN, LIGHT_PINS, PAD_PINS, parse_wiring
+from slapref.devices.panel import Panel, Press
 
 pytestmark = pytest.mark.kernel
 

@@ -8,9 +8,9 @@ from contextlib import closing
 
 import pytest
 
-from slapref.clock import MS, SECOND
-from slapref.errors import BadInputError
-from slapref.pads.usb import EV_KEY, EVENT, UsbPads
+from slapref.core.clock import MS, SECOND
+from slapref.core.errors import BadInputError
+from slapref.devices.pads.usb import EV_KEY, EVENT, UsbPads
 
 pytestmark = pytest.mark.kernel
 SET_EVENT, SET_KEY, SET_UP, CREATE = 0x40045564, 0x40045565, 0x405C5503, 0x5501

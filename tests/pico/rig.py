@@ -8,10 +8,10 @@ from contextlib import suppress
 from pathlib import Path
 
 from pico.pio import FIRMWARE
-from slapref.clock import MS
-from slapref.pads.pico import PicoPads
-from slapref.pads.pico_port import Port
-from slapref.pads.wiring import PICO_PINS, parse_wiring
+from slapref.core.clock import MS
+from slapref.devices.pads.pico import PicoPads
+from slapref.devices.pads.pico_port import Port
+from slapref.devices.pads.wiring import PICO_PINS, parse_wiring
 
 ORIGIN = 777_000 * MS
 

@@ -17,12 +17,12 @@ from websockets.sync.client import connect
 from brokers import Broker, until
 from desks import RunningDesk
 from evening import Evening
+from slapref.devices.pads import calibration
 from slapref.host import preferences
 from slapref.host.event_host import EventHost
-from slapref.pads import calibration
-from slapref.tournament import satchel, ticket
-from slapref.tournament.letters import News, Orders
-from slapref.vision import decks
+from slapref.link import table_state, ticket
+from slapref.protocol.messages import News, Orders
+from slapref.vision.decks import deck_file
 
 FIXTURES = Path(__file__).with_name("format-1")
 MATCHES = ["turns-1", "turns-2", "slam-1", "slam-2", "table-1", "table-3"]
@@ -38,7 +38,7 @@ def reloaded(name):
         "homes/turns/pads/gpio.json": lambda: json.loads(
             calibration.load("gpio", pytest.fail).json()
         ),
-        "homes/table/tournament/table.json": lambda: satchel.load(pytest.fail).model_dump(),
+        "homes/table/tournament/table.json": lambda: table_state.load(pytest.fail).model_dump(),
         "mqtt/orders.json": lambda: Orders.model_validate_json(text(name)).model_dump(),
         "mqtt/news.json": lambda: News.model_validate_json(text(name)).model_dump(),
     }
@@ -46,7 +46,7 @@ def reloaded(name):
 
 
 def deck_counts(name):
-    return decks.load(name).counts
+    return deck_file.load(name).counts
 
 
 def stored_ticket():

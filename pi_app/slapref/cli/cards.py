@@ -7,21 +7,21 @@ from pathlib import Path
 from typing import Any
 
 from slapref.cli.output import write
-from slapref.clock import SECOND
-from slapref.errors import BadInputError
-from slapref.vision import decks
-from slapref.vision.camera import open_camera
-from slapref.vision.pile import Event
-from slapref.vision.reading import load_picture, read_picture
-from slapref.vision.spread import read_spread
-from slapref.vision.watcher import Watcher
+from slapref.core.clock import SECOND
+from slapref.core.errors import BadInputError
+from slapref.devices.camera.drivers import open_camera
+from slapref.vision.decks import deck_file
+from slapref.vision.read.reading import load_picture, read_picture
+from slapref.vision.read.spread import read_spread
+from slapref.vision.track.pile import Event
+from slapref.vision.track.watcher import Watcher
 
 SIDES = ("top", "right", "bottom", "left")
 
 
 def read(options: Namespace) -> None:
     """A bad picture does not stop the others from being read."""
-    reader, troubles = decks.open_reader(options.deck, one_deck=False), []
+    reader, troubles = deck_file.open_reader(options.deck, one_deck=False), []
     for name in options.images:
         try:
             picture = load_picture(Path(name))
@@ -49,7 +49,7 @@ def event_line(event: Event, start: int) -> str:
 
 
 def watch(options: Namespace) -> None:
-    watcher, start = Watcher(decks.open_reader(options.deck), options.pile), None
+    watcher, start = Watcher(deck_file.open_reader(options.deck), options.pile), None
     with closing(open_camera(options.video)) as camera:
         for frame in camera.frames():
             start = frame.t if start is None else start
@@ -60,7 +60,7 @@ def watch(options: Namespace) -> None:
 
 
 def teach(options: Namespace) -> None:
-    lessons = decks.teach(options.name, options.folder)
+    lessons = deck_file.teach(options.name, options.folder)
     kinds = sorted({lesson.kind for lesson in lessons})
     if options.json:
         write(json.dumps({"deck": options.name, "kinds": kinds, "pictures": len(lessons)}))

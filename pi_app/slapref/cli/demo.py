@@ -9,15 +9,15 @@ from functools import partial
 
 from slapref.cli.matches import evening, given, in_step
 from slapref.cli.output import notice
-from slapref.errors import BadInputError
-from slapref.files import home
+from slapref.core.errors import BadInputError
+from slapref.core.files import home
+from slapref.devices.camera.drivers import Camera
+from slapref.devices.pads import devices
+from slapref.devices.pads.devices import SeatedPads
+from slapref.devices.pads.recording import RecordedPads
 from slapref.host import dealing, preferences
 from slapref.host.preferences import Preferences
 from slapref.host.rig import Rig
-from slapref.pads import devices
-from slapref.pads.devices import SeatedPads
-from slapref.pads.recording import RecordedPads
-from slapref.referee.lookout import Aim
 from slapref.referee.pad_map import pads_each
 from slapref.rules.deal import Deal
 from slapref.rules.games import SLAM, SLAMWICH, game_called
@@ -26,8 +26,8 @@ from slapref.simulator import game as simulated
 from slapref.simulator.players import Players
 from slapref.simulator.slam_game import SlamCamera, SlamGame
 from slapref.simulator.slam_players import SlamPlayers
-from slapref.vision import decks
-from slapref.vision.camera import Camera
+from slapref.vision.decks import deck_file
+from slapref.vision.worker import Aim
 
 DEMO_PLAYERS = ("Ana", "Ben", "Cy")
 
@@ -47,7 +47,7 @@ def demo(options: Namespace) -> None:
         in_real_time(options, remembered(options))
     elif deal.game is SLAMWICH:
         teach_once()
-        in_real_time(options, replace(chosen, deck=decks.DEMO))
+        in_real_time(options, replace(chosen, deck=deck_file.DEMO))
     else:
         in_real_time(options, chosen)
 
@@ -98,6 +98,6 @@ def in_real_time(options: Namespace, chosen: Preferences) -> None:
 def teach_once() -> None:
     """Again only if the stored deck is damaged, or holds other cards."""
     with suppress(BadInputError):
-        if decks.load(decks.DEMO).counts == deck.COUNTS:
+        if deck_file.load(deck_file.DEMO).counts == deck.COUNTS:
             return
-    decks.store(decks.deck_path(decks.DEMO), simulated.sandwich_deck())
+    deck_file.store(deck_file.deck_path(deck_file.DEMO), simulated.sandwich_deck())

@@ -13,14 +13,14 @@ from pathlib import Path
 import segno
 
 from slapref.cli.output import notice, write
-from slapref.errors import BadInputError
-from slapref.files import unwritable
+from slapref.core.errors import BadInputError
+from slapref.core.files import unwritable
+from slapref.core.network import home_address, listening
+from slapref.link.transport import DeskPost
 from slapref.tournament import roster, store
 from slapref.tournament.desk import Desk
 from slapref.tournament.event import Player
-from slapref.tournament.post import DeskPost
 from slapref.web import desk_server, pairing
-from slapref.web.page import home_address, listening
 
 USUAL_PORT = 8430
 

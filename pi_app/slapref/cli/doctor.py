@@ -6,12 +6,13 @@ from argparse import Namespace
 from dataclasses import asdict, replace
 
 from slapref.cli.output import notice, write
-from slapref.doctor import devices, machine, report
-from slapref.doctor.findings import Finding, failed
-from slapref.errors import BadInputError
+from slapref.core.errors import BadInputError
 from slapref.host import preferences
+from slapref.host.dealing import box_of
 from slapref.host.rig import found_devices
-from slapref.vision.darkroom import jpeg
+from slapref.system.doctor import devices, machine, report
+from slapref.system.doctor.findings import Finding, failed
+from slapref.vision.clips import jpeg
 
 MARKS = {"good": "ok", "doubtful": "check", "bad": "FAULT", "unknown": "-"}
 
@@ -27,8 +28,8 @@ def doctor(options: Namespace) -> None:
     picture = None
     if not options.no_devices:
         chosen = found_devices(chosen)
-        seen, picture = devices.camera(chosen)
-        found += seen + devices.pads(chosen)
+        seen, picture = devices.camera(chosen.camera, box_of(chosen))
+        found += seen + devices.pads(chosen.pads, chosen.pins)
     found += machine.check("shout=on" in chosen.rules)
     for finding in found:
         line = f"{MARKS[finding.state]:5}  {finding.check:10}  {finding.found} {finding.mend}"

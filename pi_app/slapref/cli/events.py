@@ -7,11 +7,11 @@ from argparse import Namespace
 from pathlib import Path
 
 from slapref.cli.output import notice, write
-from slapref.errors import BadInputError
-from slapref.tournament import broker as mosquitto
-from slapref.tournament import ticket
-from slapref.tournament.letters import MOST_TABLES
-from slapref.web.page import home_address, listening
+from slapref.core.errors import BadInputError
+from slapref.core.network import home_address, listening
+from slapref.link import broker as mosquitto
+from slapref.link import ticket
+from slapref.protocol.messages import MOST_TABLES
 
 
 def broker(options: Namespace) -> None:

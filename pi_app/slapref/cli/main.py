@@ -13,8 +13,8 @@ from typing import NoReturn
 
 from slapref import __version__
 from slapref.cli.output import notice
-from slapref.errors import BadInputError
-from slapref.pads.wiring import BUTTON_PIN, BUZZER_PIN, LIGHT_PINS
+from slapref.core.errors import BadInputError
+from slapref.devices.pads.wiring import BUTTON_PIN, BUZZER_PIN, LIGHT_PINS
 
 
 class Parser(argparse.ArgumentParser):

@@ -15,35 +15,35 @@ from typing import Any
 import segno
 
 from slapref.cli.output import Printer, notice
-from slapref.errors import BadInputError, unknown
-from slapref.files import home, located
+from slapref.core.calls import FILMED, Call
+from slapref.core.disk_space import in_memory
+from slapref.core.errors import BadInputError, unknown
+from slapref.core.files import home, located
+from slapref.devices.camera.drivers import Camera, is_live, open_camera
+from slapref.devices.pads import devices, keyboard
+from slapref.devices.pads.devices import SeatedPads, page_keys
+from slapref.devices.pads.edges import Pads
+from slapref.devices.panel import Panel, shut_down
+from slapref.devices.sound.speech import Piper
+from slapref.devices.sound.voice import Voice
 from slapref.host import dealing, preferences
 from slapref.host.event_host import EventHost
 from slapref.host.host import Host
+from slapref.host.in_step import clip_of, referee_in_step
 from slapref.host.outlets import Outlets
 from slapref.host.preferences import Player, Preferences
-from slapref.host.rig import Rig, found_devices, page_keys
+from slapref.host.rig import Rig, found_devices
 from slapref.host.set_up import Occasion
-from slapref.journal import Journal
-from slapref.pads import devices, keyboard
-from slapref.pads.devices import SeatedPads
-from slapref.pads.edges import Pads
-from slapref.panel import Panel, shut_down
-from slapref.referee.in_step import clip_of, referee_in_step
-from slapref.referee.lookout import Aim, Lookout
+from slapref.notation.transcript import Transcript
 from slapref.referee.opening import RecordedOpening
 from slapref.referee.pad_map import pads_each
 from slapref.referee.referee import Referee
-from slapref.referee.transcript import Transcript
-from slapref.room import in_memory
-from slapref.rules.calls import FILMED, Call
 from slapref.rules.deal import Deal, named
 from slapref.rules.games import SLAMWICH, game_called
-from slapref.sound.speech import Piper
-from slapref.sound.voice import Voice
-from slapref.vision import decks
-from slapref.vision.camera import Camera, is_live, open_camera
-from slapref.vision.darkroom import Darkroom
+from slapref.storage.journal import Journal
+from slapref.vision.clips import Darkroom
+from slapref.vision.decks import deck_file
+from slapref.vision.worker import Aim, Lookout
 from slapref.web.page import Page
 
 
@@ -164,7 +164,7 @@ def in_step(
     if deal.settings.shout:
         raise BadInputError("a recording has no microphone. Leave out shout=on.")
     check_panel(options, SeatedPads(pads, range(len(deal.players))))
-    deck = aim.reader.name if isinstance(aim.reader, dealing.DeckReader) else decks.DEMO
+    deck = aim.reader.name if isinstance(aim.reader, dealing.DeckReader) else deck_file.DEMO
     seats = list(range(0, pads_each(deal) * len(deal.players), pads_each(deal)))
     with ExitStack() as stack:
         # The camera comes first, so that a match that cannot start leaves nothing stored.
@@ -209,7 +209,7 @@ def evening(
             page = stack.enter_context(closing(Page(options.port, scratch)))
             voice = stack.enter_context(closing(Voice(notice, speech)))
         if page and options.service:
-            from slapref.box import Box
+            from slapref.system.box import Box
 
             box = stack.enter_context(closing(Box(page.port, page.pin)))
         printer = stack.enter_context(closing(Printer()))

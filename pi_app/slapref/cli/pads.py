@@ -7,17 +7,17 @@ from datetime import date
 from functools import partial
 
 from slapref.cli.output import notice, write
-from slapref.clock import SECOND
-from slapref.errors import BadInputError
-from slapref.observations import Fault
-from slapref.pads import calibrating, calibration, devices, pico_port
-from slapref.pads.bench import Bench, Blow
-from slapref.pads.calibrating import in_ms
-from slapref.pads.calibration import Calibration, Seat
-from slapref.pads.edges import News
-from slapref.pads.filter import SlapFilter
-from slapref.pads.wiring import MAX_PADS
-from slapref.referee.wording import trouble_line
+from slapref.core.clock import SECOND
+from slapref.core.errors import BadInputError
+from slapref.core.observations import Fault
+from slapref.devices.pads import calibrating, calibration, devices, pico_port
+from slapref.devices.pads.bench import Bench, Blow
+from slapref.devices.pads.calibrating import in_ms
+from slapref.devices.pads.calibration import Calibration, Seat
+from slapref.devices.pads.edges import News
+from slapref.devices.pads.filter import SlapFilter
+from slapref.devices.pads.wiring import MAX_PADS
+from slapref.notation.words import trouble_line
 from slapref.rules.deal import named
 
 BAR = 30  # the most pulses that are drawn

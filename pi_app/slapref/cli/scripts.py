@@ -3,14 +3,15 @@
 import json
 from argparse import Namespace
 
-from slapref import journal, record
 from slapref.cli.output import write
-from slapref.errors import BadInputError
-from slapref.record import verifying
-from slapref.record.saving import saving
-from slapref.referee.transcript import Transcript
+from slapref.core.errors import BadInputError
+from slapref.notation.script import read_script
+from slapref.notation.transcript import Transcript
 from slapref.rules import rulebook
-from slapref.script import read_script
+from slapref.storage import journal, record
+from slapref.storage.record import verifying
+from slapref.storage.record.saving import saving
+from slapref.tournament import store
 
 
 def replay(options: Namespace) -> None:
@@ -41,7 +42,14 @@ def export(options: Namespace) -> None:
 
 
 def verify(options: Namespace) -> None:
-    verdict = verifying.verify(options.file, options.digest)
+    kept, notes = {}, []
+    try:
+        if not options.digest:
+            kept = {game: digest for game, digest in store.digests().items() if digest}
+    except BadInputError as error:
+        notes.append(f"The desk's digests could not be read: {error}")
+    verdict = verifying.verify(options.file, options.digest, kept)
+    verdict.notes += notes
     for line in [json.dumps(verdict.fields())] if options.json else verdict.lines():
         write(line)
     if verdict.difference:

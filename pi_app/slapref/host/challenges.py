@@ -3,17 +3,16 @@
 import json
 from typing import Any
 
-from slapref import journal
-from slapref.clock import SECOND
-from slapref.errors import BadInputError
+from slapref.core.calls import FILMED
+from slapref.core.clock import SECOND
+from slapref.core.errors import BadInputError
+from slapref.core.observations import Observation, Pause, Resume, Slap
+from slapref.devices.sound.chimes import Chime
 from slapref.host.match import Match
 from slapref.host.outlets import Outlets
-from slapref.observations import Observation, Pause, Resume, Slap
-from slapref.rules.calls import FILMED
-from slapref.sound.chimes import Chime
-from slapref.tournament.letters import FAILED_CHALLENGES, Challenge, Game, Ruling
-from slapref.tournament.satchel import Satchel
-from slapref.web import history
+from slapref.link.table_state import Satchel
+from slapref.protocol.messages import FAILED_CHALLENGES, Challenge, Game, Ruling
+from slapref.storage import history, journal
 
 RACING, LAPSES = SECOND, 12 * SECOND  # after the button, until a slap names the challenger
 

@@ -2,31 +2,31 @@
 
 from dataclasses import dataclass, replace
 
-from slapref.clock import MS
-from slapref.errors import BadInputError, unknown
-from slapref.files import located
+from slapref.core.clock import MS
+from slapref.core.errors import BadInputError, unknown
+from slapref.core.files import located
 from slapref.host.preferences import Preferences
-from slapref.referee.lookout import Aim
 from slapref.rules.deal import Deal, even_deal
 from slapref.rules.games import SLAM, SLAMWICH, Game, game_called
 from slapref.rules.patterns import ANY, names_of
 from slapref.rules.settings import Settings, with_house_rules
-from slapref.vision import decks
-from slapref.vision.deck_list import kinds_and_counts
+from slapref.vision.decks import deck_file
+from slapref.vision.decks.catalog import kinds_and_counts
 from slapref.vision.mat import Mat
-from slapref.vision.reading import BACK, Reader
-from slapref.vision.standard import LETTERINGS
+from slapref.vision.read.reading import BACK, Reader
+from slapref.vision.read.standard import LETTERINGS
+from slapref.vision.worker import Aim
 
 
 def deck_of(chosen: Preferences) -> str:
-    game, name, taught = game_called(chosen.game), chosen.deck, decks.taught_decks()
+    game, name, taught = game_called(chosen.game), chosen.deck, deck_file.taught_decks()
     if game is SLAMWICH and not name and len(taught) < 2:
-        return taught[0] if taught else decks.PRINTED
+        return taught[0] if taught else deck_file.PRINTED
     name = name.casefold() or "standard"
     if name in LETTERINGS and game is SLAMWICH:
         raise BadInputError(
             "Slamwich is played with a taught deck, or slapref's own. Teach yours on the page, "
-            f"or choose one with --deck: {', '.join([*taught, decks.PRINTED])}."
+            f"or choose one with --deck: {', '.join([*taught, deck_file.PRINTED])}."
         )
     return name
 
@@ -63,7 +63,7 @@ class DeckReader:
     name: str
 
     def __call__(self) -> Reader:
-        return decks.open_reader(self.name)
+        return deck_file.open_reader(self.name)
 
 
 def mat_for(chosen: Preferences, players: int) -> Mat:

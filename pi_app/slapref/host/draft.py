@@ -5,10 +5,10 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
-from slapref.errors import BadInputError
+from slapref.core.errors import BadInputError
 from slapref.rules.games import slamwich_card
-from slapref.vision import decks
-from slapref.vision.learning import Learnt, learnt
+from slapref.vision.decks import deck_file
+from slapref.vision.decks.learning import Learnt, learnt
 
 PICTURES = 3  # that are kept of each group
 MOST = 99
@@ -53,7 +53,7 @@ class Draft:
                 del self._groups[group.id]
 
     def store(self, name: str) -> None:
-        path, lessons, counts = decks.deck_path(name), [], dict[str, int]()
+        path, lessons, counts = deck_file.deck_path(name), [], dict[str, int]()
         if not self._groups:
             raise BadInputError("no card has been seen. Flip the deck under the camera first.")
         if path.exists():
@@ -61,7 +61,7 @@ class Draft:
         for group in self._groups.values():
             counts[group.kind] = min(MOST, counts.get(group.kind, 0) + group.count)
             lessons += [learnt(self.folder, card, group.kind) for card in group.cards[:PICTURES]]
-        decks.store(path, decks.Deck(lessons, counts))
+        deck_file.store(path, deck_file.Deck(lessons, counts))
 
     def view(self) -> dict[str, Any]:
         ids = {card: group.id for group in self._groups.values() for card in group.cards}

@@ -6,25 +6,25 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any, Protocol
 
-from slapref import journal, record
-from slapref.clock import NEVER, SECOND
-from slapref.errors import BadInputError
-from slapref.files import home
+from slapref.core.clock import NEVER, SECOND
+from slapref.core.errors import BadInputError
+from slapref.core.files import home
+from slapref.core.observations import Observation
+from slapref.devices.pads.devices import SeatedPads
 from slapref.host import dealing
 from slapref.host.challenges import Challenges
 from slapref.host.match import Match, has_begun
 from slapref.host.officials import Officials, reason_in
 from slapref.host.outlets import Outlets
 from slapref.host.pad_check import PadCheck
+from slapref.host.places import places
 from slapref.host.preferences import Player, Preferences, changed
-from slapref.journal import Record
-from slapref.observations import Observation
-from slapref.pads.devices import SeatedPads
+from slapref.link import table_state
+from slapref.protocol.messages import Game, News, Orders, Result, Ruling, Score
 from slapref.referee.pad_map import PadMap, pads_each
 from slapref.rules.games import SLAMWICH
-from slapref.tournament import satchel
-from slapref.tournament.letters import Game, News, Orders, Result, Ruling, Score
-from slapref.tournament.places import places
+from slapref.storage import journal, record
+from slapref.storage.journal import Record
 
 LAST_WORD = 20 * SECOND  # after a game, in which its last call may be challenged
 
@@ -48,7 +48,7 @@ class Event:
         self.check: PadCheck | None = None
         self.trouble = ""
         self._outlets = outlets
-        self._satchel, self._officials = satchel.load(outlets.warn), Officials()
+        self._satchel, self._officials = table_state.load(outlets.warn), Officials()
         self._game: Game | None = None
         self._unstored, self._over_at = False, NEVER
 

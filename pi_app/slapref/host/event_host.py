@@ -4,17 +4,17 @@ from collections.abc import Callable
 from dataclasses import asdict
 from typing import TYPE_CHECKING
 
-from slapref.clock import MS, NEVER, SECOND
-from slapref.errors import BadInputError
+from slapref.core.clock import MS, NEVER, SECOND
+from slapref.core.errors import BadInputError
+from slapref.core.observations import Observation, Start
+from slapref.devices.panel import Press
 from slapref.host.host import Fields, Host
 from slapref.host.outlets import Outlets
 from slapref.host.preferences import Preferences
 from slapref.host.rig import Rig
 from slapref.host.set_up import Occasion
-from slapref.observations import Observation, Start
-from slapref.panel import Press
-from slapref.tournament import ticket
-from slapref.tournament.ticket import Ticket
+from slapref.link import ticket
+from slapref.link.ticket import Ticket
 
 if TYPE_CHECKING:
     from slapref.host.event import Event, Line
@@ -23,7 +23,7 @@ TICKET_LOOKS, LETTERS_APART = SECOND, 100 * MS
 
 
 def post_for(joined: Ticket) -> "Line":
-    from slapref.tournament.post import TablePost  # a family's box need not load MQTT
+    from slapref.link.transport import TablePost  # a family's box need not load MQTT
 
     return TablePost(joined)
 

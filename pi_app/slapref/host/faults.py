@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping
 
+from slapref.core.observations import Pause
+from slapref.devices.sound.chimes import Chime
 from slapref.host.match import Match
 from slapref.host.outlets import Outlets
-from slapref.observations import Pause
-from slapref.sound.chimes import Chime
 
 LOST = {
     "camera": "I cannot see. Check the camera's cable.",

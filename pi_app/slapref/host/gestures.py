@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from slapref.clock import MS, NEVER, SECOND
-from slapref.observations import Award, Count, Observation, Pause, Resume, Slap
-from slapref.rules.calls import Call, Kind, Topic
+from slapref.core.calls import Call, Kind, Topic
+from slapref.core.clock import MS, NEVER, SECOND
+from slapref.core.observations import Award, Count, Observation, Pause, Resume, Slap
 from slapref.rules.rulebook import Table
 from slapref.rules.slam.table import Table as SlamTable
 

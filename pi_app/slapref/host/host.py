@@ -5,27 +5,27 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from slapref.clock import MS, NEVER
-from slapref.errors import BadInputError
+from slapref.core.clock import MS, NEVER
+from slapref.core.errors import BadInputError
+from slapref.core.observations import Observation, Shout, Slap, Start, Undo
+from slapref.devices.pads.page_keys import PageKeys
+from slapref.devices.panel import Press
 from slapref.host import dealing, views
 from slapref.host.faults import Faults
+from slapref.host.in_step import LAST_SLAPS
 from slapref.host.match import Match, Seating, unfinished
 from slapref.host.outlets import Outlets
 from slapref.host.preferences import Preferences
 from slapref.host.recording import Recording
 from slapref.host.rig import Rig
 from slapref.host.set_up import STAGES, Occasion, SetUp
-from slapref.journal import Record, mend
-from slapref.observations import Observation, Shout, Slap, Start, Undo
-from slapref.pads.page_keys import PageKeys
-from slapref.panel import Press
-from slapref.referee import wording
-from slapref.referee.in_step import LAST_SLAPS
+from slapref.notation import words
+from slapref.notation.script import parse_script
 from slapref.referee.opening import LiveOpening, RecordedOpening
 from slapref.referee.pad_map import PadMap
 from slapref.rules.deal import Deal
 from slapref.rules.games import SLAM
-from slapref.script import parse_script
+from slapref.storage.journal import Record, mend
 
 VIEWS_APART = 40 * MS
 
@@ -170,7 +170,7 @@ class Host:
         if pads.calibration:
             match.journal.note("pads", pads.calibration.json())
         if not self._occasion.recorded:
-            self._outlets.tell(*(wording.how_to_start(deal, n) for n in (deal.players, spoken)))
+            self._outlets.tell(*(words.how_to_start(deal, n) for n in (deal.players, spoken)))
         return match
 
     def _resume(self, record: Record) -> None:

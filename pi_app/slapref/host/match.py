@@ -5,30 +5,30 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from slapref import journal, script
-from slapref.bookmark import Bookmark
-from slapref.clock import MS, NEVER, SECOND
-from slapref.errors import BadInputError, unknown
+from slapref.core.calls import FILMED, Call, Kind
+from slapref.core.clock import MS, NEVER, SECOND
+from slapref.core.errors import BadInputError, unknown
+from slapref.core.observations import CAMERA, PADS, Flip, Observation, Play, Slap, Spit
+from slapref.devices.pads.edges import Edge
+from slapref.devices.sound.chimes import Chime
 from slapref.host.gestures import Gestures
+from slapref.host.in_step import clip_of
 from slapref.host.outlets import Outlets
-from slapref.journal import Journal, Record
-from slapref.observations import CAMERA, PADS, Flip, Observation, Play, Slap, Spit
-from slapref.pads.edges import Edge
-from slapref.referee import wording
-from slapref.referee.in_step import clip_of
-from slapref.referee.lookout import Report
+from slapref.notation import script, words
+from slapref.notation.transcript import Transcript
+from slapref.notation.verbs import parse_observation
 from slapref.referee.opening import LiveOpening, Opening
 from slapref.referee.pad_map import PadMap
 from slapref.referee.referee import Referee
-from slapref.referee.transcript import Transcript
-from slapref.rules.calls import FILMED, Call, Kind
 from slapref.rules.deal import Deal
 from slapref.rules.games import SLAM
 from slapref.rules.rulebook import State, Table
 from slapref.rules.slam.table import Table as SlamTable
-from slapref.sound.chimes import Chime
-from slapref.verbs import parse_observation
-from slapref.vision.darkroom import Clip
+from slapref.storage import journal
+from slapref.storage.journal import Journal, Record
+from slapref.storage.snapshot import Bookmark
+from slapref.vision.clips import Clip
+from slapref.vision.worker import Report
 
 CORRECTIONS = (
     "undo", "award", "card", "count", "give", "dismiss", "pause", "resume", "end",
@@ -168,8 +168,8 @@ class Match:
         slapped = any(0 < touched_at - flipped < SLAPPING for flipped in self._flips)
         busy = self.table.offenders or self.table.paused or self.table.over or self.table.won
         if fresh and slapped and not busy and touched_at - self._nagged_at > NAGGING:
-            self._nagged_at, self.hint = touched_at, (self._now, wording.PADS_ONLY)
-            self._outlets.say(wording.PADS_ONLY, Chime.ASK)
+            self._nagged_at, self.hint = touched_at, (self._now, words.PADS_ONLY)
+            self._outlets.say(words.PADS_ONLY, Chime.ASK)
 
     def _record(self, observations: list[Observation], calls: list[Call], state: State) -> None:
         self.journal.record(observations, calls, state)

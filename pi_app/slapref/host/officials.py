@@ -4,9 +4,9 @@ import secrets
 from collections import deque
 from typing import Any, Literal
 
-from slapref.clock import NEVER, SECOND
-from slapref.errors import BadInputError
-from slapref.tournament.letters import Orders
+from slapref.core.clock import NEVER, SECOND
+from slapref.core.errors import BadInputError
+from slapref.protocol.messages import Orders
 
 GUESSES, WITHIN = 5, 60 * SECOND
 LONGEST_REASON = 200

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from slapref.panel import Panel
-from slapref.referee import wording
-from slapref.rules.calls import Call, Kind, Topic
-from slapref.sound.chimes import Chime
-from slapref.sound.voice import Voice
+from slapref.core.calls import Call, Kind, Topic
+from slapref.devices.panel import Panel
+from slapref.devices.sound.chimes import Chime
+from slapref.devices.sound.voice import Voice
+from slapref.notation import words
 
 CHIMES = {
     Kind.PILE: Chime.GOOD,
@@ -43,10 +43,10 @@ class Outlets:
         self.panel.announce(call)
         if call.kind == Kind.MARGIN:
             return
-        line = wording.sentence(call, spoken_names)
+        line = words.sentence(call, spoken_names)
         for_the_pile = call.reason == Topic.SHOUT or call.pile is None
         if live and call.kind == Kind.ASK and for_the_pile and call.reason not in SELF_EVIDENT:
-            line += f" {wording.HOW_TO_ANSWER}"
+            line += f" {words.HOW_TO_ANSWER}"
         if call.reason == "layout-empty":
             line += " Pick a pile."
         elif live and call.kind == Kind.OUT:

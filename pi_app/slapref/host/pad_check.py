@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from slapref.clock import MS, NEVER
+from slapref.core.clock import MS, NEVER
+from slapref.core.observations import Observation, Slap
+from slapref.devices.sound.chimes import Chime
 from slapref.host.outlets import Outlets
-from slapref.observations import Observation, Slap
-from slapref.sound.chimes import Chime
 
 APART = 300 * MS
 

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from typing import Any
 
-from slapref.clock import MS
+from slapref.core.clock import MS
+from slapref.core.observations import Flip, Observation, Slap
+from slapref.devices.sound.chimes import Chime
 from slapref.host.outlets import Outlets
 from slapref.host.preferences import Player
-from slapref.observations import Flip, Observation, Slap
-from slapref.referee import wording
-from slapref.referee.lookout import Report
-from slapref.sound.chimes import Chime
+from slapref.notation import words
+from slapref.vision.worker import Report
 
 
 class Practice:
@@ -26,8 +26,8 @@ class Practice:
             if flips and flips[-1].t > self._since:
                 self._flip, self._hint = flips[-1], ""
             if report.touched_at > self._touched_at:
-                self._touched_at, self._hint = report.touched_at, wording.PADS_ONLY
-                self._outlets.say(wording.PADS_ONLY, Chime.ASK)
+                self._touched_at, self._hint = report.touched_at, words.PADS_ONLY
+                self._outlets.say(words.PADS_ONLY, Chime.ASK)
         for slap in (seen for seen in heard if isinstance(seen, Slap)):
             player = next((p for p in self._players if p.pad == slap.player), None)
             if player and self._flip and slap.player not in self._times:

@@ -7,13 +7,13 @@ from dataclasses import asdict, dataclass, fields, replace
 from pathlib import Path
 from typing import Any
 
-from slapref.errors import BadInputError
-from slapref.files import home, read_lines, save
-from slapref.pads.wiring import MAX_PADS
+from slapref.core.errors import BadInputError
+from slapref.core.files import home, read_lines, save
+from slapref.devices.pads.wiring import MAX_PADS
+from slapref.devices.sound.gate import LOUD_DB
 from slapref.rules.deal import MOST_HEAD_START_MS, checked
 from slapref.rules.games import MAX_NAME, game_called
 from slapref.rules.settings import Settings, with_house_rules
-from slapref.sound.gate import LOUD_DB
 
 FORMAT = 1
 

@@ -5,15 +5,15 @@ import shutil
 from collections.abc import Callable
 from pathlib import Path
 
-from slapref import journal
-from slapref.clock import MS, format_time
-from slapref.files import save
+from slapref.core.clock import MS, format_time
+from slapref.core.files import save
 from slapref.host.match import Match
 from slapref.host.preferences import Preferences
 from slapref.rules.games import SLAM
 from slapref.rules.settings import house_rules
-from slapref.vision import decks
-from slapref.vision.tape import Tape
+from slapref.storage import journal
+from slapref.vision.decks import deck_file
+from slapref.vision.recorder import Tape
 
 FORMAT = 1
 
@@ -35,8 +35,8 @@ class Recording:
         send(Tape(self.folder / "video.avi", started_at))
         about = {"format": FORMAT, "arguments": self._arguments()}
         (self.folder / "game.json").write_text(json.dumps(about, indent=1))
-        if deck in decks.taught_decks():
-            shutil.copyfile(decks.deck_path(deck), self.folder / f"{deck}.zip")
+        if deck in deck_file.taught_decks():
+            shutil.copyfile(deck_file.deck_path(deck), self.folder / f"{deck}.zip")
 
     def _arguments(self) -> list[str]:
         deal, chosen = self._match.table.deal, self._chosen

@@ -8,22 +8,20 @@ from functools import partial
 from importlib.util import find_spec
 from multiprocessing.connection import wait
 
-from slapref.clock import NEVER, SECOND
-from slapref.errors import BadInputError
+from slapref.core.clock import NEVER, SECOND
+from slapref.core.errors import BadInputError
+from slapref.core.observations import Observation
+from slapref.devices.camera.drivers import Camera, open_camera
+from slapref.devices.pads import devices, gpio, pico_port
+from slapref.devices.pads.devices import SeatedPads, page_keys_alone
+from slapref.devices.pads.edges import Edge
+from slapref.devices.pads.filter import SlapFilter
 from slapref.host.preferences import Preferences
-from slapref.observations import Observation
-from slapref.pads import calibration, devices, gpio, pico_port
-from slapref.pads.devices import SeatedPads
-from slapref.pads.edges import Edge
-from slapref.pads.filter import SlapFilter
-from slapref.pads.page_keys import PageKeys
-from slapref.referee.lookout import Aim, Order, Preview, Report
-from slapref.referee.vision_process import VisionProcess
-from slapref.vision.camera import Camera, open_camera
+from slapref.vision.process import VisionProcess
+from slapref.vision.worker import Aim, Order, Preview, Report
 
 TICK_S = 0.01
 RETRY = 3 * SECOND
-BUTTONS = ",".join(["button"] * 6)  # unlike a piezo's, an unwired button's pin cannot float
 
 
 def found_devices(chosen: Preferences) -> Preferences:
@@ -34,19 +32,6 @@ def found_devices(chosen: Preferences) -> Preferences:
             pads = find() and kind
     camera = "pi" if find_spec("picamera2") else "0"
     return replace(chosen, camera=chosen.camera or camera, pads=chosen.pads or pads)
-
-
-def page_keys_alone(players: int = 0) -> SeatedPads:
-    return SeatedPads(PageKeys(None), range(players), "keyboard")
-
-
-def page_keys(players: Sequence[str], warn: Callable[[str], None]) -> SeatedPads:
-    """Beside the terminal's keys or, with no terminal, any USB keyboard's, as calibrated."""
-    try:
-        typed = devices.seat_pads("keyboard", None, players, warn)
-    except BadInputError:
-        return page_keys_alone(len(players))
-    return replace(typed, device=PageKeys(typed.device), kind="keyboard")
 
 
 class Rig:
@@ -101,12 +86,8 @@ class Rig:
         self.pads.close()
         self._missing = None
         self.troubles.pop("pads", None)
-        wiring = pins or (None if calibration.path_of(name).exists() else BUTTONS)
         try:
-            if name == "keyboard":
-                self._use(page_keys("AB", self._warn))
-            else:
-                self._use(devices.seat_pads(name, wiring, "AB", self._warn))
+            self._use(devices.open_as_chosen(name, pins, self._warn))
         except BadInputError as error:
             self.troubles["pads"], self._missing = str(error), (self.now() + RETRY, name, pins)
             self._use(page_keys_alone())

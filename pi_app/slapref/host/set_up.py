@@ -5,25 +5,25 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from slapref.clock import MS
-from slapref.errors import BadInputError
+from slapref.core.clock import MS
+from slapref.core.errors import BadInputError
+from slapref.core.observations import Clear, Fault, Flip, Named, Observation, Slap, Trouble
+from slapref.devices.sound.chimes import Chime
+from slapref.devices.sound.microphone import Microphone
 from slapref.host import dealing, preferences
 from slapref.host.draft import Draft
 from slapref.host.outlets import Outlets
 from slapref.host.practice import Practice
 from slapref.host.preferences import Player, Preferences
 from slapref.host.rig import Rig
-from slapref.observations import Clear, Fault, Flip, Named, Observation, Slap, Trouble
-from slapref.referee.lookout import Preview, Report, Sighting
-from slapref.referee.wording import trouble_line
+from slapref.notation.words import trouble_line
 from slapref.rules.deal import Deal
 from slapref.rules.games import SLAM, Game, game_called
-from slapref.sound.chimes import Chime
-from slapref.sound.microphone import Microphone
-from slapref.vision import decks
+from slapref.vision.decks import deck_file
+from slapref.vision.worker import Preview, Report, Sighting
 
 if TYPE_CHECKING:
-    from slapref.box import Box
+    from slapref.system.box import Box
 
 STAGES = ("home", "camera", "seats", "deck", "teach", "review", "rules", "practice", "doctor")
 PREVIEWED = ("camera", "teach", "practice", "doctor")
@@ -53,7 +53,7 @@ class SetUp:
         self._practice: Practice | None = None
         self._sighting: dict[str, Any] | None = None
         self._pad_faults: dict[int | None, str] = {}
-        self._decks = decks.taught_decks()
+        self._decks = deck_file.taught_decks()
         self._last_hit = (0, -1)
 
     @property
@@ -77,7 +77,7 @@ class SetUp:
         game, players = (deal.game, deal.players) if deal else (self.game, self.chosen.players)
         on_a_mat = game is SLAM and stage == "rules"
         deck = self.deck if stage == "practice" or on_a_mat else deck
-        self.stage, self._practice, self._decks = stage, None, decks.taught_decks()
+        self.stage, self._practice, self._decks = stage, None, deck_file.taught_decks()
         aim = dealing.aim_at(deck, game, self.chosen, len(players))
         if self._rig.aim(replace(aim, lessons=self.draft.folder if stage == "teach" else None)):
             self.top = None
@@ -94,7 +94,7 @@ class SetUp:
             self._keep_the_table(preferences.changed(self.chosen, changes))
         changes = {"box": []} | changes if "camera" in changes else changes
         self.remember(changes)
-        self._decks = decks.taught_decks()
+        self._decks = deck_file.taught_decks()
         if {"box", "game", "view", "side"} & set(changes):
             self.enter(self.stage)
         if "camera" in changes:

@@ -2,15 +2,15 @@
 
 from typing import Any
 
-from slapref.clock import SECOND
+from slapref.core.calls import FILMED, Kind
+from slapref.core.clock import SECOND
 from slapref.host.match import Match
-from slapref.journal import Record
-from slapref.referee import wording
+from slapref.notation import words
+from slapref.notation.script import parse_script
 from slapref.referee.steward import Steward
-from slapref.rules.calls import FILMED, Kind
 from slapref.rules.slam.table import Table as SlamTable
-from slapref.rules.table import Table
-from slapref.script import parse_script
+from slapref.rules.turns.table import Table
+from slapref.storage.journal import Record
 
 SHOWN = 8  # cards, for corrections
 HINT = 4 * SECOND
@@ -21,7 +21,7 @@ Fields = dict[str, Any]
 def match_view(match: Match, now: int) -> Fields:
     table, deal = match.table, match.table.deal
     calls = [
-        wording.stored_call(call, deal.players)
+        words.stored_call(call, deal.players)
         | {"id": number, "seat": call.player, "seats": call.players, "filmed": call.kind in FILMED}
         for number, call in match.calls
     ]

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from slapref.observations import Layout
+from slapref.core.observations import Layout
 from slapref.rules.slam.table import Table, ranks_of
 
 PLACES = 5

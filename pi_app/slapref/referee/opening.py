@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from slapref.observations import (
+from slapref.core.observations import (
     Back,
     Clear,
     Fault,

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from dataclasses import replace
 from itertools import count
 
-from slapref.clock import MS, SECOND
-from slapref.observations import Back, Observation, Timeout
+from slapref.core.clock import MS, SECOND
+from slapref.core.observations import Back, Observation, Timeout
 
 PATIENCE = 500 * MS  # the longest that a slow source may hold up a call
 SILENCE = 5 * SECOND  # a source this far behind is announced even if no call waits for it

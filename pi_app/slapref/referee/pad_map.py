@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from slapref.errors import BadInputError
-from slapref.observations import Fault, Observation, Slap
+from slapref.core.errors import BadInputError
+from slapref.core.observations import Fault, Observation, Slap
 from slapref.rules.deal import Deal
 from slapref.rules.games import SLAM
 

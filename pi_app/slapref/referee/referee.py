@@ -3,18 +3,19 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from slapref.clock import NEVER
-from slapref.observations import CAMERA, PADS, Flip, Observation, Pause, Wait
+from slapref.core.calls import Call
+from slapref.core.clock import NEVER
+from slapref.core.observations import CAMERA, PADS, Flip, Observation, Pause, Wait
 from slapref.referee.opening import Opening
 from slapref.referee.order import Order
 from slapref.referee.seats import Seats
 from slapref.referee.steward import Steward
-from slapref.rules import rulebook, state
-from slapref.rules.calls import Call
+from slapref.rules import rulebook
 from slapref.rules.deal import Deal
 from slapref.rules.games import SLAM
 from slapref.rules.rulebook import State
 from slapref.rules.slam.table import Table as SlamTable
+from slapref.rules.turns import state
 
 Recorder = Callable[[list[Observation], list[Call], State], None]
 

@@ -5,9 +5,9 @@ import math
 from collections import defaultdict, deque
 from dataclasses import replace
 
-from slapref.observations import Flip
-from slapref.rules.outcomes import debt_is_due
-from slapref.rules.state import State
+from slapref.core.observations import Flip
+from slapref.rules.turns.outcomes import debt_is_due
+from slapref.rules.turns.state import State
 
 LEARNT = 4  # flips from one side before a seat counts as known
 STEADY = 0.9  # the length of their mean direction

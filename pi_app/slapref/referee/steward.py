@@ -7,11 +7,11 @@ on the state of the game. Only the meaning is stored, so a replay needs none of 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from slapref import observations as seen
-from slapref.clock import MS, NEVER, SECOND
-from slapref.observations import NO_CARD, Flip, Observation, Slap
+from slapref.core import observations as seen
+from slapref.core.calls import Topic
+from slapref.core.clock import MS, NEVER, SECOND
+from slapref.core.observations import NO_CARD, Flip, Observation, Slap
 from slapref.referee.layouts import Layouts
-from slapref.rules.calls import Topic
 from slapref.rules.slam.table import RANKS, Table, beside, ranks_of
 
 LULL = 1500 * MS  # without a card, after which a slap says "stuck", and is no slam

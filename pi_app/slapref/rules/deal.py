@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from slapref.clock import MS, parse_time
-from slapref.errors import BadInputError
+from slapref.core.clock import MS, parse_time
+from slapref.core.errors import BadInputError
 from slapref.rules.games import MAX_NAME, SLAM, Game
 from slapref.rules.patterns import ANY, Pattern, own_pattern
 from slapref.rules.settings import Settings

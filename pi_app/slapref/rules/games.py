@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from slapref.errors import BadInputError, unknown
+from slapref.core.errors import BadInputError, unknown
 from slapref.rules import patterns
 from slapref.rules.patterns import EXTRAS, Pattern, Role
 from slapref.rules.settings import Settings

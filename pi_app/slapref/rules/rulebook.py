@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable
 
-from slapref.observations import Observation
-from slapref.rules import engine, state, table
-from slapref.rules.calls import Call
+from slapref.core.calls import Call
+from slapref.core.observations import Observation
 from slapref.rules.deal import Deal
 from slapref.rules.games import SLAM
 from slapref.rules.slam import engine as slam
 from slapref.rules.slam.table import Table as SlamTable
+from slapref.rules.turns import engine, state, table
 
 State = state.State | slam.State
 Table = table.Table | SlamTable

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, fields, replace
 from typing import Any
 
-from slapref.clock import MS, SECOND, format_time, parse_time
-from slapref.errors import BadInputError, unknown
+from slapref.core.clock import MS, SECOND, format_time, parse_time
+from slapref.core.errors import BadInputError, unknown
 
 MOST_OWN = 20
 

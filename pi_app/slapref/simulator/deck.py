@@ -6,7 +6,7 @@ from functools import cache
 import cv2
 import numpy as np
 
-from slapref.vision.views import Picture
+from slapref.core.pictures import Picture
 
 SIDE = 300  # drawing is on a grid of 100
 INK, WHITE, CRUST, CRUMB = "3a2a24", "ffffff", "b06f30", "fbf0d4"

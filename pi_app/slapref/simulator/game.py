@@ -7,22 +7,22 @@ from functools import partial
 
 import numpy as np
 
-from slapref.clock import MS, SECOND
-from slapref.observations import Clear, Flip, Leftover, Observation, Slap, Wait
-from slapref.pads.edges import Edge
-from slapref.rules import engine
-from slapref.rules.calls import Call, Kind
+from slapref.core.calls import Call, Kind
+from slapref.core.clock import MS, SECOND
+from slapref.core.observations import Clear, Flip, Leftover, Observation, Slap, Wait
+from slapref.core.pictures import Picture
+from slapref.devices.camera.drivers import Frame
+from slapref.devices.pads.edges import Edge
 from slapref.rules.deal import Deal
 from slapref.rules.games import SLAMWICH, Game
-from slapref.rules.outcomes import debt_is_due
 from slapref.rules.settings import Settings
+from slapref.rules.turns import engine
+from slapref.rules.turns.outcomes import debt_is_due
 from slapref.simulator import deck, moves, standard_deck
 from slapref.simulator.moves import Arm, Move
 from slapref.simulator.stage import Sprite, Stage, wood
-from slapref.vision.camera import Frame
-from slapref.vision.decks import Deck, lesson_from, reader_of
-from slapref.vision.reading import Reader
-from slapref.vision.views import Picture
+from slapref.vision.decks.deck_file import Deck, lesson_from, reader_of
+from slapref.vision.read.reading import Reader
 
 SIZE = (640, 480)
 CARD_PX = 190

@@ -6,10 +6,10 @@ from itertools import pairwise
 
 import numpy as np
 
-from slapref.clock import SECOND
+from slapref.core.clock import SECOND
+from slapref.core.pictures import Picture
+from slapref.devices.camera.drivers import Frame
 from slapref.simulator.stage import Sprite, Stage, hand, moved
-from slapref.vision.camera import Frame
-from slapref.vision.views import Picture
 
 FPS = 30
 REACH = 2.6  # card lengths from the pile to where a hand is out of sight

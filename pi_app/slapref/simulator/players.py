@@ -10,8 +10,9 @@ from typing import Any
 
 import numpy as np
 
-from slapref.clock import SECOND
-from slapref.pads.edges import Edge, News, Settling
+from slapref.core.clock import SECOND
+from slapref.devices.camera.drivers import Frame
+from slapref.devices.pads.edges import Edge, News, Settling
 from slapref.rules.deal import Deal
 from slapref.rules.games import SLAMWICH, game_called
 from slapref.rules.settings import Settings, with_house_rules
@@ -29,7 +30,6 @@ from slapref.simulator.game import (
 )
 from slapref.simulator.moves import Arm, Move, Steps
 from slapref.simulator.stage import Sprite, Stage, wood
-from slapref.vision.camera import Frame
 
 PEOPLE = 3
 AHEAD = 0.15  # seconds, for a move to reach the camera's process

@@ -7,10 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from slapref import observations as seen
-from slapref.clock import SECOND
-from slapref.pads.edges import Edge
-from slapref.rules.calls import Call, Kind
+from slapref.core import observations as seen
+from slapref.core.calls import Call, Kind
+from slapref.core.clock import SECOND
+from slapref.core.pictures import Picture
+from slapref.devices.camera.drivers import Frame
+from slapref.devices.pads.edges import Edge
 from slapref.rules.deal import Deal
 from slapref.rules.slam import cards as slam_cards
 from slapref.rules.slam import engine
@@ -20,10 +22,8 @@ from slapref.simulator.game import ringing
 from slapref.simulator.moves import Move, Steps
 from slapref.simulator.slam_layout import Holding, Place
 from slapref.simulator.slam_stage import Hand, Heap, Lying, SlamStage
-from slapref.vision.camera import Frame
 from slapref.vision.mat import Mat
-from slapref.vision.reading import BACK
-from slapref.vision.views import Picture
+from slapref.vision.read.reading import BACK
 
 # Each seat's least time from one card to the next, in seconds: three a second in all, or more.
 PACES = {2: (0.34, 0.27), 3: (0.55, 0.42, 0.62), 4: (0.62, 0.46, 0.7, 0.66)}

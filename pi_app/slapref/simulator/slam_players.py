@@ -5,9 +5,9 @@ from collections import deque
 from dataclasses import replace
 from functools import partial
 
-from slapref.clock import SECOND
-from slapref.pads.edges import Edge
-from slapref.rules.calls import Kind, Topic
+from slapref.core.calls import Kind, Topic
+from slapref.core.clock import SECOND
+from slapref.devices.pads.edges import Edge
 from slapref.rules.deal import even_deal
 from slapref.rules.games import SLAM
 from slapref.simulator import slam_stage, standard_deck

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
+from slapref.core.pictures import Picture
 from slapref.simulator.moves import EXPOSURE, FPS, GRIP, Steps
 from slapref.simulator.stage import Sprite, Stage, hand, wood
-from slapref.vision.views import Picture
 
 SIZE = (1280, 720)
 TURNS = 48  # at which a hand is drawn

@@ -6,7 +6,8 @@ from functools import cache
 import cv2
 import numpy as np
 
-from slapref.vision.views import UNIT_CARD, Picture, carried, scaling, turning, warped
+from slapref.core.pictures import Picture
+from slapref.vision.detect.views import UNIT_CARD, carried, scaling, turning, warped
 
 DRAWN_CARDS = 7  # any below these are hidden well enough
 SKINS = ((150, 180, 232), (105, 145, 200), (70, 105, 160), (48, 68, 105))

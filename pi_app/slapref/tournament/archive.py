@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from pydantic import TypeAdapter, ValidationError
 
+from slapref.protocol.messages import MOST_TABLES
 from slapref.tournament.event import Event, Match
-from slapref.tournament.letters import MOST_TABLES
 from slapref.tournament.store import Store, unreadable
 
 EVENT, MATCH = TypeAdapter(Event), TypeAdapter(Match)

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from slapref.errors import BadInputError
+from slapref.core.errors import BadInputError
 from slapref.tournament.event import Event, Match
 from slapref.tournament.pairing import sizes
 from slapref.tournament.scoring import seated

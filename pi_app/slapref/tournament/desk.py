@@ -9,10 +9,10 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import Protocol
 
-from slapref.errors import BadInputError
-from slapref.tournament import archive, mail, rounds, rulings
+from slapref.core.errors import BadInputError
+from slapref.protocol.messages import MOST_TABLES, News, Orders, Ruling
+from slapref.tournament import archive, rounds, rulings, sync
 from slapref.tournament.event import Event, Player
-from slapref.tournament.letters import MOST_TABLES, News, Orders, Ruling
 from slapref.tournament.plan import Plan, checked, within
 from slapref.tournament.rulings import checked_reason
 from slapref.tournament.store import Store
@@ -63,7 +63,7 @@ class Desk:
         def read(event: Event) -> Event:
             for table, news in letters.items():
                 if news != self.news.get(table):
-                    event = mail.with_news(event, self.store, table, news)
+                    event = sync.with_news(event, self.store, table, news)
             return event
 
         with self.lock:
@@ -80,7 +80,7 @@ class Desk:
             for table, news in self.news.items():
                 last = self._orders.get(table)
                 if not last or last[0] is not event or last[1] is not news:
-                    last = (event, news, mail.orders(event, table, matches.get(table), news))
+                    last = (event, news, sync.orders(event, table, matches.get(table), news))
                     self._orders[table] = last
                 post.send(table, last[2])
 
@@ -199,7 +199,7 @@ class Desk:
                         challenge=challenge, upheld=upheld, reason=checked_reason(reason)
                     )
                     ruled = asked.model_copy(update={"ruling": ruling})
-                    return mail.with_challenge(event, self.store, table, ruled)
+                    return sync.with_challenge(event, self.store, table, ruled)
             raise BadInputError("that challenge is not waiting. It may have been ruled on already.")
 
         self._change(change)

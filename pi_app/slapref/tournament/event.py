@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field, replace
 
-from slapref.errors import BadInputError
-from slapref.tournament.letters import Challenge
+from slapref.core.errors import BadInputError
+from slapref.protocol.messages import Challenge
 from slapref.tournament.plan import Plan
 
 MOST_PLAYERS = 200

@@ -4,12 +4,14 @@ The fewest rematches come first, then the closest scores. Both searches count st
 seconds, so the same standings give the same tables on any computer.
 """
 
+from collections import Counter
 from collections.abc import Mapping
 
 import numpy as np
 from numpy.typing import NDArray
 
-from slapref.tournament.pairing import Met, Tables
+Met = Counter[tuple[int, int]]  # how often; the lower number is first
+Tables = list[tuple[int, ...]]
 
 SWAPS, PATIENCE, BRANCHES = 1500, 150, 150_000
 REMATCH = 10**8  # more than all gaps in score can add up to

@@ -2,7 +2,7 @@
 
 import unicodedata
 
-from slapref.errors import BadInputError
+from slapref.core.errors import BadInputError
 from slapref.rules.games import MAX_NAME
 
 # Marks that only steer the layout of text, and could disguise one name as another.

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import combinations
 
-Met = Counter[tuple[int, int]]  # how often; the lower number is first
-Tables = list[tuple[int, ...]]
+from slapref.tournament.groups import Met, Tables, grouped
+
 BYE = -1
 FOUR_TIMES = ((0, 0, 0, 0), (0, 1, 2, 3), (0, 2, 3, 1), (0, 3, 1, 2))  # in the field of four
 
@@ -41,8 +41,6 @@ def swiss(scores: Mapping[int, float], met: Met, byes: Mapping[int, int], seats:
     if seats == 2:
         tables = swiss_pairs(order, levels, met, byes)
     else:
-        from slapref.tournament.groups import grouped
-
         tables = grouped(first_try(order, levels, seats), levels, met)
     rank = {player: place for place, player in enumerate(order)}
     return sorted(tables, key=lambda table: (len(table) == 1, min(map(rank.__getitem__, table))))
@@ -98,8 +96,6 @@ def robin_pairs(unmet: Sequence[tuple[int, int]], founders: int, turn: int) -> T
 
 def robin_groups(players: list[int], met: Met, seats: int, turn: int) -> Tables:
     """As many new meetings as can be found."""
-    from slapref.tournament.groups import grouped
-
     if len(players) == seats**2 and seats < 6 and turn <= seats:
         tables = plane(players, seats, turn)
     else:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Literal
 
-from slapref.errors import BadInputError, unknown
+from slapref.core.errors import BadInputError, unknown
 from slapref.rules.deal import even_deal
 from slapref.rules.games import game_called
 from slapref.rules.settings import Settings, house_rules, with_house_rules

@@ -4,8 +4,8 @@ import re
 import tempfile
 from pathlib import Path
 
-from slapref.errors import BadInputError
-from slapref.files import located
+from slapref.core.errors import BadInputError
+from slapref.core.files import located
 from slapref.tournament.event import MOST_PLAYERS, Player
 from slapref.tournament.names import checked_name, folded, is_text
 from slapref.tournament.sheets import Rows, readings

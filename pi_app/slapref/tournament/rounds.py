@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import combinations
 from math import inf
 
-from slapref.errors import BadInputError
+from slapref.core.errors import BadInputError
 from slapref.tournament import bracket, pairing
 from slapref.tournament.event import Event, Match
 from slapref.tournament.plan import locked

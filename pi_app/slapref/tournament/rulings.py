@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from slapref.errors import BadInputError
+from slapref.core.errors import BadInputError
+from slapref.protocol.messages import MOST_TABLES
 from slapref.tournament import bracket
 from slapref.tournament.event import MOST_PLAYERS, Event, Game, Match, Player
-from slapref.tournament.letters import MOST_TABLES
 from slapref.tournament.names import checked_name, folded
 from slapref.tournament.plan import within
 from slapref.tournament.scoring import going_through, new_game, ranked, seated, settled

@@ -7,8 +7,8 @@ import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from slapref.errors import BadInputError
-from slapref.files import read_bytes, read_lines
+from slapref.core.errors import BadInputError
+from slapref.core.files import read_bytes, read_lines
 from slapref.tournament.names import tidy
 
 MOST_MB, MOST_UNPACKED_MB, MOST_PARTS = 2, 8, 300

@@ -7,8 +7,8 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
-from slapref.errors import BadInputError
-from slapref.files import home, unwritable
+from slapref.core.errors import BadInputError
+from slapref.core.files import home, unwritable
 
 FORMAT = 1
 MOST_STRAYS = 500  # results kept from one table, in one event, for games that were not its own

@@ -5,15 +5,15 @@ import re
 from dataclasses import asdict
 from typing import Any
 
+from slapref.protocol.messages import News
 from slapref.tournament import rounds
 from slapref.tournament.desk import Desk
 from slapref.tournament.event import Event, Game, Match
-from slapref.tournament.letters import News
-from slapref.tournament.mail import match_id
 from slapref.tournament.plan import TIE_BREAKS
 from slapref.tournament.scoring import game_points, going_through
 from slapref.tournament.standings import standings
 from slapref.tournament.store import Row
+from slapref.tournament.sync import match_id
 
 Fields = dict[str, Any]
 MOST_MATCHES = 1000  # in one view; a longer event is shown a round at a time

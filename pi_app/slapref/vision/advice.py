@@ -3,8 +3,8 @@
 import cv2
 import numpy as np
 
-from slapref.vision.finder import Outline
-from slapref.vision.views import Picture
+from slapref.core.pictures import Picture
+from slapref.vision.detect.finder import Outline
 
 DARK = 70
 GLARE = 0.04  # the share of a card, or of the view, that is burnt out

@@ -4,8 +4,8 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 
-from slapref.errors import BadInputError
-from slapref.tournament import ticket
+from slapref.core.errors import BadInputError
+from slapref.link import ticket
 from slapref.tournament.desk import Desk
 from slapref.tournament.event import Player
 from slapref.tournament.plan import Plan

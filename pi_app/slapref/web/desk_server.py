@@ -12,14 +12,15 @@ from fastapi import APIRouter, FastAPI, HTTPException, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import FileResponse
 
-from slapref.errors import BadInputError
-from slapref.tournament import archive, roster, spreadsheet, ticket, views
+from slapref.core.errors import BadInputError
+from slapref.link import ticket
+from slapref.link.transport import DeskPost
+from slapref.tournament import archive, roster, spreadsheet, views
 from slapref.tournament.desk import Desk
 from slapref.tournament.event import Event
-from slapref.tournament.post import DeskPost
 from slapref.tournament.sheets import MOST_MB
 from slapref.web import desk_commands
-from slapref.web.door import STATIC, guarded, server_of
+from slapref.web.auth import STATIC, guarded, server_of
 from slapref.web.live import Live
 from slapref.web.pairing import Pairing
 

@@ -8,9 +8,9 @@ from typing import Any
 
 from fastapi import APIRouter, Request, Response
 
-from slapref.doctor import findings, report
-from slapref.doctor.findings import Finding
-from slapref.errors import BadInputError
+from slapref.core.errors import BadInputError
+from slapref.system.doctor import findings, report
+from slapref.system.doctor.findings import Finding
 
 # In a process of its own, so that the networks do not stay in the page's memory.
 COMMAND = (sys.executable, "-m", "slapref", "doctor", "--no-devices", "--json")

@@ -15,15 +15,14 @@ from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import FileResponse
 from starlette.background import BackgroundTask
 
-from slapref import journal
-from slapref import record as records
-from slapref.errors import BadInputError
-from slapref.vision import decks
-from slapref.vision.decks import Lesson
-from slapref.vision.reading import BACK
-from slapref.vision.standard import LETTERINGS
-from slapref.vision.tracing import filled
-from slapref.web import history
+from slapref.core.errors import BadInputError
+from slapref.storage import history, journal
+from slapref.storage import record as records
+from slapref.vision.decks import deck_file
+from slapref.vision.decks.deck_file import Lesson
+from slapref.vision.decks.tracing import filled
+from slapref.vision.read.reading import BACK
+from slapref.vision.read.standard import LETTERINGS
 
 MAX_UPLOAD_MB = 60
 
@@ -46,12 +45,12 @@ def cut_out_png(lesson: Lesson) -> bytes:
 
 @lru_cache(4)
 def faces(path: Path, changed: int) -> dict[str, bytes]:
-    firsts = {lesson.kind: lesson for lesson in decks.load(path.stem).lessons[::-1]}
+    firsts = {lesson.kind: lesson for lesson in deck_file.load(path.stem).lessons[::-1]}
     return {kind: cut_out_png(lesson) for kind, lesson in firsts.items()}
 
 
 def faces_of(deck: str) -> dict[str, bytes]:
-    if deck in LETTERINGS or not (path := decks.file_of(deck)).exists():
+    if deck in LETTERINGS or not (path := deck_file.file_of(deck)).exists():
         return {}
     with opening:  # a page asks for several cards at once, and each would open the deck
         return faces(path, path.stat().st_mtime_ns)
@@ -122,19 +121,19 @@ def kinds(name: str) -> list[str]:
 def delete_deck(name: str, request: Request) -> None:
     if (request.app.state.live.view.get("match") or {}).get("deck") == name.casefold():
         raise BadInputError("a match is being played with that deck. Leave it first.")
-    decks.delete(name)
+    deck_file.delete(name)
 
 
 @router.get("/decks/{name}/file")
 def export_deck(name: str) -> Response:
-    if name not in decks.taught_decks():
+    if name not in deck_file.taught_decks():
         raise HTTPException(404)
-    return Response(decks.deck_path(name).read_bytes(), media_type="application/zip")
+    return Response(deck_file.deck_path(name).read_bytes(), media_type="application/zip")
 
 
 @router.put("/decks/{name}/file")
 async def import_deck(name: str, request: Request) -> None:
-    path, data = decks.deck_path(name), bytearray()
+    path, data = deck_file.deck_path(name), bytearray()
     if path.exists():
         raise BadInputError(f"there is a deck called {name} already. Rename the file.")
     async for part in request.stream():
@@ -143,4 +142,4 @@ async def import_deck(name: str, request: Request) -> None:
             raise BadInputError(
                 f"the limit is {MAX_UPLOAD_MB} MB. Give a file that slapref exported."
             )
-    await run_in_threadpool(lambda: decks.store(path, decks.unpacked(bytes(data))))
+    await run_in_threadpool(lambda: deck_file.store(path, deck_file.unpacked(bytes(data))))

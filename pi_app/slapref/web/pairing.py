@@ -9,8 +9,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from urllib.parse import urlsplit
 
-from slapref.errors import BadInputError
-from slapref.files import home, save
+from slapref.core.errors import BadInputError
+from slapref.core.files import home, save
 
 GUESSES, EACH_S = 5, 60  # from one address
 ALL_GUESSES = 20

@@ -13,9 +13,9 @@ from pathlib import Path
 from fastapi import APIRouter, FastAPI, HTTPException, Request, Response
 from fastapi.responses import FileResponse
 
-from slapref.vision.learning import learnt
+from slapref.vision.decks.learning import learnt
 from slapref.web import doctor, library
-from slapref.web.door import STATIC, guarded, must_be_paired, server_of
+from slapref.web.auth import STATIC, guarded, must_be_paired, server_of
 from slapref.web.live import Live
 from slapref.web.pairing import Pairing
 

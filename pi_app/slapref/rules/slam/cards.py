@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from slapref.observations import NO_CARD, Play, Spit
-from slapref.rules.calls import Call, Kind, Topic
+from slapref.core.calls import Call, Kind, Topic
+from slapref.core.observations import NO_CARD, Play, Spit
 from slapref.rules.slam.table import ANY_RANK, Laid, Race, Table, added, beside, ranks_of
 
 

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from slapref import observations as seen
-from slapref.rules.calls import Call, Kind, Topic
+from slapref.core import observations as seen
+from slapref.core.calls import Call, Kind, Topic
 from slapref.rules.slam import cards, slams
 from slapref.rules.slam.table import Race, Table, added
 

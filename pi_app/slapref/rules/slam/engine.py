@@ -9,15 +9,15 @@ from collections.abc import Callable
 from copy import copy
 from dataclasses import dataclass, replace
 
-from slapref import observations as seen
-from slapref.clock import NEVER
-from slapref.observations import Observation, Slap
-from slapref.rules.calls import Call, Kind, Topic
+from slapref.core import observations as seen
+from slapref.core.calls import Call, Kind, Topic
+from slapref.core.clock import NEVER
+from slapref.core.observations import Observation, Slap
 from slapref.rules.deal import Deal
 from slapref.rules.slam import cards, corrections, slams
 from slapref.rules.slam.table import Table
-from slapref.rules.slaps import MARGIN_WINDOW, SHOUT_WINDOW
-from slapref.rules.undo import UNDOS
+from slapref.rules.turns.slaps import MARGIN_WINDOW, SHOUT_WINDOW
+from slapref.rules.turns.undo import UNDOS
 
 Timer = tuple[int, Callable[[Table, int], None]]
 IN_PLAY = (Slap, seen.Play, seen.Spit, seen.TakeBack, seen.Clear, seen.Stuck, seen.MustPlay)

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from copy import copy
 from dataclasses import replace
 
-from slapref.clock import NEVER
-from slapref.observations import CROSSTALK, Slap
-from slapref.rules.calls import Call, Kind, Topic
+from slapref.core.calls import Call, Kind, Topic
+from slapref.core.clock import NEVER
+from slapref.core.observations import CROSSTALK, Slap
 from slapref.rules.slam.cards import may_be_out, may_slam, picker
 from slapref.rules.slam.table import Table, added
-from slapref.rules.slaps import MARGIN_WINDOW
-from slapref.rules.table import Finish
+from slapref.rules.turns.slaps import MARGIN_WINDOW
+from slapref.rules.turns.table import Finish
 
 SLAM = "slam"
 

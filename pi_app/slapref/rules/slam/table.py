@@ -3,12 +3,12 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from slapref.clock import NEVER
-from slapref.observations import Play, Slap
-from slapref.rules.calls import Call, Kind, Topic
+from slapref.core.calls import Call, Kind, Topic
+from slapref.core.clock import NEVER
+from slapref.core.observations import Play, Slap
 from slapref.rules.deal import Deal
 from slapref.rules.settings import Settings
-from slapref.rules.table import Finish
+from slapref.rules.turns.table import Finish
 
 LAYOUT = 15
 RANKS = ("A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K")

@@ -1,0 +1,1 @@
+"""Time, errors, files, addresses, pictures, observations and calls."""

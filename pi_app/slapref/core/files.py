@@ -1,0 +1,79 @@
+"""Where slapref keeps things, and how it reads the text files that people hand it."""
+
+import codecs
+import os
+import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from slapref.core.errors import BadInputError
+
+MAX_TEXT_MB = 10
+
+
+def home() -> Path:
+    if chosen := os.environ.get("SLAPREF_HOME"):
+        return Path(chosen).expanduser()
+    return Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local" / "share") / "slapref"
+
+
+def unwritable(folder: Path, error: Exception) -> BadInputError:
+    cause = getattr(error, "strerror", None) or error
+    return BadInputError(
+        f"cannot write in {folder} ({cause}). Free some space, or set SLAPREF_HOME "
+        "to a folder that you can write in."
+    )
+
+
+def save(path: Path, data: bytes) -> None:
+    """Whole or not at all, even if the plug is pulled."""
+    draft = path.with_suffix(".draft")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with draft.open("wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    except OSError as error:
+        raise unwritable(path.parent, error) from None
+
+
+def read_bytes(path: Path, max_mb: int) -> bytes:
+    try:
+        with path.open("rb") as file:
+            data = file.read(max_mb * 1_000_000 + 1)
+    except OSError as error:
+        raise BadInputError(f"{path}: {error.strerror}. Check the file's name.") from None
+    if len(data) > max_mb * 1_000_000:
+        raise BadInputError(f"{path}: the limit is {max_mb} MB. Give a smaller file.")
+    return data
+
+
+def read_lines(path: Path) -> list[str]:
+    """Whatever encoding and line ends an editor or a spreadsheet gave the file."""
+    data = read_bytes(path, MAX_TEXT_MB)
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        text = data.decode("utf-16", "replace")
+    else:
+        try:
+            text = data.decode("utf-8")
+        except UnicodeDecodeError:
+            text = data.decode("cp1252", "replace")
+    if "\0" in text:
+        raise BadInputError(f"{path}: this is not a text file. Save it as plain text or CSV.")
+    invisible = dict.fromkeys(map(ord, "\ufeff\u200b\x1a"))
+    text = text.translate(invisible).replace("\u00a0", " ")
+    lines = unicodedata.normalize("NFC", text).splitlines()
+    return ["" if line.startswith("```") else line for line in lines]  # pasted from a chat
+
+
+@contextmanager
+def located(path: Path | str, line: int | None = None) -> Iterator[None]:
+    """Say where in a file the bad input is."""
+    try:
+        yield
+    except BadInputError as error:
+        where = path if line is None else f"{path}, line {line}"
+        raise BadInputError(f"{where}: {error}") from None

@@ -1,0 +1,259 @@
+"""What happened at the table. `t` is when it happened, in match time; seats count from 0."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import ClassVar
+
+from slapref.core.clock import MS
+
+CAMERA = "camera"
+PADS = "pads"
+NO_CARD = "-"
+CROSSTALK = 80 * MS  # a neighbour's hit can come through the table 74 ms later
+
+
+class Trouble(StrEnum):
+    STUCK = "stuck"
+    CHATTERING = "chattering"
+    LOST_EDGES = "lost-edges"
+    UNPLUGGED = "unplugged"
+    WORKING = "working"  # again
+
+
+@dataclass(frozen=True)
+class Observation:
+    t: int
+    verb: ClassVar[str]  # its word in a table script, and in the calls that are stored
+
+    def __init_subclass__(cls, verb: str = "") -> None:
+        cls.verb = verb
+
+
+@dataclass(frozen=True)
+class Flip(Observation, verb="flip"):
+    """A card landed on a pile. In Slam the referee makes a `Spit` or a `Play` of it."""
+
+    card: str | None  # None if it could not be read
+    player: int | None = None
+    pile: int = 0
+    sure: bool = True  # that it is read right
+    unseen: int = 0  # how many cards may have landed just before it, while the pile was hidden
+    # Where the hand came from, in degrees. Only what the referee makes of it, `player`, is stored.
+    bearing: float | None = field(default=None, compare=False)
+
+
+@dataclass(frozen=True)
+class Leftover(Observation, verb="leftover"):
+    """A card of the deal that starts the pile."""
+
+    card: str | None
+
+
+@dataclass(frozen=True)
+class Clear(Observation, verb="clear"):
+    """The pile was picked up."""
+
+    pile: int = 0
+
+
+@dataclass(frozen=True)
+class Slap(Observation, verb="slap"):
+    player: int
+    pile: int | None = None
+    echo: bool = False  # it may be a neighbour's slap, felt through the table
+
+
+@dataclass(frozen=True)
+class Shout(Observation, verb="shout"):
+    pass
+
+
+@dataclass(frozen=True)
+class Wait(Observation, verb="wait"):
+    """Time passed."""
+
+
+@dataclass(frozen=True)
+class Named(Observation, verb="card"):
+    """The latest unread card turned out to be this one."""
+
+    card: str
+
+
+@dataclass(frozen=True)
+class Award(Observation, verb="award"):
+    """The arbiter gave the pile to a player."""
+
+    player: int
+    pile: int | None = None
+
+
+@dataclass(frozen=True)
+class Undo(Observation, verb="undo"):
+    """The last flip, correction, or slap that moved cards is taken back."""
+
+
+@dataclass(frozen=True)
+class Mend(Observation):
+    """A card of the present pile is put right, and the pile is ruled again. The top is 1 deep."""
+
+    depth: int
+
+
+@dataclass(frozen=True)
+class Change(Mend, verb="change"):
+    card: str
+
+
+@dataclass(frozen=True)
+class Insert(Mend, verb="insert"):
+    card: str
+
+
+class Remove(Mend, verb="remove"):
+    pass
+
+
+class Penalty(Mend, verb="penalty"):
+    """It was a Slip Slap's penalty, laid on top by mistake."""
+
+
+class Correction(Observation):
+    """The arbiter puts something right from now on."""
+
+
+class Pause(Correction, verb="pause"):
+    pass
+
+
+class Resume(Correction, verb="resume"):
+    pass
+
+
+class Dismiss(Correction, verb="dismiss"):
+    """The answer to the question is that nobody gets the pile."""
+
+
+class End(Correction, verb="end"):
+    """The game stops here, and the most cards win."""
+
+
+@dataclass(frozen=True)
+class Turn(Correction, verb="turn"):
+    player: int
+
+
+@dataclass(frozen=True)
+class Forgive(Correction, verb="forgive"):
+    """The player's last Slip Slap."""
+
+    player: int
+
+
+@dataclass(frozen=True)
+class Count(Correction, verb="count"):
+    player: int
+    cards: int
+
+
+@dataclass(frozen=True)
+class Give(Correction, verb="give"):
+    player: int
+    to: int
+    cards: int
+
+
+@dataclass(frozen=True)
+class Start(Observation):
+    """A button was pressed to start play. It is not stored."""
+
+
+@dataclass(frozen=True)
+class Fault(Observation, verb="pad"):
+    """Something is wrong with a player's pad, or with them all, or is so no longer."""
+
+    trouble: str
+    player: int | None = None
+
+
+@dataclass(frozen=True)
+class Timeout(Observation, verb="timeout"):
+    """The referee stopped waiting for a source."""
+
+    source: str
+
+
+@dataclass(frozen=True)
+class Back(Observation, verb="back"):
+    """A source that had timed out caught up."""
+
+    source: str
+
+
+# The rest are Slam's.
+
+
+@dataclass(frozen=True)
+class Spit(Observation, verb="spit"):
+    """Stock cards were turned: for each pile a card, None if it is unread, or NO_CARD."""
+
+    cards: tuple[str | None, ...]
+
+
+@dataclass(frozen=True)
+class Play(Observation, verb="play"):
+    player: int | None
+    pile: int
+    card: str | None
+    sure: bool = True  # if not, a card that does not fit is asked about
+
+
+@dataclass(frozen=True)
+class TakeBack(Observation, verb="take-back"):
+    pile: int
+
+
+class Stuck(Observation, verb="stuck"):
+    """Nobody can play or, before a round's first card, everyone is ready."""
+
+
+class Doubt(Observation, verb="doubt"):
+    """A card may have been miscounted."""
+
+
+@dataclass(frozen=True)
+class MustPlay(Observation, verb="must-play"):
+    player: int
+    card: str
+
+
+@dataclass(frozen=True)
+class Layout(Observation):
+    """What a player's layout shows. It is not stored: only what the referee makes of it is."""
+
+    player: int
+    faces: tuple[str | None, ...] = ()
+    backs: int = 0
+    still: bool = True  # False while a hand is at work there, when the rest is out of date
+
+
+@dataclass(frozen=True)
+class Out(Correction, verb="out"):
+    """The player's layout is empty."""
+
+    player: int
+
+
+@dataclass(frozen=True)
+class Allow(Correction, verb="allow"):
+    """The card that seemed not to fit on this pile stands."""
+
+    pile: int
+
+
+@dataclass(frozen=True)
+class Top(Correction, verb="top"):
+    """The pile's top card is really this one."""
+
+    pile: int
+    card: str

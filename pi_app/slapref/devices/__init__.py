@@ -1,0 +1,1 @@
+"""Pads, cameras, sound and the panel, each behind one protocol."""

@@ -1,0 +1,165 @@
+"""Pads on a Pico, which stamps their edges itself and reports over USB serial."""
+
+import time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+
+from slapref.core.clock import MS, NEVER, SECOND
+from slapref.core.errors import BadInputError
+from slapref.core.observations import Trouble
+from slapref.devices.pads.edges import Edge, News, Settling
+from slapref.devices.pads.pico_clock import PicoClock
+from slapref.devices.pads.pico_lines import VERSION, Beat, LineReader, Stamp
+from slapref.devices.pads.pico_port import Port
+from slapref.devices.pads.wiring import PICO_PINS, Wiring
+
+SKEW = MS // 2  # allowed between the Pico's timer and its stampers
+ASK_AGAIN, GIVE_UP = 20 * MS, 200 * MS  # for a line that came corrupt
+SILENCE = 2 * SECOND
+RETRY = SECOND // 2
+GREETING = 3 * SECOND
+FLASH = "Run `slapref pads flash`."
+
+
+class Link:
+    """One run of the Pico's program, over one connection."""
+
+    def __init__(self, first: Beat) -> None:
+        self.boot, self.sequence = first.boot, first.sequence
+        self.clock = PicoClock()
+        self.complete = first.t  # on the Pico's clock
+        self.levels = first.levels
+        self.gap_since = NEVER
+
+
+class PicoPads:
+    def __init__(
+        self, wiring: Sequence[Wiring], port: Port, clock: Callable[[], int] = time.monotonic_ns
+    ) -> None:
+        if strays := [pad.pin for pad in wiring if pad.pin not in PICO_PINS]:
+            raise BadInputError(f"--pins: GP{strays[0]} is no pad pin. Use a Pico's GP2 to GP9.")
+        self.piezos = [pad.piezo for pad in wiring]
+        self._wired = {PICO_PINS.index(pad.pin): (n, pad) for n, pad in enumerate(wiring)}
+        # Unused pins are pulled down, so that they do not chatter.
+        self._pulls = "".join(self._wired[n][1].pull if n in self._wired else "d" for n in range(8))
+        self._port, self._clock, self._origin = port, clock, 0
+        self._reader, self._settling = LineReader(), Settling()
+        self._link: Link | None = None
+        self._edges: list[Edge] = []
+        self._troubles: list[tuple[Trouble, int | None]] = []
+        self._unplugged, self._version = False, VERSION
+        port.open()
+        self._heard_at = self._tried_at = clock()
+        self._told_at = -NEVER
+
+    def greet(self) -> None:
+        """Wait until it is heard, so that a Pico without the program is refused before play."""
+        until = self._clock() + GREETING
+        while not self._link and self._version == VERSION and self._clock() < until:
+            self._port.wait(0.05)
+            self._listen()
+        if not self._link:
+            self.close()
+            why = "is silent" if self._version == VERSION else "has another release's program"
+            raise BadInputError(f"the Pico {why}. {FLASH}")
+
+    def start(self, origin: int) -> None:
+        self._port.discard()
+        self._origin, self._heard_at, self._link = origin, self._clock(), None
+        self._edges, self._troubles, self._settling = [], [], Settling()
+
+    def read(self, now: int) -> News:
+        self._listen()
+        link, complete, held = self._link, now, frozenset[int]()
+        if link:
+            complete = min(now, link.complete + link.clock.offset - self._origin)
+            held = frozenset(
+                number
+                for place, (number, pad) in self._wired.items()
+                if (link.levels[place] == "1") == pad.active_high
+            )
+        news = News(self._settling.release(self._edges, complete), complete, held, self._troubles)
+        self._edges, self._troubles = [], []
+        return news
+
+    def _listen(self) -> None:
+        try:
+            lines = self._reader.feed(self._port.read()) if self._port.is_open else []
+            arrived = self._clock()
+            for line in lines:
+                self._hear(line, arrived)
+            gone = arrived - self._heard_at > SILENCE
+        except OSError:
+            gone = True
+        if gone:
+            self._reconnect()
+
+    def _reconnect(self) -> None:
+        if not self._unplugged:
+            self._troubles.append((Trouble.UNPLUGGED, None))
+        self._port.close()
+        self._link, self._unplugged, self._heard_at = None, True, -NEVER
+        if self._clock() - self._tried_at >= RETRY:
+            self._tried_at = self._clock()
+            with suppress(BadInputError):
+                self._port.open()
+                self._heard_at = self._tried_at
+
+    def _hear(self, line: Stamp | Beat, arrived: int) -> None:
+        self._heard_at = arrived
+        if self._link and line.boot != self._link.boot:
+            self._link = None
+            self._troubles.append((Trouble.LOST_EDGES, None))  # it has restarted
+        if not self._link and isinstance(line, Beat):
+            self._begin(line, arrived)
+        if not (link := self._link):
+            return
+        if isinstance(line, Beat):
+            link.clock.beat(line.t, arrived)
+            link.levels = line.levels
+        if line.sequence - isinstance(line, Stamp) > link.sequence:
+            self._mend_gap(link, line, arrived)
+        elif isinstance(line, Beat):
+            link.complete, link.gap_since = line.t - SKEW, NEVER
+        if isinstance(line, Stamp) and line.sequence == link.sequence + 1:
+            link.sequence, link.gap_since = line.sequence, NEVER
+            self._stamp(link, line)
+
+    def _begin(self, beat: Beat, arrived: int) -> None:
+        self._version = beat.version
+        if beat.version == VERSION and beat.pulls == self._pulls:
+            self._link = Link(beat)
+            if self._unplugged:
+                self._troubles.append((Trouble.WORKING, None))
+            self._unplugged = False
+        elif arrived - self._told_at >= ASK_AGAIN:
+            self._told_at = arrived
+            self._port.write(f"pull {self._pulls}")
+
+    def _mend_gap(self, link: Link, line: Stamp | Beat, arrived: int) -> None:
+        """Until the missing edges come, no time is called complete."""
+        link.gap_since = min(link.gap_since, arrived)
+        if arrived - link.gap_since >= GIVE_UP:
+            link.sequence = line.sequence - isinstance(line, Stamp)
+            self._troubles.append((Trouble.LOST_EDGES, None))
+        elif arrived - self._told_at >= ASK_AGAIN:
+            self._told_at = arrived
+            self._port.write(f"again {link.sequence + 1}")
+
+    def _stamp(self, link: Link, stamp: Stamp) -> None:
+        if stamp.pad not in self._wired:
+            return
+        number, pad = self._wired[stamp.pad]
+        pressed = stamp.high == pad.active_high
+        if pressed or not pad.piezo:
+            link.clock.edge(stamp.t)
+            t = stamp.t + link.clock.offset - self._origin
+            self._edges.append(Edge(t, number, pressed))
+        if stamp.last:
+            self._troubles.append((Trouble.LOST_EDGES, number))
+
+    def fileno(self) -> int | None:
+        return self._port.fileno()
+
+    def close(self) -> None:
+        self._port.close()

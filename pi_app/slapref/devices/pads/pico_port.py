@@ -1,0 +1,99 @@
+"""Finds a Pico's serial port, talks over it, and installs the program on it."""
+
+import errno
+import os
+import select
+import subprocess
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+import serial
+from serial.tools import list_ports
+
+from slapref.core.errors import BadInputError
+
+MICROPYTHON_ON_A_PICO = (0x2E8A, 0x0005)  # USB vendor and product
+PROGRAM = ("stamp.py", "main.py")
+
+
+def find_port() -> str:
+    ports = [p.device for p in list_ports.comports() if (p.vid, p.pid) == MICROPYTHON_ON_A_PICO]
+    if not ports:
+        raise BadInputError(
+            "no Pico with MicroPython is connected. Plug it in with a cable that carries data; "
+            "if it is new, first install MicroPython on it from micropython.org."
+        )
+    if len(ports) > 1:
+        raise BadInputError(f"several Picos are connected. Choose one, as in pico:{min(ports)}.")
+    return ports[0]
+
+
+class Port:
+    """It is found afresh at each opening, since it may come back under another name."""
+
+    def __init__(self, path: str | None = None) -> None:
+        self._path = path
+        self._serial: serial.Serial | None = None
+
+    @property
+    def is_open(self) -> bool:
+        return self._serial is not None
+
+    def open(self) -> str:
+        path = self._path or find_port()
+        try:
+            self._serial = serial.Serial(path, 115_200, timeout=0, exclusive=True)
+        except OSError as error:
+            mend = {
+                errno.EACCES: "Run `sudo usermod -aG dialout $USER`, then log in again.",
+                errno.EAGAIN: "Close the program that is using it.",
+            }.get(error.errno or 0, "Check the port's name and the cable.")
+            raise BadInputError(f"the Pico at {path} cannot be opened. {mend}") from None
+        return path
+
+    def wait(self, seconds: float) -> None:
+        select.select([self._serial] if self._serial else [], [], [], seconds)
+
+    def read(self) -> bytes:
+        return self._serial.read(65_536) if self._serial else b""
+
+    def discard(self) -> None:
+        with suppress(OSError):  # the next read will find that it has gone
+            while self.read():
+                pass
+
+    def write(self, line: str) -> None:
+        """pyserial would wait for room. What is not heard is asked again."""
+        if self._serial and select.select([], [self._serial], [], 0)[1]:
+            os.write(self._serial.fileno(), f"\n{line}\n".encode())
+
+    def fileno(self) -> int | None:
+        return self._serial.fileno() if self._serial else None
+
+    def close(self) -> None:
+        if self._serial:
+            self._serial.close()
+        self._serial = None
+
+
+def program() -> list[Path]:
+    package = Path(__file__).parents[2]
+    folder = package / "firmware"  # in a wheel
+    return [(folder if folder.is_dir() else package.parents[1] / "firmware") / n for n in PROGRAM]
+
+
+def flash(port: Port) -> str:
+    path = port.open()
+    port.close()
+    copies = [word for file in program() for word in ("fs", "cp", str(file), f":{file.name}", "+")]
+    steps = ("connect", f"port:{path}", "resume", *copies, "reset")
+    command = (sys.executable, "-m", "mpremote", *steps)
+    try:
+        done = subprocess.run(command, capture_output=True, text=True, timeout=60, check=False)
+    except subprocess.TimeoutExpired:
+        raise BadInputError("the Pico does not answer. Unplug it, and try again.") from None
+    if done.returncode:
+        cause = (done.stderr or done.stdout).strip().rpartition("\n")[2][:200]
+        raise BadInputError(f"the Pico was not flashed ({cause}). Unplug it, and try again.")
+    return path

@@ -1,0 +1,1 @@
+"""Table scripts, and the words of every call."""

@@ -1,0 +1,165 @@
+"""Table scripts: what happened at a table, in a form that a person can type."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from slapref.core.clock import MS, NUMBER, format_time
+from slapref.core.errors import BadInputError, unknown
+from slapref.core.files import located, read_lines
+from slapref.core.observations import Observation
+from slapref.notation.verbs import (
+    MAX_CARDS,
+    VERBS,
+    line_for,
+    parse_count,
+    parse_observation,
+    quoted,
+)
+from slapref.rules.deal import Deal, even_deal, seated, with_head_starts
+from slapref.rules.games import SLAM, SLAMWICH, game_called
+from slapref.rules.settings import Settings, house_rules, with_house_rules
+
+VERSION = 1
+MAX_LINES = 200_000
+HEADERS = ("version", "game", "players", "hands", "pile", "set", "head_start")
+
+WORD = re.compile(
+    r"""
+    "(?P<quoted>(?:[^"]|"")*)"
+    | ['\u2018](?P<single>[^'\u2019]*)['\u2019](?![^\s,;\#])
+    | \u201c(?P<curly>[^\u201d]*)\u201d
+    | (?P<comment>\#.*)
+    | (?P<bare>[^\s,;\#]+)
+    """,
+    re.VERBOSE,
+)
+
+
+@dataclass(frozen=True)
+class Script:
+    deal: Deal
+    observations: list[Observation]
+
+
+def words_of(line: str) -> list[str]:
+    line = re.sub(r"^(\s*\d+),(\d+)(?=[\s;])", r"\1.\2", line)  # a decimal comma
+    words = []
+    for match in WORD.finditer(line):
+        if match["comment"]:
+            break
+        if match["bare"] and match["bare"].startswith('"'):
+            raise BadInputError('a quote is never closed. End the name with ".')
+        words.append(match[match.lastindex or 0].replace('""', '"').strip())
+    return words
+
+
+def read_script(path: Path) -> Script:
+    return parse_script(read_lines(path), path)
+
+
+def parse_script(lines: list[str], origin: Path | str) -> Script:
+    if len(lines) > MAX_LINES:
+        raise BadInputError(f"{origin}: the limit is {MAX_LINES:,} lines. Give one match.")
+    headers: list[tuple[int, str, list[str]]] = []
+    timed: list[tuple[int, list[str]]] = []
+    for number, words in without_title(lines, origin):
+        first = words[0].casefold().rstrip(":")
+        with located(origin, number):
+            if first in HEADERS and timed:
+                raise BadInputError(f"{first} comes after play began. Move it above the times.")
+            if first in HEADERS:
+                headers.append((number, first, words[1:]))
+            elif first in VERBS:
+                raise BadInputError(f"{first} has no time. Start the line with one, such as 2.5.")
+            elif first.isalpha() and not timed:
+                raise unknown("header", first, HEADERS)
+            else:
+                timed.append((number, words))
+    deal = parse_deal(headers, origin)
+    observations = []
+    for number, words in timed:
+        with located(origin, number):
+            observations.append(parse_observation(words, deal))
+    return Script(deal, sorted(observations, key=lambda observation: observation.t))
+
+
+def without_title(lines: list[str], origin: Path | str) -> Iterator[tuple[int, list[str]]]:
+    """The lines that have words. Prose above the `game` line is a title."""
+    opens = (n for n, line in enumerate(lines, 1) if re.match(r"\W*game\W+\w+\W*(#|$)", line, re.I))
+    game_line = next(opens, 0)
+    for number, line in enumerate(lines, 1):
+        with located(origin, number):
+            words = [word for word in words_of(line) if word]
+        first = words[0].casefold().rstrip(":") if words else ""
+        timed = NUMBER.fullmatch(first) and len(words) > 1 and words[1].casefold() in VERBS
+        if words and (number >= game_line or timed or first in HEADERS[:1] + HEADERS[2:]):
+            yield number, words
+
+
+def parse_deal(headers: list[tuple[int, str, list[str]]], origin: Path | str) -> Deal:
+    settings, given = Settings(), {}
+    for number, header, words in headers:
+        with located(origin, number):
+            if header == "set":
+                settings = with_house_rules(
+                    settings, re.sub(r" ?= ?", "=", " ".join(words)).split()
+                )
+            elif header in given:
+                raise BadInputError(f"this is a second {header} line. Keep one.")
+            elif header == "version" and words != [str(VERSION)]:
+                raise BadInputError(f"only version {VERSION} is known here. Upgrade slapref.")
+            given[header] = (number, words)
+    if "players" not in given:
+        raise BadInputError(f"{origin}: no players are named. Add a line: players Ana Ben")
+
+    number, words = given.get("game", (0, [SLAMWICH.name]))
+    with located(origin, number):
+        game = game_called(" ".join(words))
+    number, words = given["players"]
+    with located(origin, number):
+        players = seated(game, words)
+    number, words = given.get("pile", (0, []))
+    with located(origin, number):
+        if words and game is SLAM:
+            raise BadInputError("slam starts with no pile. Leave this line out.")
+        if len(words) > MAX_CARDS:
+            raise BadInputError(f"the pile is too big. The limit is {MAX_CARDS:,} cards.")
+        pile = tuple(None if word == "?" else game.spelling(word) for word in words)
+    with located(origin, given["set"][0] if "set" in given else None):
+        deal = even_deal(game, players, settings, pile)
+    if "head_start" in given:
+        number, words = given["head_start"]
+        with located(origin, number):
+            deal = with_head_starts(deal, words)
+    if "hands" not in given:
+        return deal
+    number, words = given["hands"]
+    with located(origin, number):
+        return replace(deal, hands=parse_hands(words, len(players)), leftovers=pile)
+
+
+def parse_hands(words: list[str], players: int) -> tuple[int, ...]:
+    if len(words) != players:
+        raise BadInputError(f"{len(words)} hands for {players} players. Give a count for each.")
+    return tuple(map(parse_count, words))
+
+
+def header_lines(deal: Deal) -> list[str]:
+    lines = [
+        f"version {VERSION}",
+        f"game {deal.game.name}",
+        f"players {' '.join(map(quoted, deal.players))}",
+        f"hands {' '.join(map(str, deal.hands))}",
+        f"set {' '.join(house_rules(deal.settings))}",
+    ]
+    if any(deal.head_starts):
+        lines.append(f"head_start {' '.join(format_time(t, MS) for t in deal.head_starts)}")
+    if deal.leftovers:
+        lines.append(f"pile {' '.join(map(quoted, deal.leftovers))}")
+    return lines
+
+
+def script_lines(deal: Deal, observations: Iterable[Observation]) -> list[str]:
+    return header_lines(deal) + [line_for(observation, deal) for observation in observations]

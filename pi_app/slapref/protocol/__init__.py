@@ -1,0 +1,1 @@
+"""The typed commands, views and messages that pass between processes."""

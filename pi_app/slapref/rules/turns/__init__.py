@@ -1,0 +1,1 @@
+"""The engine of the games that take turns at one pile."""

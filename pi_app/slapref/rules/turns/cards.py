@@ -1,0 +1,103 @@
+"""What a flip, a pick-up and the arbiter's award do."""
+
+from dataclasses import replace
+
+from slapref.core.calls import Call, Kind, Topic
+from slapref.core.clock import NEVER
+from slapref.core.observations import Flip
+from slapref.rules.turns.outcomes import ask, award, collect, debt_is_due, settle
+from slapref.rules.turns.table import Debt, Race, Table
+
+
+def flip(table: Table, card: Flip) -> None:
+    play_goes_on(table, card)
+    named = card.player if card.player is not None and table.hands[card.player] else None
+    if table.over or not table.holders:
+        return
+    expected = table.turn
+    still_on_its_way = table.on_its_way is not None and card.t < table.on_its_way[0]
+    if table.on_its_way and still_on_its_way:
+        expected = table.on_its_way[1]
+    expected = table.holder_from(expected)
+    player = expected if named is None else named
+    table.give(player, -1)
+
+    if table.won and table.on_its_way and still_on_its_way:
+        table.give(table.won.player, 1)
+        table.won = replace(table.won, cards=table.won.cards + 1)
+        table.on_its_way = (table.on_its_way[0], player + 1)
+        return
+    if table.won and table.won.lying:
+        table.say(Call(card.t, Kind.REMINDER, "pile-not-taken", table.won.player))
+    if player not in (expected, table.turn):
+        table.say(Call(card.t, Kind.OUT_OF_TURN, "not-their-turn", player))
+    land(table, card, player)
+
+
+def play_goes_on(table: Table, card: Flip) -> None:
+    """A flip ends whatever was waiting. If that gives someone the pile, the flip is their lead."""
+    if table.question == Topic.TAKEN:
+        award(table, card.t, table.turn if card.player is None else card.player, "arbiter")
+    elif debt_is_due(table):
+        collect(table, card.t)
+        table.on_its_way = None
+    elif not table.holders or (table.time_up and not table.debt):
+        table.race = table.question = None
+    else:
+        table.question = None
+        return
+    settle(table, card.t)
+
+
+def land(table: Table, card: Flip, player: int) -> None:
+    if table.race:
+        table.covered = replace(table.race, t=card.t)
+    if table.quiet_until == NEVER:
+        table.quiet_until = card.t + table.deal.settings.late
+    table.pile, table.flippers = (*table.pile, card.card), (*table.flippers, player)
+    table.flipped_at, table.offenders = card.t, frozenset()
+    table.won = table.on_its_way = None
+
+    top = tuple(
+        table.role(face) for face in (*table.pile[:-5:-1], *table.pile[:-4][:1])
+    )  # and the bottom
+    shown = {pattern.name: pattern.shows(top) for pattern in table.deal.patterns}
+    patterns = tuple(name for name in shown if shown[name])
+    table.race = Race(card.t, player, patterns) if patterns or None in shown.values() else None
+
+    role = top[0]
+    if role and role.asks:
+        table.debt = Debt(player, role.asks)
+    elif table.debt:
+        table.debt = Debt(table.debt.owner, table.debt.owed - 1, table.debt.unread or not role)
+        return
+    table.turn = table.holder_from(player + 1)
+
+
+def pick_up(table: Table, t: int) -> None:
+    if table.paused:
+        table.won = table.won and replace(table.won, lying=False)
+        return
+    only_the_card_is_in_doubt = table.question is None or (
+        table.question == Topic.UNREAD and table.debt and table.debt.unread
+    )
+    if debt_is_due(table) and only_the_card_is_in_doubt:
+        collect(table, t)
+    if table.won:
+        table.won, table.on_its_way = replace(table.won, lying=False), None
+    elif table.pile_size:
+        table.race = None
+        ask(table, t, Topic.TAKEN)
+
+
+def arbiter_awards(table: Table, t: int, player: int) -> None:
+    """Until the next pile starts, the one just won is still the present pile."""
+    won = table.won
+    if won and won.player != player:
+        table.penalties = min(won.cards, table.hands[won.player])
+        table.give(won.player, -table.penalties)
+    if table.pile_size:
+        award(table, t, player, "arbiter")
+        table.on_its_way = None
+        if won and table.won:
+            table.won = replace(table.won, lying=won.lying)

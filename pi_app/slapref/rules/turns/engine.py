@@ -1,0 +1,219 @@
+"""The rules as one pure function: `step(state, observation)` gives a new state and the calls.
+
+Observations come in time order. Most are judged at once, but a slap has to look ahead: for a rival
+inside the tie window, for a card that the player saw before the camera did, for the shout. So a
+slap waits at the head of a queue, with all that follows it, until time has passed its window.
+`Wait` only moves time on: it changes when a call is made, never what the call is.
+
+The state also keeps the table as it stood when the present pile began, and what has happened since.
+Naming an unread card, or correcting one, mends that record and rules the pile again.
+"""
+
+from copy import copy
+from dataclasses import replace
+
+from slapref.core.calls import Call, Kind
+from slapref.core.clock import NEVER
+from slapref.core.observations import (
+    CAMERA,
+    Award,
+    Back,
+    Clear,
+    Correction,
+    Count,
+    Dismiss,
+    Fault,
+    Flip,
+    Give,
+    Leftover,
+    Mend,
+    Named,
+    Observation,
+    Shout,
+    Slap,
+    Timeout,
+    Undo,
+    Wait,
+)
+from slapref.rules.deal import Deal
+from slapref.rules.turns import cards, corrections, mending, slaps, timers
+from slapref.rules.turns.outcomes import settle
+from slapref.rules.turns.state import State
+from slapref.rules.turns.table import Table
+from slapref.rules.turns.undo import remember, undo
+
+
+def begin(deal: Deal) -> State:
+    table = Table.dealt(deal)
+    table.out = frozenset(seat for seat, held in enumerate(deal.hands) if not held)
+    table.turn = table.holder_from(table.turn)
+    return State(table, copy(table))
+
+
+def step(state: State, observation: Observation) -> tuple[State, list[Call]]:
+    state = replace(state, table=copy(state.table), now=max(state.now, observation.t))
+    if not isinstance(observation, Wait):
+        state.queue += (observation,)
+    calls = drain(state, state.now)
+    if not state.queue:
+        timers.run_until(state.table, state.now)
+    return state, calls + hand_over(state)
+
+
+def finish(state: State) -> tuple[State, list[Call]]:
+    """Nothing more will happen: decide whatever waits only on a timer."""
+    state = replace(state, table=copy(state.table))
+    calls = drain(state, NEVER)
+    timers.run_until(state.table, state.now)
+    while due := [timer[0] for timer in timers.running(state.table)]:
+        timers.run_until(state.table, min(due) + 1)
+    return state, calls + hand_over(state)
+
+
+def hand_over(state: State) -> list[Call]:
+    calls, state.table.calls = state.table.calls, ()
+    state.said += calls
+    return list(calls)
+
+
+def drain(state: State, now: int) -> list[Call]:
+    calls: list[Call] = []
+    while state.queue:
+        head, table = state.queue[0], state.table
+        timers.run_until(table, head.t)
+        calls += hand_over(state)
+        if table.paused and isinstance(head, Flip | Slap):
+            state.queue = state.queue[1:]
+            continue
+        earlier = copy(table)
+        if isinstance(head, Dismiss):
+            void_slaps_in_doubt(state)
+        if isinstance(head, Flip) and not table.over:
+            void_slaps_in_doubt(state)
+            cards.play_goes_on(table, head)
+        calls += hand_over(state)
+        if table.won and state.since:
+            state.before, state.since, state.said = copy(table), (), ()
+        if isinstance(head, Slap):
+            if not judge_slap(state, head, now):
+                break
+        elif isinstance(head, Named | Mend):
+            state.queue = state.queue[1:]
+            calls += rule_again(state, head)
+        elif isinstance(head, Undo):
+            state.queue = state.queue[1:]
+            undo(state, head.t)
+        else:
+            state.queue, state.since = state.queue[1:], (*state.since, head)
+            apply(table, head)
+        calls += hand_over(state)
+        remember(state, head, earlier)
+    return calls
+
+
+def void_slaps_in_doubt(state: State) -> None:
+    """Once a question has lapsed, naming a card must not bring its slaps back."""
+    if state.table.question:
+        asked = max((call.t for call in state.said if call.kind == Kind.ASK), default=0)
+        state.since = tuple(o for o in state.since if not isinstance(o, Slap) or o.t < asked)
+
+
+def apply(table: Table, observation: Observation) -> None:
+    if table.over and not isinstance(observation, Count | Give):
+        return
+    match observation:
+        case Correction():
+            corrections.correct(table, observation)
+        case Flip():
+            cards.flip(table, observation)
+        case Clear():
+            cards.pick_up(table, observation.t)
+        case Award():
+            cards.arbiter_awards(table, observation.t, observation.player)
+        case Leftover() if table.pile and table.flipped_at is None:
+            table.pile = (*table.pile[1:], observation.card)
+        case Shout() if table.race:
+            table.race = replace(table.race, shouted=True)
+        case Timeout():
+            table.blind |= observation.source == CAMERA
+            table.say(Call(observation.t, Kind.TIMEOUT, observation.source))
+        case Fault():
+            table.say(Call(observation.t, Kind.PAD, observation.trouble, observation.player))
+        case Back() if observation.source == CAMERA:
+            table.blind = False
+    settle(table, observation.t)
+
+
+def judge_slap(state: State, slap: Slap, now: int) -> bool:
+    """False if the slap must wait for more time to pass."""
+    table, settings = state.table, state.table.deal.settings
+    ahead = state.queue[1:]
+    if not table.over and slaps.in_race(table, slap):
+        shouted = any(isinstance(o, Shout) and o.t <= slap.t + slaps.SHOUT_WINDOW for o in ahead)
+        window = slaps.catch_up(table, slap)
+        rivals = [o for o in ahead if isinstance(o, Slap) and o.t <= slap.t + window]
+        level = slaps.leaders(table, [slap, *rivals])
+        unheard = slaps.needs_shout(table) and not shouted and len(level) == 1
+        state.needed = slap.t + max(window, slaps.SHOUT_WINDOW * unheard)
+        if now <= state.needed:
+            return False
+        slaps.decide_race(table, slap, level, shouted)
+    elif not table.over and slaps.may_race(table, slap):
+        if overtake(state, slap):
+            return True
+        state.needed = slap.t + settings.lead
+        if now <= state.needed:
+            return False
+        slaps.judge_stray(table, slap)
+    slaps.note(table, slap)
+    state.queue, state.since = ahead, (*state.since, slap)
+    settle(table, slap.t)
+    return True
+
+
+def overtake(state: State, slap: Slap) -> bool:
+    """If a card just after the slap opens a race, let that card go first."""
+    trial = copy(state.table)
+    for place, seen in enumerate(state.queue):
+        if seen.t > slap.t + trial.deal.settings.lead or isinstance(
+            seen, Named | Undo | Mend | Correction
+        ):
+            break
+        if isinstance(seen, Slap):
+            continue
+        timers.run_until(trial, seen.t)
+        race = trial.race
+        apply(trial, seen)
+        opened = isinstance(seen, Flip) and trial.race and trial.race is not race
+        if opened and not trial.over:
+            early = sorted(state.queue[: place + 1], key=lambda o: isinstance(o, Slap))
+            state.queue = (*early, *state.queue[place + 1 :])
+            return True
+    return False
+
+
+def rule_again(state: State, news: Named | Mend) -> list[Call]:
+    """Only the calls that are new are made."""
+    before, since = copy(state.before), sorted(state.since, key=lambda o: o.t)
+    mended = not (state.table.over or state.table.won) and (
+        mending.name_unread(before, since, news.card)
+        if isinstance(news, Named)
+        else mending.mend(before, since, news)
+    )
+    if isinstance(news, Mend) and not state.table.over:
+        what = news.verb if mended else "nothing"
+        state.table.say(Call(news.t, Kind.CORRECTION, what))
+    told = hand_over(state)
+    if not mended:
+        return told
+    again = State(copy(before), before, queue=tuple(since))
+    calls = drain(again, NEVER)
+    timers.run_until(again.table, news.t)
+    settle(again.table, news.t)
+    calls += hand_over(again)
+    made = {(call.t, call.kind, call.player) for call in state.said}
+    state.table, state.before, state.since = again.table, again.before, again.since
+    made -= {(call.t, call.kind, call.player) for call in calls[-1:] if again.table.over}
+    state.said = again.said
+    told = [replace(call, turn=again.table.turn) for call in told]
+    return told + [call for call in calls if (call.t, call.kind, call.player) not in made]

@@ -1,0 +1,1 @@
+"""Stored matches: the journal, history, records and reports."""

@@ -1,0 +1,240 @@
+"""Matches on disk: one SQLite file each, holding the observations and the calls as they were made.
+
+Observations are stored as lines of a table script, so there is one format to keep readable.
+"""
+
+import json
+import os
+import shutil
+import sqlite3
+import threading
+from collections.abc import Callable, Sequence
+from contextlib import closing, suppress
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from slapref import __version__
+from slapref.core import disk_space
+from slapref.core.calls import Call, Kind
+from slapref.core.errors import BadInputError, unknown
+from slapref.core.files import home, unwritable
+from slapref.core.observations import Observation
+from slapref.devices.pads.edges import Edge
+from slapref.notation import script, words
+from slapref.notation.verbs import line_for
+from slapref.rules.deal import Deal
+from slapref.rules.rulebook import State
+from slapref.storage.versions import versions
+
+FORMAT = 1
+SYNC_EVERY_S = 0.4
+MOST_EDGES = 200_000
+PRAGMAS = """
+PRAGMA journal_mode = WAL;
+PRAGMA synchronous = NORMAL;
+PRAGMA wal_autocheckpoint = 0;
+"""
+SCHEMA = f"""
+PRAGMA user_version = {FORMAT};
+CREATE TABLE match (started TEXT NOT NULL, release TEXT NOT NULL, header TEXT NOT NULL);
+CREATE TABLE entry (id INTEGER PRIMARY KEY, kind TEXT NOT NULL, body TEXT NOT NULL);
+"""
+
+
+def stored_matches() -> dict[int, Path]:
+    """Matches are numbered, since a Pi's wall clock cannot be trusted to put them in order."""
+    paths = (home() / "matches").glob("*.sqlite")
+    return dict(sorted((int(path.stem), path) for path in paths if path.stem.isdecimal()))
+
+
+def claim_number() -> Path:
+    (home() / "matches").mkdir(parents=True, exist_ok=True)
+    while True:
+        path = home() / "matches" / f"{max(stored_matches(), default=0) + 1}.sqlite"
+        with suppress(FileExistsError):
+            path.touch(exist_ok=False)
+            return path
+
+
+class Journal:
+    """`record` hands its entries to the kernel, so a crash loses none. A thread syncs the disk."""
+
+    def __init__(self, deal: Deal, warn: Callable[[str], None], path: Path | None = None) -> None:
+        """With a `path`, it goes on with that match."""
+        self._deal, self._warn = deal, warn
+        self._unwritten: list[tuple[str, str]] = []
+        self._warned, self._edges = False, 0
+        disk_space.make_room()
+        try:
+            self.path = path or claim_number()
+            self._database = sqlite3.connect(self.path)
+            self._database.executescript(PRAGMAS if path else PRAGMAS + SCHEMA)
+            started = datetime.now().astimezone().isoformat(timespec="seconds")
+            header = "\n".join(script.header_lines(deal))
+            with self._database:
+                rows = [] if path else [(started, __version__, header)]
+                self._database.executemany("INSERT INTO match VALUES (?, ?, ?)", rows)
+        except (OSError, sqlite3.Error) as error:
+            raise unwritable(home() / "matches", error) from None
+        self._dirty, self._closing = True, threading.Event()
+        self._syncer = threading.Thread(target=self._sync, daemon=True)
+        self._syncer.start()
+        self.note("versions", json.dumps(versions()))  # again on resuming: they may have changed
+
+    def note(self, kind: str, body: str = "") -> None:
+        self._write([(kind, body)])
+
+    def note_edges(self, edges: Sequence[Edge], started_at: int) -> None:
+        """In match time, by pad. A flood is cut short, so that it cannot fill the disk."""
+        kept, self._edges = edges[: max(0, MOST_EDGES - self._edges)], self._edges + len(edges)
+        if kept:
+            rows = [[edge.t - started_at, edge.pad, int(edge.pressed)] for edge in kept]
+            self.note("edges", json.dumps(rows))
+
+    def record(self, observations: list[Observation], calls: list[Call], state: State) -> None:
+        entries = [("seen", line_for(seen, self._deal)) for seen in observations]
+        entries += [("call", json.dumps(words.stored_call(c, self._deal.players))) for c in calls]
+        if any(call.kind != Kind.MARGIN for call in calls):
+            entries.append(("state", json.dumps(words.state_fields(state.table))))
+        self._write(entries)
+
+    def _write(self, entries: list[tuple[str, str]]) -> None:
+        entries = self._unwritten = self._unwritten + entries
+        try:
+            with self._database:
+                self._database.executemany("INSERT INTO entry (kind, body) VALUES (?, ?)", entries)
+        except sqlite3.Error as error:  # the game matters more; the next call tries again
+            if not self._warned:
+                self._warn(f"The match is not being saved ({error}). Free some disk space.")
+            self._warned = True
+        else:
+            self._unwritten, self._dirty = [], True
+
+    def catch_up(self) -> None:
+        """With what a full disk held back."""
+        if self._unwritten:
+            self._write([])
+
+    def close(self) -> None:
+        self._closing.set()
+        self._syncer.join()
+        if self._unwritten:
+            disk_space.make_room()
+            self._write([])
+        self._database.close()
+
+    def _sync(self) -> None:
+        disk_space.keep_reserve()
+        while not self._closing.wait(SYNC_EVERY_S):
+            if self._unwritten:
+                disk_space.make_room()
+            if self._dirty:
+                self._dirty = False
+                # SQLite keeps no lock on the log itself, so opening and closing it is safe.
+                with suppress(OSError), open(f"{self.path}-wal", "rb+") as log:
+                    os.fsync(log.fileno())
+
+
+def find_match(name: str) -> Path:
+    matches = {str(number): path for number, path in stored_matches().items()}
+    if not matches:
+        raise BadInputError(f"no match is stored in {home()}. Play one first.")
+    if name.casefold() == "last":
+        return list(matches.values())[-1]
+    if name not in matches:
+        raise unknown("match", name, ["last", *list(matches)[-10:]])
+    return matches[name]
+
+
+@dataclass(frozen=True)
+class Record:
+    path: Path
+    started: str
+    header: list[str]
+    entries: list[tuple[str, str]]
+    release: str
+    whole: bool = True
+
+    def bodies(self, kind: str) -> list[str]:
+        return [body for each, body in self.entries if each == kind]
+
+    @property
+    def lines(self) -> list[str]:
+        pads = [f"# pads {body}" for body in self.bodies("pads")]
+        title = f"# match {self.path.stem}, {self.started}"
+        cut = ["# The stored match is damaged, and any more is lost."] * (not self.whole)
+        return [title, *pads, *self.header, *self.bodies("seen"), *cut]
+
+    @property
+    def table(self) -> dict[str, Any]:
+        """The deck, and who had which pad."""
+        return dict(json.loads(next(iter(self.bodies("table")), "{}")))
+
+
+def read_record(path: Path) -> Record:
+    """Of a damaged file, as much as can be read from its start."""
+    try:
+        try:
+            return opened(path, "mode=rw")
+        except sqlite3.OperationalError:  # on a full disk there is no room for its index
+            if Path(f"{path}-wal").exists() and Path(f"{path}-wal").stat().st_size:
+                raise
+            return opened(path, "immutable=1")
+    except (sqlite3.Error, ValueError, AttributeError) as error:
+        raise BadInputError(f"{path} is damaged ({error}). Restore it from a copy.") from None
+
+
+def opened(path: Path, how: str) -> Record:
+    with closing(sqlite3.connect(f"{path.absolute().as_uri()}?{how}", uri=True)) as database:
+        database.execute("PRAGMA writable_schema = ON")  # or a file that is cut short is refused
+        (version,) = database.execute("PRAGMA user_version").fetchone()
+        if version > FORMAT:
+            raise BadInputError(f"{path}: a later slapref stored this. Upgrade slapref.")
+        ((started, release, header),) = database.execute(
+            "SELECT started, release, header FROM match"
+        )
+        entries: list[tuple[str, str]] = []
+        with suppress(sqlite3.DatabaseError):
+            for number, kind, body in database.execute("SELECT * FROM entry ORDER BY id"):
+                if number != len(entries) + 1 or not is_text(kind) or not is_text(body):
+                    break
+                entries.append((kind, body))
+            else:
+                return Record(path, started, header.split("\n"), entries, release)
+    return Record(path, started, header.split("\n"), entries, release, whole=False)
+
+
+def is_text(value: object) -> bool:
+    return isinstance(value, str) and "\0" not in value
+
+
+def mend(record: Record) -> None:
+    """So that it can be played on. The damaged file is kept beside it."""
+    path, match = record.path, (record.started, record.release, "\n".join(record.header))
+    try:
+        shutil.copyfile(path, path.with_suffix(".damaged"))
+        path.with_suffix(".draft").unlink(missing_ok=True)
+        with closing(sqlite3.connect(path.with_suffix(".draft"))) as database, database:
+            database.executescript(SCHEMA)
+            database.execute("INSERT INTO match VALUES (?, ?, ?)", match)
+            database.executemany("INSERT INTO entry (kind, body) VALUES (?, ?)", record.entries)
+        for ending in ("-wal", "-shm"):
+            Path(f"{path}{ending}").unlink(missing_ok=True)
+        path.with_suffix(".draft").replace(path)
+    except (OSError, sqlite3.Error) as error:
+        raise unwritable(path.parent, error) from None
+
+
+def clip_path(match: Path, seconds: float) -> Path:
+    """Of the frames around the call that was made at that time."""
+    return match.with_suffix(".frames") / f"{round(round(seconds, 6) * 1000)}.zip"
+
+
+def delete(match: Path) -> None:
+    shutil.rmtree(match.with_suffix(".frames"), ignore_errors=True)
+    for suffix in (".damaged", ".bookmark"):
+        match.with_suffix(suffix).unlink(missing_ok=True)
+    for ending in ("", "-wal", "-shm"):
+        Path(f"{match}{ending}").unlink(missing_ok=True)

@@ -1,0 +1,157 @@
+"""The record as a ZIP file. Every size is checked before anything is unpacked."""
+
+import hashlib
+import os
+import re
+import struct
+import zipfile
+import zlib
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import IO
+
+from slapref.core.errors import BadInputError
+from slapref.storage.record.manifest import FRAME, Manifest, check_format, sha
+
+ENTRIES, MANIFEST, DIGEST = "entries.jsonl", "manifest.txt", "digest.txt"
+MB = 1_000_000
+MOST_BYTES, MOST_TEXT, MOST_FRAME, MOST_LINE = 500 * MB, 32 * MB, 2 * MB, MB
+MOST_ENTRIES, MOST_FRAMES = 300_000, 50_000
+MOST_SWELL = 20  # JPEGs hardly shrink, so frames that unpack to more times the file are a bomb
+END, END_64, END_SIZE = b"PK\5\6", b"PK\6\7", 22
+SEAL_SIZE = 64
+UNREADABLE = (
+    zipfile.BadZipFile, zlib.error, struct.error, EOFError, RuntimeError, ValueError, OSError,
+    OverflowError,
+)  # fmt: skip
+
+
+class TooBigError(BadInputError):
+    pass
+
+
+@dataclass(frozen=True)
+class Unpacked:
+    lines: list[bytes]
+    frames: dict[str, str]  # the hash of each
+    manifest: bytes
+    digest: bytes
+    sealed: bool
+
+
+def within(amount: int, most: int, what: str) -> None:
+    if amount > most:
+        raise TooBigError(f"a record's limit is {most:,} {what}")
+
+
+def seal_of(file: IO[bytes]) -> bytes:
+    """The ZIP's comment is the hash of all before it, so that no stray byte goes unnoticed."""
+    left, hasher = file.seek(0, os.SEEK_END) - SEAL_SIZE, hashlib.sha256()
+    file.seek(0)
+    while left > 0 and (part := file.read(min(left, MB))):
+        hasher.update(part)
+        left -= len(part)
+    return hasher.hexdigest().encode()
+
+
+def pack(file: IO[bytes], lines: Sequence[bytes], frames: Iterable[tuple[str, bytes]]) -> str:
+    """Gives the digest. What `unpack` would refuse as too big is not written."""
+    manifest = Manifest([sha(line) for line in lines], {})
+    try:
+        with zipfile.ZipFile(file, "w") as archive:
+
+            def add(name: str, data: bytes, method: int = zipfile.ZIP_DEFLATED) -> None:
+                archive.writestr(zipfile.ZipInfo(name), data, method)  # undated, so repeatable
+
+            add(ENTRIES, entries := b"".join(line + b"\n" for line in lines))
+            for name, jpeg in frames:
+                add(name, jpeg, zipfile.ZIP_STORED)
+                manifest.frames[name] = sha(jpeg)
+            add(MANIFEST, text := manifest.text())
+            add(DIGEST, f"{sha(text)}  {MANIFEST}\n".encode())
+            archive.comment = bytes(SEAL_SIZE)
+        lines_in(entries)
+        check_sizes(archive.infolist(), file.seek(0, os.SEEK_END))
+    except TooBigError as error:
+        raise BadInputError(f"this match is too big: {error}. Export its script.") from None
+    file.write(seal_of(file))
+    return sha(text)
+
+
+def lines_in(text: bytes) -> list[bytes]:
+    within(text.count(b"\n"), MOST_ENTRIES, "entries")
+    *lines, rest = text.split(b"\n")
+    if rest:
+        raise BadInputError("its last entry is cut short")
+    within(max(map(len, lines), default=0), MOST_LINE, "bytes an entry")
+    return lines
+
+
+def check_sizes(members: list[zipfile.ZipInfo], size: int) -> None:
+    frames = [each.file_size for each in members if each.filename.startswith("frames/")]
+    within(size, MOST_BYTES, "bytes")
+    within(len(frames), MOST_FRAMES, "frames")
+    within(max(frames, default=0), MOST_FRAME, "bytes a frame")
+    within(sum(frames), min(MOST_BYTES, MOST_SWELL * size), "bytes of frames in a file this size")
+    within(max((each.file_size for each in members), default=0), MOST_TEXT, "bytes a part")
+
+
+def check_end(file: IO[bytes], size: int) -> bool:
+    """Before zipfile reads the whole directory. Gives whether anything follows the end record."""
+    file.seek(max(0, size - 70_000))
+    tail = file.read()
+    at = tail.rfind(END)
+    if at < 0 or len(tail) - at < END_SIZE:
+        raise BadInputError("it is not a ZIP file, or is cut short")
+    if tail[max(0, at - 20) : at].startswith(END_64):
+        raise TooBigError(f"a record's limit is {MOST_FRAMES:,} frames, with no ZIP64")
+    (directory,) = struct.unpack_from("<I", tail, at + 12)
+    within(directory, 120 * MOST_FRAMES, "bytes of ZIP directory")
+    return tail[at + END_SIZE - 2 :] != b"\0\0"
+
+
+def check_names(members: list[zipfile.ZipInfo]) -> None:
+    seen = set()
+    for member in members:
+        name = member.orig_filename
+        if name in seen:
+            raise BadInputError(f"it holds {name!r} twice")
+        if name not in (ENTRIES, MANIFEST, DIGEST) and not re.fullmatch(FRAME, name):
+            raise BadInputError(f"it holds {name[:60]!r}, which is no part of a record")
+        seen.add(name)
+
+
+def read(archive: zipfile.ZipFile, name: str) -> bytes:
+    try:
+        member = archive.getinfo(name)
+    except KeyError:
+        raise BadInputError(f"it has no {name}") from None
+    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise BadInputError(f"{name} is packed in an unknown way")
+    with archive.open(member) as part:
+        return part.read(member.file_size + 1)  # with no count, a false size would not stop it
+
+
+def frame_hash(archive: zipfile.ZipFile, name: str) -> str:
+    try:
+        return sha(read(archive, name))
+    except UNREADABLE:
+        return "damaged"
+
+
+def unpack(file: IO[bytes]) -> Unpacked:
+    within(size := file.seek(0, os.SEEK_END), MOST_BYTES, "bytes")
+    commented = check_end(file, size)
+    try:
+        with zipfile.ZipFile(file) as archive:
+            check_sizes(archive.infolist(), size)
+            check_format(manifest := read(archive, MANIFEST))
+            check_names(archive.infolist())
+            within(manifest.count(b"\n"), 1 + MOST_ENTRIES + MOST_FRAMES, "lines of manifest")
+            lines, digest = lines_in(read(archive, ENTRIES)), read(archive, DIGEST)
+            names = (name for name in archive.namelist() if name.startswith("frames/"))
+            frames = {name: frame_hash(archive, name) for name in names}
+    except UNREADABLE as error:
+        raise BadInputError(f"it cannot be unpacked ({str(error)[:80]!r})") from None
+    # Another program may have packed the same contents again, which changes no evidence.
+    return Unpacked(lines, frames, manifest, digest, not commented or seal_of(file) == file.read())

@@ -1,0 +1,1 @@
+"""The installed box, and its doctor."""

@@ -1,0 +1,142 @@
+"""The checks that need neither the camera nor the pads, and so can run beside a game."""
+
+import os
+import subprocess
+import tempfile
+import time
+from collections.abc import Callable
+from contextlib import closing, suppress
+from functools import partial
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from slapref.core import disk_space
+from slapref.core.errors import BadInputError
+from slapref.core.files import home, unwritable
+from slapref.devices.sound.gate import LOUD_DB
+from slapref.devices.sound.microphone import Microphone
+from slapref.devices.sound.voice import Voice
+from slapref.system.doctor.findings import Finding, failed
+from slapref.vision.detect.finder import Look, Window
+from slapref.vision.read.standard import StandardReader
+
+THROTTLED = Path("/sys/devices/platform/soc/soc:firmware/get_throttled")
+TEMPERATURE = Path("/sys/class/thermal/thermal_zone0/temp")
+LOW_NOW, LOW_ONCE, HOT_ONCE = 1 << 0, 1 << 16, 1 << 17 | 1 << 19
+WARM_C, HOT_C = 70, 80  # a Pi slows itself down from 80
+SLOW_LOOK_MS, SLOW_WAKING_MS = 50, 10
+
+
+def sound(shouts: bool) -> list[Finding]:
+    with closing(Voice(lambda _: None)) as voice:
+        voice.say("This is slapref.")
+    found = [Finding("sound", "good", 'it said "This is slapref".', "")]
+    if voice.trouble:
+        found = [failed("sound", voice.trouble, "doubtful")]
+    if shouts:
+        try:
+            Microphone(LOUD_DB, bool).close()
+            found.append(Finding("microphone", "good", "it is plugged in."))
+        except BadInputError as error:
+            found.append(failed("microphone", str(error)))
+    return found
+
+
+def timed(work: Callable[[], object], times: int, share: float = 50) -> float:
+    """Milliseconds that this share of the runs took at most."""
+    spans = []
+    for _ in range(times):
+        began = time.perf_counter()
+        work()
+        spans.append(time.perf_counter() - began)
+    return 1000 * float(np.percentile(spans, share))
+
+
+def model() -> list[Finding]:
+    """The networks must find a card that is drawn here, and are timed on it."""
+    picture = np.full((480, 640, 3), (60, 100, 50), np.uint8)
+    cv2.rectangle(picture, (245, 135), (395, 345), (240, 240, 240), -1)
+    for x, y in ((320, 190), (320, 240), (320, 290)):
+        pip = np.array([(x, y - 20), (x + 14, y), (x, y + 20), (x - 14, y)])
+        cv2.fillConvexPoly(picture, pip, (40, 30, 200))
+    cv2.putText(picture, "3", (251, 165), cv2.FONT_HERSHEY_DUPLEX, 0.9, (40, 30, 200), 2)
+    window, mend = Window.whole(picture), "Install slapref again."
+    try:
+        look, reader = Look(picture, window), StandardReader()
+        if not (cards := look.tops):
+            return [Finding("model", "bad", "it cannot find a plain card.", mend)]
+        finding = timed(lambda: Look(picture, window).tops, 15)
+        reading = timed(lambda: reader.read(look, cards[0]), 15)
+    except BadInputError as error:
+        return [failed("model", str(error))]
+    except (OSError, ValueError, RuntimeError):
+        return [Finding("model", "bad", "a network's file is missing or damaged.", mend)]
+    found = f"finding a card takes {finding:.1f} ms, and reading it {reading:.1f} ms."
+    slow = finding > SLOW_LOOK_MS
+    return [Finding("model", "doubtful" if slow else "good", found, "Close other programs." * slow)]
+
+
+def latency() -> list[Finding]:
+    late = max(0, timed(lambda: time.sleep(0.001), 300, 99) - 1)
+    found, slow = f"99% of the time the referee wakes within {late:.1f} ms.", late > SLOW_WAKING_MS
+    mend = "Calls will be late, though no less fair. Close other programs."
+    return [Finding("latency", "doubtful" if slow else "good", found, mend * slow)]
+
+
+def write_through(file: int) -> None:
+    os.write(file, bytes(4096))
+    os.fsync(file)
+
+
+def disk() -> list[Finding]:
+    try:
+        home().mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryFile(buffering=0, dir=home()) as file:
+            syncing = timed(partial(write_through, file.fileno()), 5, 100)
+    except OSError as error:
+        return [failed("disk", str(unwritable(home(), error)))]
+    found = f"{disk_space.free_mb():,.0f} MB are free, and a sync takes up to {syncing:.0f} ms."
+    if disk_space.has_room(home()):
+        return [Finding("disk", "good", found)]
+    mend = "No pictures are being kept. Delete past matches, recordings or other files."
+    return [Finding("disk", "doubtful", found, mend)]
+
+
+def throttling() -> int | None:
+    """A Pi 5 has no file for it."""
+    with suppress(OSError, ValueError):
+        return int(THROTTLED.read_text(), 16)
+    with suppress(OSError, ValueError, subprocess.SubprocessError):
+        said = subprocess.check_output(["vcgencmd", "get_throttled"], text=True, timeout=5)
+        return int(said.partition("=")[2], 16)
+    return None
+
+
+def power() -> list[Finding]:
+    flags, mend = throttling(), "Use the Pi's own power supply, and a powered hub for the lamp."
+    if flags is None:
+        return [Finding("power", "unknown", "only a Raspberry Pi reports it.")]
+    if flags & LOW_NOW:
+        return [Finding("power", "bad", "the voltage is too low.", mend)]
+    if flags & LOW_ONCE:
+        return [Finding("power", "doubtful", "the voltage has been too low since the start.", mend)]
+    return [Finding("power", "good", "the voltage has held.")]
+
+
+def heat() -> list[Finding]:
+    try:
+        degrees = int(TEMPERATURE.read_text()) / 1000
+    except (OSError, ValueError):
+        return [Finding("heat", "unknown", "this computer does not report it.")]
+    slowed = bool((throttling() or 0) & HOT_ONCE)
+    found = f"{degrees:.0f} °C{', and it has slowed itself down' * slowed}."
+    if degrees < WARM_C and not slowed:
+        return [Finding("heat", "good", found)]
+    mend = "Fit a heatsink or a fan, and let air into the box."
+    return [Finding("heat", "bad" if degrees >= HOT_C else "doubtful", found, mend)]
+
+
+def check(shouts: bool) -> list[Finding]:
+    return [*sound(shouts), *model(), *disk(), *power(), *heat(), *latency()]

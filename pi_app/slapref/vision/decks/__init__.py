@@ -1,0 +1,1 @@
+"""Teaches, stores and opens decks."""

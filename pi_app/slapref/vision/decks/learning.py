@@ -1,0 +1,95 @@
+"""Learns a deck as it is flipped under the camera: keeps each card, and says which are equal."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from slapref.core.pictures import Picture
+from slapref.vision.decks.deck_file import MAX_PICTURES, Lesson, lesson_from
+from slapref.vision.decks.tracing import filled
+from slapref.vision.detect.changes import Sight
+from slapref.vision.detect.finder import Look, Outline, closer
+from slapref.vision.read.matching import Cutout, Overlay, in_pixels, overlaid
+from slapref.vision.read.reading import Reading
+from slapref.vision.read.rings import Rings
+from slapref.vision.track.top import Top
+
+VOTES = 7
+COMPARED, NEAR = 14, 0.15  # earlier cards, and how near the best they must score
+ALIKE = 0.88
+# One camera in one light sees equal cards far more alike than reading has to allow for.
+EQUAL, EQUAL_WORST = 0.9, 0.45
+
+
+@dataclass(frozen=True)
+class Learnt:
+    card: int
+    equals: list[int]  # earlier cards
+    resembles: list[int]
+
+
+class Unread:
+    """While a deck is learnt, no card can be read."""
+
+    def read(self, look: Look, outline: Outline, thorough: bool = False) -> Reading:
+        return Reading()
+
+    def hunt(self, look: Look) -> list[Reading]:
+        return []
+
+
+def outlined(top: Top, before: Sight | None) -> Outline:
+    """By the vote of several looks, since one alone may take in a card beneath."""
+    picture = top.sight.picture
+    looks = (closer(picture, top.outline, attempt, before) for attempt in range(VOTES))
+    outlines = [top.outline, *(found[1] for found in looks if found)]
+    votes = np.mean([filled(outline, picture.shape, 0) for outline in outlines], axis=0)
+    card = (cv2.blur(votes, (11, 11)) > 0.35).view(np.uint8)
+    contours, _ = cv2.findContours(card, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+    edge = max(contours, key=cv2.contourArea, default=None)
+    if edge is None or cv2.contourArea(edge) < 0.4 * top.outline.size**2:
+        return top.outline
+    return Outline(cv2.approxPolyDP(edge, 0.8, True)[:, 0] + 0.5)
+
+
+class Learner:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._cards: list[Cutout] = []
+        self._spectra: list[Picture] = []
+
+    def learn(self, top: Top, before: Sight | None) -> Learnt | None:
+        number = len(self._cards)
+        if number >= MAX_PICTURES:
+            return None
+        lesson = lesson_from("", top.sight.picture, outlined(top, before))
+        card, equals, resembles = lesson.cutout(), [], []
+        guesses = Rings(self._spectra).guesses(card.spectra(2), COMPARED) if number else []
+        for guess in (guess for guess in guesses if guess.score > guesses[0].score - NEAR):
+            overlay = overlaid(card, self._cards[guess.picture], in_pixels(guess))
+            if overlay and is_equal(overlay, card):
+                equals.append(guess.picture)
+            elif overlay and overlay.likeness > ALIKE:
+                resembles.append(guess.picture)
+        self._cards.append(card)
+        self._spectra.append(card.spectra())
+        cv2.imwrite(str(self._folder / f"{number}.png"), lesson.picture)
+        (self._folder / f"{number}.json").write_text(json.dumps(lesson.outline.points.tolist()))
+        return Learnt(number, equals, resembles)
+
+
+def is_equal(overlay: Overlay, card: Cutout) -> bool:
+    """Only where both cards surely are, since either outline may take in some of the pile."""
+    worst = cv2.blur(overlay.misfit * card.inside, (7, 7)).max()
+    return overlay.likeness > EQUAL and bool(worst < EQUAL_WORST)
+
+
+def learnt(folder: Path, card: int, kind: str) -> Lesson:
+    picture = cv2.imdecode(np.fromfile(folder / f"{card}.png", np.uint8), cv2.IMREAD_COLOR)
+    assert picture is not None
+    return Lesson(
+        kind, picture, Outline(np.array(json.loads((folder / f"{card}.json").read_text())))
+    )

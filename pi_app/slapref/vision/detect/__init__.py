@@ -1,0 +1,1 @@
+"""Finds cards and hands in a picture."""

@@ -1,0 +1,229 @@
+"""Finds the cards that lie on top, whatever their shape, and the hands over them."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+import cv2
+import numpy as np
+
+from slapref.core.pictures import Picture
+from slapref.vision.detect.network import network
+from slapref.vision.detect.views import (
+    FINDER_MAPS,
+    FINDER_PX,
+    Matrix,
+    Points,
+    carried,
+    cut_out,
+    detail,
+    halved,
+    padded,
+    scaling,
+    turning,
+    warped,
+    with_change,
+)
+
+SIZE = (FINDER_PX, FINDER_PX)
+TOP, CARDS, HAND = range(len(FINDER_MAPS))
+SMALLEST = 70  # pixels of a look; anything less is no card
+
+
+@dataclass(frozen=True)
+class Window:
+    """A square of a picture. It may reach past the picture's edges."""
+
+    x: float
+    y: float
+    side: float
+    angle: float = 0
+
+    @classmethod
+    def whole(cls, picture: Picture, margin: float = 1) -> "Window":
+        rows, columns = picture.shape[:2]
+        return cls(columns / 2, rows / 2, max(rows, columns) * margin)
+
+    def inside(self, picture: Picture) -> "Window":
+        """Moved and shrunk, so that it wastes as little as it can outside the picture."""
+        rows, columns = picture.shape[:2]
+        side = min(self.side, max(rows, columns))
+        x, y = (
+            min(max(middle, min(side, extent) / 2), extent - min(side, extent) / 2)
+            for middle, extent in ((self.x, columns), (self.y, rows))
+        )
+        return Window(x, y, side)
+
+    def snapped(self) -> "Window":
+        """To whole pixels, from which it is cut in half the time."""
+        return Window(round(self.x), round(self.y), 2 * round(self.side / 2))
+
+    @cached_property
+    def from_picture(self) -> Matrix:
+        zoom = scaling(FINDER_PX / self.side, None, FINDER_PX / 2, FINDER_PX / 2)
+        matrix: Matrix = zoom @ turning(self.angle) @ scaling(1, 1, -self.x, -self.y)
+        return matrix
+
+    def cut(self, picture: Picture) -> Picture:
+        left, top, side = self.x - self.side / 2, self.y - self.side / 2, self.side
+        if self.angle or left % 1 or top % 1 or side % 1 or not 1.3 < side / FINDER_PX < 7:
+            return cut_out(picture, self.from_picture, SIZE)
+        square = padded(picture, int(left), int(top), int(side))
+        return halved(cv2.resize(square, (2 * FINDER_PX, 2 * FINDER_PX)))
+
+    def mask(self, points: Points) -> Picture:
+        corners = np.rint((carried(self.from_picture, points) - 0.5) * 8).astype(np.int32)
+        return cv2.fillPoly(np.zeros(SIZE, np.uint8), [corners], 1, shift=3).view(bool)
+
+
+@lru_cache(4)
+def out_of_frame(window: Window, rows: int, columns: int) -> Picture:
+    return ~window.mask(np.array([[0, 0], [columns, 0], [columns, rows], [0, rows]]))
+
+
+@dataclass(frozen=True, eq=False)
+class Outline:
+    """A whole card, with any part that is under a finger or out of frame."""
+
+    points: Points
+    sureness: float = 1
+
+    @cached_property
+    def _moments(self) -> dict[str, float]:
+        return cv2.moments(self.points.astype(np.float32))
+
+    @cached_property
+    def centre(self) -> Points:
+        return np.array([self._moments[axis] / self._moments["m00"] for axis in ("m10", "m01")])
+
+    @property
+    def size(self) -> float:
+        """The side of a square of the same area."""
+        return math.sqrt(self._moments["m00"])
+
+    @cached_property
+    def rounding(self) -> Matrix:
+        """Centres the card and evens its spread, which undoes a tilted camera up to a turn."""
+        m = self._moments
+        spread = np.array([[m["mu20"], m["mu11"]], [m["mu11"], m["mu02"]]]) / m["m00"]
+        lengths, axes = np.linalg.eigh(spread)
+        matrix = np.eye(3)
+        matrix[:2, :2] = axes @ np.diag(lengths**-0.5) @ axes.T
+        return matrix @ scaling(1, 1, *-self.centre)
+
+    def corners(self) -> Points:
+        """Of an oblong card: clockwise, starting along a short side."""
+        box = cv2.boxPoints(cv2.minAreaRect(carried(self.rounding, self.points) * 100)) / 100
+        corners = carried(np.linalg.inv(self.rounding), box)
+        if cv2.contourArea(corners, oriented=True) < 0:
+            corners = corners[::-1]
+        across, down = np.linalg.norm(corners[1:3] - corners[:2], axis=1)
+        return np.roll(corners, int(across > down), axis=0)
+
+    def window(self, cards: float, angle: float = 0) -> Window:
+        return Window(self.centre[0], self.centre[1], self.size * cards, angle)
+
+    def distance(self, other: "Outline") -> float:
+        """In cards."""
+        return math.dist(self.centre, other.centre) / self.size
+
+
+class Look:
+    """What the finder makes of one window of one picture."""
+
+    def __init__(self, picture: Picture, window: Window, before: "Look | None" = None) -> None:
+        """What has changed since `before` tells a new white card from the white card under it."""
+        self.picture, self.window = picture, window
+        self.pixels = window.cut(picture)
+        self._before = before
+
+    @cached_property
+    def _maps(self) -> Sequence[Picture]:
+        before, self._before, change = self._before, None, None  # or old frames would pile up
+        if before:
+            same = before.window == self.window
+            change = self.detail - (before if same else Look(before.picture, self.window)).detail
+        logits = network("finder")(with_change(self.pixels, change))
+        chances = 255 / (1 + np.exp(-np.maximum(logits, -20)))
+        return [cv2.resize(each, SIZE) for each in cv2.split(chances.astype(np.uint8))]
+
+    @property
+    def was_searched(self) -> bool:
+        """The finder is run only when something asks what it found."""
+        return "_maps" in vars(self)
+
+    @cached_property
+    def detail(self) -> Picture:
+        return detail(self.pixels)
+
+    @cached_property
+    def cards(self) -> Picture:
+        return self._maps[CARDS] > 128
+
+    @cached_property
+    def hand(self) -> Picture:
+        return self._maps[HAND] > 128
+
+    @cached_property
+    def clear(self) -> Picture:
+        """In frame, and well away from any hand."""
+        hidden = (self._maps[HAND] > 90) | out_of_frame(self.window, *self.picture.shape[:2])
+        return ~cv2.dilate(hidden.view(np.uint8), np.ones((5, 5), np.uint8)).view(bool)
+
+    def clear_in(self, from_picture: Matrix, size: tuple[int, int]) -> Picture:
+        onto = from_picture @ np.linalg.inv(self.window.from_picture)
+        return warped(self.clear.view(np.uint8) * 255, onto, size, (255,)) > 128
+
+    @cached_property
+    def tops(self) -> list[Outline]:
+        """The cards with no other on them, largest first."""
+        found = (self._maps[TOP] > 128).view(np.uint8)
+        contours, _ = cv2.findContours(found, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+        outlines = []
+        for contour in contours:
+            area = cv2.contourArea(contour)
+            if area < SMALLEST or min(cv2.minAreaRect(contour)[1]) < 4:
+                continue
+            inside = cv2.drawContours(np.zeros(SIZE, np.uint8), [contour], 0, 1, cv2.FILLED)
+            # A contour runs through the middle of the edge pixels, half a pixel inside the card.
+            points = contour[:, 0] + 0.5
+            middle = points.mean(axis=0)
+            points = middle + (points - middle) * (1 + 1 / np.sqrt(area))
+            points = carried(np.linalg.inv(self.window.from_picture), points)
+            outlines.append(Outline(points, cv2.mean(self._maps[TOP], inside)[0] / 255))
+        return sorted(outlines, key=lambda outline: -outline.size)
+
+    def nearest(self, outline: Outline) -> Outline | None:
+        return min(self.tops, key=outline.distance, default=None)
+
+
+def closer(
+    picture: Picture, outline: Outline, attempt: int = 0, before: Look | None = None
+) -> tuple[Look, Outline] | None:
+    """Look again with the card large in the window. Each attempt is from another angle."""
+    look = Look(picture, outline.window((2.1, 2.6, 1.8)[attempt % 3], attempt * 1.1), before)
+    nearest = look.nearest(outline)
+    return (look, nearest) if nearest else None
+
+
+def search(picture: Picture, attempts: int = 6, most: int = 3) -> Iterator[tuple[Look, Outline]]:
+    """Guesses at the top card of a photograph, of which nothing is known."""
+    whole = Window.whole(picture)
+    for attempt in range(attempts):
+        margin = (1.15, 1.6, 0.7)[attempt % 3]
+        look = Look(picture, Window(whole.x, whole.y, whole.side * margin, attempt // 3 * 0.8))
+        for outline in look.tops[:most]:
+            if found := closer(picture, outline, attempt):
+                yield found
+
+
+def piles(picture: Picture) -> Iterator[Look]:
+    """A close look at each heap of cards in a photograph, largest first."""
+    look = Look(picture, Window.whole(picture, 1.15))
+    to_picture = np.linalg.inv(look.window.from_picture)
+    heaps, _ = cv2.findContours(look.cards.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)
+    for heap in sorted(heaps, key=cv2.contourArea, reverse=True)[:2]:
+        if cv2.contourArea(heap) > SMALLEST:
+            (x, y), radius = cv2.minEnclosingCircle(carried(to_picture, heap[:, 0] + 0.5))
+            yield Look(picture, Window(x, y, 2.5 * radius))

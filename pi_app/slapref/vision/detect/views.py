@@ -1,0 +1,125 @@
+"""What each network is shown and what it answers. Training imports this, so the two agree."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from slapref.core.pictures import Picture
+
+Matrix = NDArray[Any]  # 3x3, from one plane to another
+Points = NDArray[Any]  # one x, y to a row
+
+OUT_OF_FRAME = (128, 128, 128)
+UNIT_CARD = np.array([[0, 0], [1, 0], [1, 1], [0, 1]], np.float32)
+
+FINDER_PX = 128
+FINDER_CELLS = 32
+FINDER_MAPS = ("top", "cards", "hand")
+
+NUMBERS = ("A", "2", "3", "4", "5", "6", "7", "8", "9", "10")
+COURT_LETTERS = ("J", "Q", "K", "B", "D", "H", "R", "V")
+SUITS = ("C", "D", "H", "S")
+FACES = (*NUMBERS, "court", "JOKER", "back", "other")
+INDICES = (*NUMBERS, *COURT_LETTERS, "JOKER", "other")
+
+
+@dataclass(frozen=True)
+class View:
+    """A part of a card, in card widths and heights, and the pixels it is shown at."""
+
+    left: float
+    top: float
+    right: float
+    bottom: float
+    size: tuple[int, int]
+
+    @property
+    def from_card(self) -> Matrix:
+        across = self.size[0] / (self.right - self.left)
+        down = self.size[1] / (self.bottom - self.top)
+        return np.array([[across, 0, -self.left * across], [0, down, -self.top * down], [0, 0, 1]])
+
+
+FACE = View(-0.16, -0.12, 1.16, 1.12, (80, 96))
+INDEX = View(-0.09, -0.07, 0.39, 0.38, (48, 64))
+
+
+def placing(corners: Points) -> Matrix:
+    """The matrix that lays the unit card on four corners, clockwise from its top left."""
+    return cv2.getPerspectiveTransform(UNIT_CARD, corners.astype(np.float32))
+
+
+def carried(matrix: Matrix, points: Points) -> Points:
+    return cv2.perspectiveTransform(points.astype(np.float32)[None], matrix).reshape(-1, 2)
+
+
+def scaling(across: float, down: float | None = None, x: float = 0, y: float = 0) -> Matrix:
+    return np.array([[across, 0, x], [0, across if down is None else down, y], [0, 0, 1]], float)
+
+
+def turning(angle: float) -> Matrix:
+    cos, sin = np.cos(angle), np.sin(angle)
+    return np.array([[cos, -sin, 0], [sin, cos, 0], [0, 0, 1]])
+
+
+def warped(
+    picture: Picture,
+    matrix: Matrix,
+    size: tuple[int, int],
+    outside: tuple[int, ...] = OUT_OF_FRAME,
+) -> Picture:
+    """Warp with a pixel's corner, not its centre, on whole numbers, so that scales compose."""
+    centred = scaling(1, 1, -0.5, -0.5) @ matrix @ scaling(1, 1, 0.5, 0.5)
+    if abs(centred[2, 0]) + abs(centred[2, 1]) < 1e-12:
+        return cv2.warpAffine(picture, centred[:2] / centred[2, 2], size, borderValue=outside)
+    return cv2.warpPerspective(picture, centred, size, borderValue=outside)
+
+
+def detail(picture: Picture) -> Picture:
+    """The print on things, without the light that falls on them."""
+    tones = cv2.transform(picture.astype(np.float32), np.array([[0.35, 0.55, 0.1]]))
+    tones = cv2.log(cv2.GaussianBlur(tones, (3, 3), 0) + (0.15 * cv2.mean(tones)[0] + 4))
+    return cv2.subtract(tones, cv2.blur(tones, (9, 9)))
+
+
+def with_change(picture: Picture, change: Picture | None) -> Picture:
+    """The finder's input: a fourth channel holds the change in `detail`, if that is known."""
+    shown = cv2.cvtColor(picture, cv2.COLOR_BGR2BGRA)
+    shown[..., 3] = 0 if change is None else cv2.convertScaleAbs(change, alpha=900)
+    return shown
+
+
+def count(mask: Picture) -> int:
+    return int(np.count_nonzero(mask))
+
+
+def padded(picture: Picture, left: int, top: int, side: int) -> Picture:
+    """A square of a picture. It may reach past the picture's edges."""
+    part = picture[max(0, top) : max(0, top + side), max(0, left) : max(0, left + side)]
+    if part.shape[:2] == (side, side):
+        return part
+    if not part.size:
+        return np.full((side, side, 3), OUT_OF_FRAME, np.uint8)
+    above, before = max(0, -top), max(0, -left)
+    below, after = side - above - part.shape[0], side - before - part.shape[1]
+    return cv2.copyMakeBorder(
+        part, above, below, before, after, cv2.BORDER_CONSTANT, value=OUT_OF_FRAME
+    )
+
+
+def halved(picture: Picture) -> Picture:
+    return cv2.resize(picture, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+
+
+def cut_out(picture: Picture, matrix: Matrix, size: tuple[int, int]) -> Picture:
+    """Like `warped`, but averaging where it shrinks, so that fine print does not alias."""
+    source = carried(np.linalg.inv(matrix), UNIT_CARD * size)
+    shrink = np.sqrt(abs(cv2.contourArea(source)) / (size[0] * size[1]))
+    if not shrink > 1.3:
+        return warped(picture, matrix, size)
+    times = 2 if shrink < 7 else 4
+    large = warped(picture, scaling(times) @ matrix, (size[0] * times, size[1] * times))
+    return cv2.resize(large, size, interpolation=cv2.INTER_AREA)

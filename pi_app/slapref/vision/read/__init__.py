@@ -1,0 +1,1 @@
+"""Names the cards that were found."""

@@ -1,0 +1,117 @@
+"""Reads every face-up card in one photograph."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from slapref.core.pictures import Picture
+from slapref.vision.detect.finder import Look, Outline, Window, closer, piles
+from slapref.vision.detect.views import FINDER_PX
+from slapref.vision.read.gaps import gaps
+from slapref.vision.read.reading import BACK, Reader, Reading
+from slapref.vision.read.sightings import SURE, Sighting, settled, shared
+
+ZOOMS = (1.6, 1.15, 0.7, 0.42, 0.25)  # a window's side, in lengths of the picture
+AROUND = 3.6  # a window's side, in cards, once their size is known
+TRIES = 3  # close looks at a guess
+PATIENCE = 4  # guesses at one place
+POSES = 10  # in a window
+
+
+def tiles(picture: Picture, side: float) -> Iterator[Look]:
+    """Windows that cover the picture, each half over the next."""
+    rows, columns = (
+        np.linspace(0.4 * side, extent - 0.4 * side, int(np.ceil(2 * extent / side - 0.6)))
+        if extent > 0.9 * side
+        else np.array([extent / 2])
+        for extent in picture.shape[:2]
+    )
+    for y in rows:
+        for x in columns:
+            yield Look(picture, Window(x, y, side))
+
+
+class Spread:
+    """What has been made out so far in one photograph."""
+
+    def __init__(self, picture: Picture, reader: Reader) -> None:
+        self._picture, self._reader = picture, reader
+        self._sightings: list[Sighting] = []
+        self._tried: list[Outline] = []
+        self.cards: list[Sighting] = []
+
+    def follow(self, look: Look) -> None:
+        """Read the cards that the finder picks out."""
+        for guess in look.tops:
+            tried = sum(alike(guess, other) for other in self._tried)
+            if tried < PATIENCE and not self._known(guess):
+                self._tried.append(guess)
+                self._inspect(guess, tried * TRIES)
+
+    def fill(self, look: Look) -> None:
+        """Read those that it runs together, taking each to be shaped like its neighbour."""
+        middle = np.array([look.window.x, look.window.y])
+        count = 0
+        while count < len(self.cards):  # each card that is read leaves a better gap for the next
+            count = len(self.cards)
+            known = [card.outline for card in self.cards]
+            like = min(known, key=lambda outline: float(np.linalg.norm(outline.centre - middle)))
+            for pose in gaps(look, known, like, POSES):
+                if not self._known(pose):
+                    self._confirm(self._reader.read(look, pose))
+
+    def hunt(self, look: Look) -> None:
+        for reading in self._reader.hunt(look):
+            self._note(reading)
+
+    def _known(self, guess: Outline) -> bool:
+        return any(
+            card.reading.confidence > SURE
+            and guess.size < 1.25 * card.outline.size
+            and shared(guess, card.outline) > 0.75
+            for card in self.cards
+        )
+
+    def _inspect(self, guess: Outline, first: int) -> None:
+        for attempt in range(first, first + TRIES):
+            if found := closer(self._picture, guess, attempt):
+                if self._known(found[1]):
+                    continue
+                reading = self._reader.read(*found, thorough=attempt == 0)
+                self._confirm(reading)
+                if reading.card == BACK or self._known(guess):
+                    return
+
+    def _confirm(self, reading: Reading) -> None:
+        if self._note(reading) and reading.outline:
+            look = Look(self._picture, reading.outline.window(2.1))
+            self._note(self._reader.read(look, reading.outline))
+
+    def _note(self, reading: Reading) -> bool:
+        if reading.card in (None, BACK) or not reading.outline:
+            return False
+        self._sightings.append(Sighting(reading, reading.outline))
+        self.cards = settled(self._sightings)
+        return True
+
+
+def alike(one: Outline, other: Outline) -> bool:
+    return one.distance(other) < 0.3 and 0.75 < one.size / other.size < 1.33
+
+
+def read_spread(picture: Picture, reader: Reader) -> list[Reading]:
+    """From left to right. A card that cannot be read surely is left out."""
+    spread, length = Spread(picture, reader), max(picture.shape[:2])
+    for zoom in ZOOMS:
+        if zoom * length >= FINDER_PX or zoom > 1:
+            for look in tiles(picture, zoom * length):
+                spread.follow(look)
+    if not spread.cards:
+        for look in piles(picture):
+            spread.hunt(look)
+    if spread.cards:
+        size = float(np.median([card.outline.size for card in spread.cards]))
+        for look in tiles(picture, max(AROUND * size, FINDER_PX)):
+            spread.follow(look)
+            spread.fill(look)
+    return [card.reading for card in sorted(spread.cards, key=lambda card: card.outline.centre[0])]

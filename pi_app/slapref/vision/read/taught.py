@@ -1,0 +1,144 @@
+"""Reads the cards of a taught deck: shortlist by rings, overlay, then settle look-alikes."""
+
+from collections.abc import Iterator, Sequence
+
+import cv2
+import numpy as np
+
+from slapref.vision.detect.finder import Look, Outline
+from slapref.vision.detect.views import carried, scaling
+from slapref.vision.read.lookalikes import TINT, beats, lookalikes
+from slapref.vision.read.matching import Cutout, Overlay, in_pixels, overlaid
+from slapref.vision.read.reading import Reading
+from slapref.vision.read.rings import Guess, Rings
+
+SHORTLIST = 5
+CLOSE = 0.1  # in the rings' score: a picture this near the best may be the right one
+GOOD = 0.75  # a score that needs no wider search
+FAIR = 0.5  # one that is worth a try before it
+REACH = 4  # steps each way that the wider search moves the centre
+
+LIKE = 0.84
+WORST = 1.0
+SEEN = 0.6
+STROKES = 0.45
+
+CIRCLE = np.exp(1j * np.linspace(0, 2 * np.pi, 24, endpoint=False)).view(float).reshape(-1, 2)
+
+
+class TaughtReader:
+    def __init__(self, pictures: Sequence[tuple[str, Cutout]]) -> None:
+        self._pictures = pictures
+        self._rings = Rings([picture.spectra() for _, picture in pictures])
+        self._lookalikes = [lookalikes(pictures, self._rings, n) for n in range(len(pictures))]
+        self._last: Outline | None = None  # a fixed camera sees every card at one size
+
+    def read(self, look: Look, outline: Outline, thorough: bool = False) -> Reading:
+        card = Cutout.of(look, outline)
+        guesses = self._rings.guesses(card.spectra(1), SHORTLIST)
+        if guesses[0].score > FAIR and (quick := self._best(card, self._fits(card, guesses[:1]))):
+            return quick
+        card, guesses = self._searched(look, outline, card, guesses, thorough)
+        for _ in range(2):
+            fits = self._fits(card, guesses)
+            if reading := self._best(card, fits):
+                return reading
+            if not fits or fits[0][1].likeness < 0.6 or not thorough:
+                break
+            # Even the wrong picture of a deck finds the card's edges better than the finder did.
+            card = Cutout.of(look, fits[0][1].outline)
+            guesses = self._rings.guesses(card.spectra(1), SHORTLIST)
+        return Reading()
+
+    def _best(self, card: Cutout, fits: list[tuple[int, Overlay]]) -> Reading | None:
+        for picture, overlay in fits:
+            if is_match(overlay) and all(
+                beats(overlay, rival) for rival in self._rivals(card, picture, dict(fits))
+            ):
+                self._last = overlay.outline
+                return Reading(self._pictures[picture][0], confidence(overlay), overlay.outline)
+        return None
+
+    def _rivals(self, card: Cutout, picture: int, fits: dict[int, Overlay]) -> Iterator[Overlay]:
+        kind = self._pictures[picture][0]
+        yield from (fit for other, fit in fits.items() if self._pictures[other][0] != kind)
+        for like in self._lookalikes[picture]:
+            if like.picture not in fits:
+                matrix = fits[picture].matrix @ like.matrix
+                yield Overlay(card, self._pictures[like.picture][1], matrix)
+
+    def hunt(self, look: Look) -> list[Reading]:
+        """Circles as wide as the pile will hold, around its rim."""
+        depth = cv2.distanceTransform(look.cards.view(np.uint8), cv2.DIST_L2, 3)
+        to_picture = np.linalg.inv(look.window.from_picture)
+        readings: list[Reading] = []
+        for share in (0.95, 0.8):
+            radius = share * float(depth.max())
+            free = depth >= max(radius, 6)
+            while free.any() and len(readings) < 8:
+                y, x = np.argwhere(free)[0]
+                rim = Outline(carried(to_picture, CIRCLE * radius / share**0.3 + (x, y)))
+                readings.append(self.read(look, rim, thorough=True))
+                cv2.circle(free.view(np.uint8), (int(x), int(y)), int(radius * 0.5) + 1, 0, -1)
+        return readings
+
+    def _searched(
+        self, look: Look, outline: Outline, card: Cutout, guesses: list[Guess], thorough: bool
+    ) -> tuple[Cutout, list[Guess]]:
+        posed = None
+        for shape in self._shapes(outline, thorough):
+            if guesses[0].score > GOOD:
+                break
+            wide = Cutout.of(look, shape)
+            found = self._rings.best(wide.spectra(REACH))
+            if found.score > guesses[0].score + 0.03:
+                guesses = [found]
+                posed = wide.outline_of(self._pictures[found.picture][1], in_pixels(found))
+        if posed:
+            card = Cutout.of(look, posed)
+            guesses = self._rings.guesses(card.spectra(1), SHORTLIST)
+        return card, guesses
+
+    def _shapes(self, outline: Outline, thorough: bool) -> Iterator[Outline]:
+        """The finder's outline may take in some of the cards beneath, or miss some of its own."""
+        last = self._last
+        if last and 0.7 < last.size / outline.size < 1.4:
+            yield Outline(last.points + outline.centre - last.centre)
+            yield resized(outline, last.size / outline.size)
+        else:
+            yield outline
+        if thorough:
+            even = Outline(CIRCLE * outline.size / np.sqrt(np.pi) + outline.centre)
+            for times in (1, 0.9, 1.1, 0.8, 1.22):
+                yield resized(outline, times)
+                yield resized(even, times)
+
+    def _fits(self, card: Cutout, guesses: list[Guess]) -> list[tuple[int, Overlay]]:
+        fits = []
+        for guess in guesses:
+            if guess.score > max(0.3, guesses[0].score - CLOSE):
+                overlay = overlaid(card, self._pictures[guess.picture][1], in_pixels(guess))
+                fits += [(guess.picture, overlay)] if overlay else []
+        return sorted(fits, key=lambda fit: -fit[1].likeness)
+
+
+def resized(outline: Outline, times: float) -> Outline:
+    return Outline(carried(scaling(times, None, *outline.centre * (1 - times)), outline.points))
+
+
+def confidence(overlay: Overlay) -> float:
+    """Falls from 1 to 0.9 as the match nears whichever limit it is closest to."""
+    nearest = max(
+        (1 - overlay.likeness) / (1 - LIKE), overlay.worst / WORST, (1 - overlay.seen) / (1 - SEEN)
+    )
+    return 1 - 0.1 * nearest**6
+
+
+def is_match(overlay: Overlay) -> bool:
+    return (
+        overlay.likeness > LIKE
+        and overlay.worst < WORST
+        and overlay.tint < TINT
+        and overlay.seen > SEEN
+        and overlay.strokes > STROKES
+    )

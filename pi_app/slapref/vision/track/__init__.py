@@ -1,0 +1,1 @@
+"""Follows piles from frame to frame."""

@@ -1,0 +1,166 @@
+"""The top card as it was last seen at rest, and the search for it in a later frame."""
+
+import cmath
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from slapref.core.pictures import Picture
+from slapref.vision.detect.changes import Sight, agreement, changed_share
+from slapref.vision.detect.finder import SIZE, Outline
+from slapref.vision.detect.views import FINDER_PX, Matrix, carried, count, scaling, turning, warped
+from slapref.vision.read.matching import Cutout, shrunk
+from slapref.vision.read.reading import Reading
+
+SAME = 0.8  # agreement above which print is the same
+STEPS = np.arange(-8, 9, 2)
+JUMPS = (STEPS[None] + 1j * STEPS[:, None]).ravel().astype(np.complex64)
+STIFFNESS = np.diag(np.array([0.02, 0.02, 5], np.float32))  # against shifts and turns
+
+
+def grown(mask: Picture, pixels: int) -> Picture:
+    return cv2.dilate(mask.view(np.uint8), np.ones((2 * pixels + 1,) * 2, np.uint8)).view(bool)
+
+
+@dataclass(frozen=True)
+class Fit:
+    """Where the top card is now, in the window's pixels, and how well it shows there."""
+
+    shift: complex = 0
+    angle: float = 0
+    visible: float = 1
+    agreement: float = 1
+    changed: float = 0  # the share of its pixels that differ
+
+    @property
+    def whole(self) -> bool:
+        """As far as it can be seen, nothing lies on it."""
+        return self.agreement > SAME and self.changed < 0.02
+
+    @property
+    def moved(self) -> bool:
+        return abs(self.shift) > 0.5 or abs(self.angle) > 0.02
+
+
+@dataclass(frozen=True, eq=False)
+class Top:
+    reading: Reading
+    outline: Outline
+    sight: Sight
+
+    @cached_property
+    def mask(self) -> Picture:
+        return self.sight.window.mask(self.outline.points)
+
+    @property
+    def _card_pixels(self) -> Picture:
+        """These leave out a hand that the finder missed, unless it missed the card too."""
+        return self.sight.cards if self.share(self.mask & self.sight.cards) > 0.5 else self.mask
+
+    @cached_property
+    def known(self) -> Picture:
+        """The part of its face that was in plain view."""
+        known: Picture = shrunk(self.mask & self._card_pixels, 2) & self.sight.clear
+        return known
+
+    @cached_property
+    def pile(self) -> Picture:
+        """Wherever a card lay, or may have lain under a hand."""
+        return grown(self.sight.cards | self.mask | self.sight.hand, 2)
+
+    @cached_property
+    def cutout(self) -> Cutout:
+        return Cutout.of(self.sight, self.outline)
+
+    def share(self, mask: Picture) -> float:
+        """In cards."""
+        return count(mask) / (self.outline.size * FINDER_PX / self.sight.window.side) ** 2
+
+    def direction_of(self, mask: Picture) -> complex:
+        sums = cv2.moments(mask.view(np.uint8))
+        return complex(sums["m10"], sums["m01"]) / sums["m00"] - self._centre
+
+    @cached_property
+    def _centre(self) -> complex:
+        return complex(*carried(self.sight.window.from_picture, self.outline.centre[None])[0])
+
+    @cached_property
+    def _print(self) -> tuple[Picture, Picture, Picture]:
+        """Its pixels' places, their detail, and how a shift or a turn would change that."""
+        y, x = np.divmod(np.flatnonzero(self.known)[::2], FINDER_PX)
+        places = (x + 1j * y - self._centre + 0.5 + 0.5j).astype(np.complex64)
+        across, down = (
+            cv2.Sobel(self.sight.detail, -1, *way, ksize=1, scale=0.5)[y, x]
+            for way in ((1, 0), (0, 1))
+        )
+        slopes = np.column_stack([across, down, down * places.real - across * places.imag])
+        return places, self.sight.detail[y, x], slopes
+
+    def _motion(self, fit: Fit) -> Matrix:
+        here, there = self._centre, self._centre + fit.shift
+        from_here = scaling(1, 1, -here.real, -here.imag)
+        matrix: Matrix = scaling(1, 1, there.real, there.imag) @ turning(fit.angle) @ from_here
+        return matrix
+
+    def carried_along(self, mask: Picture, fit: Fit) -> Picture:
+        if not fit.moved:
+            return mask
+        return warped(mask.view(np.uint8), self._motion(fit), SIZE, (0,)).view(bool)
+
+    def outline_at(self, fit: Fit) -> Outline:
+        if not fit.shift and not fit.angle:
+            return self.outline
+        into = self.sight.window.from_picture
+        return Outline(carried(np.linalg.inv(into) @ self._motion(fit) @ into, self.outline.points))
+
+    def shows_beside(self, sight: Sight, other: Outline) -> bool:
+        """Whether some of it can still be made out, unmoved, past the edge of another card."""
+        if sight.window != self.sight.window:
+            return False
+        beside = self.mask & ~grown(sight.window.mask(other.points), 2)
+        beside &= sight.clear & self.sight.clear
+        printed = self.share(beside) > 0.05 and self.sight.detail[beside].std() > 0.05
+        return bool(printed and sight.agreement(self.sight, beside) > 0.9)
+
+    def find(self, sight: Sight, last: Fit, search: bool) -> Fit:
+        """It is looked for where it was a frame ago, then, if `search`, all around."""
+        if not self.known.any():
+            return Fit(visible=0, agreement=0)
+        fit = self._fitted(sight, last.shift, last.angle, 4 * search)
+        if not fit.whole and last.moved:
+            fit = max(fit, self._fitted(sight, 0, 0, 0), key=lambda each: each.agreement)
+        if not fit.whole and search:
+            places, detail, _ = self._print
+            spots = places[::4] * cmath.rect(1, last.angle) + last.shift + JUMPS[:, None]
+            scores = sampled(sight.detail * sight.clear, self._spots(spots)) @ detail[::4]
+            jump = complex(JUMPS[scores.argmax()])
+            jumped = self._fitted(sight, last.shift + jump, last.angle, 4)
+            if jumped.agreement > max(fit.agreement, 0.7) and jumped.visible > 0.4:
+                fit = jumped
+        return fit
+
+    def _spots(self, places: Picture) -> Picture:
+        """As a map for `sampled`."""
+        spots = (places + (self._centre - 0.5 - 0.5j)).astype(np.complex64, copy=False)
+        return spots.view(np.float32).reshape(-1, places.shape[-1], 2)
+
+    def _fitted(self, sight: Sight, shift: complex, angle: float, steps: int) -> Fit:
+        places, detail, slopes = self._print
+        while True:
+            turn = cmath.rect(1, angle)
+            spots = self._spots(places * turn + shift)
+            seen = sampled(sight.clear.view(np.uint8), spots)[0].view(bool)
+            now, then = sampled(sight.detail, spots)[0][seen], detail[seen]
+            alike, visible = agreement(now, then), len(now) / len(places)
+            if not steps or alike > 0.97 or visible < 0.2:
+                return Fit(shift, angle, visible, alike, changed_share(now, then))
+            slope = slopes.compress(seen, axis=0)
+            step = cv2.solve(slope.T @ slope + STIFFNESS, slope.T @ (then - now)[:, None])[1]
+            x, y, spin = step.ravel().tolist()
+            shift, angle, steps = shift + complex(x, y) * turn, angle + spin, steps - 1
+
+
+def sampled(values: Picture, spots: Picture) -> Picture:
+    return cv2.remap(values, spots, None, cv2.INTER_LINEAR)

@@ -1,0 +1,111 @@
+"""What a table's server and the desk's share: the guard, pairing, and the live view."""
+
+import io
+from collections.abc import Awaitable, Callable, Sequence
+from pathlib import Path
+
+import segno
+import uvicorn
+from fastapi import APIRouter, Depends, FastAPI, HTTPException, Request, Response, WebSocket
+from fastapi.responses import JSONResponse
+from fastapi.staticfiles import StaticFiles
+
+from slapref.core.errors import BadInputError
+from slapref.web.live import Live
+from slapref.web.pairing import Pairing, is_our_page
+
+STATIC = Path(__file__).with_name("static")
+HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; frame-ancestors 'none'; base-uri 'none'",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+    "Cache-Control": "no-cache",
+}
+LONGEST_COMMAND = 16_384
+
+anyone, paired = APIRouter(), APIRouter(prefix="/api")
+
+
+def address_of(request: Request) -> str:
+    return str(request.app.state.live.view.get("address") or request.app.state.address)
+
+
+def is_paired(request: Request | WebSocket) -> bool:
+    pairing: Pairing = request.app.state.pairing
+    return pairing.knows(request.cookies.get(pairing.cookie))
+
+
+def must_be_paired(request: Request) -> None:
+    if not is_paired(request):
+        raise HTTPException(401, "this needs pairing. Scan the QR code, or give the PIN.")
+
+
+async def guard(request: Request, answer: Callable[[Request], Awaitable[Response]]) -> Response:
+    host, origin = request.headers.get("host", ""), request.headers.get("origin")
+    if not is_our_page(host, origin, request.method not in ("GET", "HEAD")):
+        return Response("Open slapref at the address that it printed.", 403)
+    try:
+        response = await answer(request)
+    except BadInputError as error:
+        response = JSONResponse({"detail": str(error)}, 400)
+    response.headers.update(HEADERS)
+    return response
+
+
+@anyone.post("/pair")
+async def pair(request: Request, response: Response) -> None:
+    pairing: Pairing = request.app.state.pairing
+    code = (await anext(request.stream()))[:100].decode(errors="replace")
+    admitted = pairing.admits(code, request.client.host if request.client else "")
+    if admitted is None:
+        raise HTTPException(429, "too many tries. Wait a minute, or scan the QR code.")
+    if not admitted:
+        raise HTTPException(403, "that is not the PIN. It is shown where slapref was started.")
+    response.set_cookie(pairing.cookie, pairing.key, 400 * 86_400, httponly=True, samesite="strict")
+
+
+@anyone.websocket("/live")
+async def live(browser: WebSocket) -> None:
+    if is_our_page(browser.headers.get("host", ""), browser.headers.get("origin"), True):
+        await browser.app.state.live.attend(browser, is_paired(browser))
+    else:
+        await browser.close()
+
+
+@paired.get("/pairing")
+def invitation(request: Request) -> dict[str, str]:
+    return {"pin": request.app.state.pairing.pin, "address": address_of(request)}
+
+
+@paired.get("/pairing.svg")
+def invitation_code(request: Request) -> Response:
+    code = segno.make(f"{address_of(request)}/#{request.app.state.pairing.key}")
+    picture = io.BytesIO()
+    code.save(picture, kind="svg", scale=6, light="white")
+    return Response(picture.getvalue(), media_type="image/svg+xml")
+
+
+def guarded(
+    views: Live, pairing: Pairing, address: str, public: APIRouter, private: Sequence[APIRouter]
+) -> FastAPI:
+    app = FastAPI(openapi_url=None)
+    app.state.live, app.state.pairing, app.state.address = views, pairing, address
+    app.middleware("http")(guard)
+    for router in (anyone, public):
+        app.include_router(router)
+    for router in (paired, *private):
+        app.include_router(router, dependencies=[Depends(must_be_paired)])
+    app.mount("/static", StaticFiles(directory=STATIC))
+    return app
+
+
+def server_of(app: FastAPI) -> uvicorn.Server:
+    return uvicorn.Server(
+        uvicorn.Config(
+            app,
+            log_level="error",
+            ws_max_size=LONGEST_COMMAND,
+            proxy_headers=False,
+            timeout_graceful_shutdown=2,
+        )
+    )

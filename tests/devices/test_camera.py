@@ -1,0 +1,186 @@
+"""The live cameras' drivers, against fakes of their libraries."""
+
+import itertools
+import sys
+import time
+from types import SimpleNamespace
+from unittest.mock import Mock
+
+import cv2
+import numpy as np
+import pytest
+
+from slapref.core.clock import MS, SECOND
+from slapref.core.errors import BadInputError
+from slapref.devices.camera import drivers, exposure
+
+PICTURE = np.zeros((4, 4, 3), np.uint8)
+
+
+def modes(*rows):
+    return [
+        {"size": size, "bit_depth": bits, "fps": fps, "crop_limits": (0, 0, width, 0)}
+        for size, bits, fps, width in rows
+    ]
+
+
+MODULE_2 = modes(
+    ((640, 480), 10, 206, 1280),
+    ((1640, 1232), 10, 42, 3280),
+    ((1920, 1080), 10, 48, 1920),
+    ((1640, 1232), 8, 84, 3280),
+    ((3280, 2464), 8, 21, 3280),
+)
+MODULE_3 = modes(
+    ((1536, 864), 10, 120, 3072), ((2304, 1296), 10, 56, 4608), ((4608, 2592), 10, 14, 4608)
+)
+CONTROLS = dict.fromkeys(["ExposureTime", "ColourGains", "AfMode", "LensPosition"])
+CONTROLS |= {"AnalogueGain": (1.0, 16.0, None), "FrameDurationLimits": (17_849, 10**8, None)}
+ROOM = {"ExposureTime": 15_000, "AnalogueGain": 2.0, "ColourGains": (2.0, 1.5), "Lux": 300}
+
+
+class Picamera2:
+    """tests/kernel/test_real_camera.py has the real one, but no sensor modes or exposure."""
+
+    connected = ({"Model": "imx708"},)
+    sensor_modes, camera_controls, gives = MODULE_3, CONTROLS, "RGB888"
+    log = None
+
+    @classmethod
+    def global_camera_info(cls):
+        return cls.connected
+
+    def __getattr__(self, name):
+        def call(*arguments, **options):
+            self.log[name] = (*arguments, options)
+            return self
+
+        return call
+
+    def camera_configuration(self):
+        return {"main": {"format": self.gives}}
+
+    def set_controls(self, controls):
+        self.log.setdefault("controls", {}).update(controls)
+
+    def get_metadata(self):
+        self.log["stamp"] = time.monotonic_ns() - 20 * MS
+        return ROOM | {"SensorTimestamp": self.log["stamp"]}
+
+    def make_array(self, _):
+        return PICTURE
+
+
+@pytest.fixture
+def pi(monkeypatch):
+    monkeypatch.setitem(sys.modules, "picamera2", SimpleNamespace(Picamera2=Picamera2))
+    monkeypatch.setattr(exposure, "SETTLE", 0)
+    monkeypatch.setattr(Picamera2, "log", {})
+    monkeypatch.setenv("SLAPREF_MAINS", "50")
+    return Picamera2.log
+
+
+def test_the_pi_camera_takes_its_whole_view_as_fast_as_it_can(pi):
+    frame = next(drivers.open_camera("pi").frames())
+    assert (frame.t, frame.picture is PICTURE, "release" in pi) == (pi["stamp"], True, True)
+    main, options = pi["create_video_configuration"]
+    assert (main["format"], options["sensor"]["output_size"]) == ("RGB888", (2304, 1296))
+    assert pi["controls"]["FrameDurationLimits"] == (17_849, 17_849)
+    assert pi["controls"]["ExposureTime"] == 10_000
+    assert drivers.widest(MODULE_2) == {"output_size": (1640, 1232), "bit_depth": 8}
+
+
+def test_a_webcam_that_libcamera_found_has_no_modes_or_controls(pi, monkeypatch):
+    monkeypatch.setattr(Picamera2, "sensor_modes", [{"format": "MJPEG"}])
+    monkeypatch.setattr(Picamera2, "camera_controls", {})
+    monkeypatch.setattr(Picamera2, "gives", "MJPEG")
+    monkeypatch.setattr(Picamera2, "make_array", lambda *_: np.uint8([[[1, 2, 3]]]))
+    assert next(drivers.open_camera("pi").frames()).picture.tolist() == [[[3, 2, 1]]]
+    assert "controls" not in pi
+
+
+@pytest.mark.parametrize(
+    ("step", "error", "words"),
+    [("capture_request", TimeoutError, "ribbon"), ("configure", OSError, "group video")],
+)
+def test_a_pi_camera_that_fails_is_let_go(pi, monkeypatch, step, error, words):
+    monkeypatch.setattr(Picamera2, step, Mock(side_effect=error), raising=False)
+    with pytest.raises(BadInputError, match=words):
+        drivers.open_camera("pi")
+    assert "close" in pi
+
+
+@pytest.mark.parametrize(
+    ("mains", "settled", "held"),
+    [
+        ("50", (15_000, 2), (10_000, 3)),
+        ("60", (16_666, 2), (8_333, 4)),
+        ("50", (4_000, 1), (4_000, 1)),
+        ("50", (16_000, 12), (12_000, 16)),
+    ],
+)
+def test_an_exposure_lasts_one_flicker_if_the_gain_allows(monkeypatch, mains, settled, held):
+    monkeypatch.setenv("SLAPREF_MAINS", mains)
+    metadata, metering = dict(zip(ROOM, settled, strict=False)), exposure.Exposure(CONTROLS)
+    metering.controls(0, metadata)
+    assert tuple(metering.controls(SECOND, metadata).values()) == held
+
+
+def test_mains_is_50_or_60(monkeypatch):
+    monkeypatch.setenv("SLAPREF_MAINS", "")
+    for zone, us in (("America/Chicago", 8_333), ("Europe/London", 10_000)):
+        monkeypatch.setattr("os.path.realpath", lambda _, zone=zone: f"/usr/share/zoneinfo/{zone}")
+        assert exposure.flicker_us() == us
+    monkeypatch.setenv("SLAPREF_MAINS", "240")
+    with pytest.raises(BadInputError, match="50 or 60"):
+        exposure.flicker_us()
+
+
+def test_exposure_and_focus_are_held_for_a_hand_but_not_for_a_lamp(monkeypatch):
+    monkeypatch.setenv("SLAPREF_MAINS", "50")
+    metering, seconds = exposure.Exposure(CONTROLS), itertools.count(0, SECOND)
+
+    def sets(count, **changes):
+        each = (metering.controls(next(seconds), ROOM | changes) for _ in range(count))
+        return [controls for controls in each if controls]
+
+    free, held = sets(9, AfState=3)
+    assert (free, held["ColourGains"]) == ({"AfMode": 2}, (2.0, 1.5))
+    assert sets(9, AfState=2, LensPosition=2.5) == [{"AfMode": 0, "LensPosition": 2.5}]
+    assert sets(3, Lux=90) + sets(1) + sets(3, Lux=90) + sets(9, Lux=200) == []
+    automatic, free, held = sets(20, Lux=900, AnalogueGain=1.0)
+    assert (automatic["ExposureTime"], free, held["AnalogueGain"]) == (0, {"AfMode": 2}, 1.5)
+
+
+def test_no_pi_camera(pi, monkeypatch):
+    monkeypatch.setattr(Picamera2, "connected", ())
+    with pytest.raises(BadInputError, match="ribbon cable"):
+        drivers.open_camera("pi")
+    monkeypatch.setitem(sys.modules, "picamera2", None)
+    with pytest.raises(BadInputError, match="python3-picamera2"):
+        drivers.open_camera("pi")
+
+
+def test_a_webcam_s_own_stamp_is_used_only_if_it_is_on_our_clock(monkeypatch):
+    stamps = [4990, 33]
+    webcam = SimpleNamespace(
+        isOpened=lambda: True,
+        set=lambda *_: None,
+        grab=lambda: bool(stamps),
+        get=lambda _: stamps.pop(0),
+        retrieve=lambda: (True, PICTURE),
+    )
+    monkeypatch.setattr(cv2, "VideoCapture", lambda _: webcam)
+    monkeypatch.setattr(time, "monotonic_ns", lambda: 5_000_000_000)
+    frames = drivers.open_camera("0").frames()
+    assert [next(frames).t, next(frames).t] == [4_990_000_000, 5_000_000_000]
+    with pytest.raises(BadInputError, match="cable"):
+        next(frames)
+
+
+@pytest.mark.parametrize("name", ["v.mp4", "v.txt"])
+@pytest.mark.parametrize("content", [None, b"", b"words, words\n" * 999])
+def test_no_video(slapref, tmp_path, name, content):
+    if content is not None:
+        (tmp_path / name).write_bytes(content)
+    assert slapref("watch", tmp_path / name).refused(name, "video")

@@ -1,0 +1,208 @@
+"""A live evening on a virtual clock: pads alone, hints, recovery and settings."""
+
+import json
+from unittest.mock import Mock
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from evening import Evening
+from slapref.core.clock import SECOND
+from slapref.core.errors import BadInputError
+from slapref.host import preferences
+from slapref.host.match import Match
+from slapref.simulator.game import sandwich_deck
+from slapref.vision.decks import deck_file
+
+
+@pytest.fixture(scope="module")
+def lunch():
+    return deck_file.Deck(sandwich_deck().lessons[:1], {"egg": 47, "muncher-1": 8, "back": 1})
+
+
+@pytest.fixture
+def begin(lunch, tmp_path):
+    deck_file.store(deck_file.deck_path("lunch"), lunch)
+    evenings = []
+
+    def another(*arguments, **choices):
+        evenings.append(Evening(tmp_path, *arguments, **choices))
+        return evenings[-1]
+
+    yield another
+    evenings[-1].host.close()
+
+
+@pytest.fixture
+def game(begin):
+    return begin().do("deal").flip("jam").slap("Ana")
+
+
+def test_only_the_leaders_pad_starts_play_and_what_lies_there_is_the_leftover(begin):
+    evening = begin().do("deal").flip("jam").slap("Ben")
+    assert evening.view["match"]["phase"] == "deal"
+    assert evening.slap("Ana").flip("jam", then=0.4).slap("Ben").hands == [17, 20, 18]
+    assert evening.said[-1] == "Double Decker! Benn takes 2 cards."
+
+
+def test_the_deal_follows_the_decks_own_counts(begin):
+    assert begin(rules=("munchers=off",)).do("deal").hands == [15, 15, 15]
+
+
+def test_the_page_is_told_nothing_that_gives_a_race_away(begin):
+    plain, racing = (
+        begin().do("deal").flip("jam").slap("Ana").flip(card).view["match"]
+        for card in ("egg", "jam")
+    )
+    assert {name for name in plain if plain[name] != racing[name]} == {"top", "number"}
+
+
+def test_a_question_is_answered_by_two_slaps(game):
+    game.flip(None, then=0.4).slap("Ben", 2)
+    assert game.said[-1].startswith("Stop!")
+    assert game.wait(2).slap("Cy").wait(1.5).view["match"]["question"]
+    assert game.slap("Cy", 2).hands == [17, 18, 20]
+
+
+def test_a_player_who_is_called_out_counts_their_cards_by_pad(game):
+    game.do("correct", words=["give", "Ana", "Ben", 17]).flip("egg")
+    assert game.said[-1].startswith("Ana is out. Any cards left?")
+    assert game.wait(1).slap("Ana").view["match"]["paused"]
+    assert game.slap("Ana", 2).wait(3.5).hands == [2, 33, 18]
+    assert not game.view["match"]["paused"]
+
+
+def test_a_late_slap_at_a_race_is_no_objection(game):
+    game.do("correct", words=["give", "Ana", "Ben", 17]).flip("egg", "ham")
+    assert not game.flip("ham", then=0.3).slap("Ben").slap("Ana").view["match"]["paused"]
+
+
+def test_the_pad_on_turn_ends_a_pause_and_pays_nothing(game):
+    game.flip("egg").do("correct", words=["pause"]).slap("Ben").wait(1).slap("Cy")
+    assert game.view["match"]["paused"]  # Ben's was still racing
+    assert (game.slap("Ben").view["match"]["paused"], game.hands) == (False, [17, 18, 18])
+
+
+def test_the_winner_slaps_twice_for_a_rematch_that_the_next_player_leads(game):
+    game.flip("egg", "ham").do("correct", words=["end"]).wait(4).slap("Ben", 2)
+    assert game.view["match"]["winner"] == 2
+    match = game.slap("Cy", 2).view["match"]
+    assert (match["phase"], [p["pad"] for p in match["players"]]) == ("deal", [0, 1, 2])
+
+
+def test_a_hand_on_the_pile_gets_pads_only_but_not_when_tidying_later(game):
+    assert not game.flip("egg", then=2).touch().view["match"]["hint"]
+    assert game.flip("ham", then=0.4).touch().said[-1].startswith("Pads only!")
+
+
+def test_a_flip_cuts_older_speech(game):
+    flipped = game.now
+    game.flip("egg")
+    assert flipped - SECOND < game.voice.cut.call_args.args[0] < flipped
+
+
+def test_a_match_that_crashed_in_a_muncher_goes_on_with_the_clock_set_back(
+    begin, slapref, tmp_path
+):
+    first = begin(900 * SECOND, rules=("limit_s=60",)).do("deal").flip("jam").slap("Ana")
+    first.flip("egg", then=0.4).slap("Cy").wait(1).flip("muncher-3", "ham")
+    before = first.view["match"]
+
+    second = begin(0)
+    assert second.view["stage"] == "offer"
+    after = second.slap("Cy").flip("ham").wait(100).view["match"]
+    same = ("number", "players", "turn", "pile", "top", "owed")
+    assert [after[name] for name in same] == [before[name] for name in same]
+    assert (after["paused"], after["owed"], after["left_s"]) == (True, 2, before["left_s"] + 1)
+    second.slap("Ben").flip("cod", "nut")
+    assert second.said[-1] == "The Muncher eats! Ana takes 7 cards."
+    (tmp_path / "m.txt").write_text(slapref("export", "last").out)
+    assert (
+        list(slapref("replay", "--json", tmp_path / "m.txt").lines[-1]["hands"].values())
+        == second.hands
+    )
+
+
+@pytest.mark.parametrize(
+    "ending", [{"do": "go", "stage": "home"}, {"do": "correct", "words": ["end"]}]
+)
+def test_a_match_that_ended_is_not_offered(begin, game, ending):
+    game.flip("egg").host.tick([ending])
+    game.wait(1)
+    assert begin().view["stage"] == "home"
+
+
+ANYTHING = st.recursive(
+    st.none()
+    | st.integers()
+    | st.floats()
+    | st.text(max_size=9)
+    | st.sampled_from(["Ana", "count", "1"]),
+    lambda inner: (
+        st.lists(inner, max_size=4)
+        | st.dictionaries(st.sampled_from([*preferences.CHECKS, "name", "pad"]), inner, max_size=2)
+    ),
+    max_leaves=8,
+)
+
+
+def test_no_command_crashes_the_host(game):
+    game.host._rig.open_camera = game.host._rig.open_pads = lambda *_: None
+    verbs = ["key", "correct", "start", "rematch", "go", "set", "edit", "keep", "deal", "resume"]
+    names = st.sampled_from(["pad", "ms", "words", "stage", "changes", "name", "group", "into"])
+
+    @given(st.sampled_from(verbs), st.dictionaries(names, ANYTHING, min_size=4), st.booleans())
+    def survives(verb, fields, leave):
+        game.host.tick([{"do": "go", "stage": "seats"}] * leave + [{"do": verb, **fields}])
+        json.dumps(game.view)
+
+    survives()
+    assert game.view["error"][0] > 20
+
+
+def test_a_fault_in_the_program_is_not_blamed_on_the_page(game, monkeypatch):
+    monkeypatch.setattr(Match, "correction", Mock(side_effect=KeyError))
+    with pytest.raises(KeyError):
+        game.do("correct", words=["undo"])
+
+
+def test_the_page_cannot_name_a_file_as_the_camera(begin):
+    evening = begin().do("set", changes={"camera": "/etc/hostname"})
+    assert "camera" in evening.view["error"][1]
+
+
+# Format 1, as released. It must open for ever.
+FORMAT_1 = {
+    "format": 1, "camera": "0", "pads": "pico", "pins": "piezo,piezo", "box": [10, 0, 400, 300],
+    "players": [{"name": "Zoë", "pad": 1, "say_as": "Zoey", "head_start_ms": 150}],
+    "game": "slamwich", "deck": "lunch", "rules": ["tie=ask"], "shout_db": -30, "set_up": True,
+    "view": "table", "side": "left",
+}  # fmt: skip
+
+
+def test_settings_of_format_1_open_whole(home):
+    home.mkdir()
+    preferences.path().write_text(json.dumps(FORMAT_1), "utf-8-sig")
+    preferences.store(preferences.load(pytest.fail), preferences.CHECKS)
+    assert json.loads(preferences.path().read_text()) == FORMAT_1
+
+
+def test_damaged_settings_are_set_aside_and_later_ones_left_alone(home):
+    home.mkdir()
+    preferences.path().write_text('{"format": 1, "players": 3')
+    warnings = []
+    assert preferences.load(warnings.append) == preferences.Preferences()
+    assert (len(warnings), (home / "settings.damaged").exists()) == (1, True)
+    preferences.path().write_text('{"format": 2}')
+    with pytest.raises(BadInputError, match="Upgrade"):
+        preferences.load(pytest.fail)
+
+
+def test_a_slap_that_was_waiting_at_a_stop_is_called_only_once(begin):
+    first = begin(rules=("tie_ms=200",)).do("deal").flip("jam").slap("Ana").flip("jam", then=0.4)
+    first.hit(0, then=0.06).host.close()
+    assert [line for line in first.said if "takes" in line]
+    evening = begin(100 * SECOND).do("resume").wait(3)
+    assert evening.hands == [17, 20, 18]
+    assert not [line for line in evening.said if "takes" in line]

@@ -1,0 +1,100 @@
+"""slapref in a process of its own, and real Chromium looking at its page."""
+
+import os
+import re
+import subprocess
+import sys
+import threading
+from contextlib import suppress
+from pathlib import Path
+
+PHONE, TV = {"width": 390, "height": 844}, {"width": 1920, "height": 1080}
+AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
+QUIET = ("--disable-background-networking", "--disable-component-update", "--disable-quic")
+
+
+def children(pid):
+    return [int(child) for child in Path(f"/proc/{pid}/task/{pid}/children").read_text().split()]
+
+
+class Running:
+    def __init__(self, *arguments, port=0, before=()):
+        command = [
+            *before,
+            sys.executable,
+            "-m",
+            "slapref",
+            *map(str, arguments),
+            "--port",
+            str(port),
+        ]
+        pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+        self.process = subprocess.Popen(command, text=True, **pipes)
+        self.out, self.err = [], []
+        for line in self.process.stderr:
+            self.err.append(line)
+            if line.startswith("For a TV"):
+                break
+        said = "".join(self.err)
+        assert "PIN" in said, said
+        self.pin, self.link = re.search(r"PIN (\d+)\.\n.*(http://\S+)", said).groups()
+        self.address = self.link.partition("/#")[0]
+        self.port = int(self.address.rpartition(":")[2])
+        for lines, pipe in ((self.out, self.process.stdout), (self.err, self.process.stderr)):
+            threading.Thread(target=lines.extend, args=(pipe,), daemon=True).start()
+
+    @property
+    def referee(self):
+        """What it was started through may have forked."""
+        pid = self.process.pid
+        while os.path.realpath(f"/proc/{pid}/exe") != os.path.realpath(sys.executable):
+            pid = children(pid)[0]
+        return pid
+
+    @property
+    def server(self):
+        """The page's process leads a group of its own."""
+        return next(child for child in children(self.referee) if os.getpgid(child) == child)
+
+    def close(self):
+        self.process.terminate()  # a job in the background ignores Ctrl-C
+        with suppress(subprocess.TimeoutExpired):
+            self.process.wait(30)
+        self.process.kill()
+        assert "Traceback" not in "".join(self.err), "".join(self.err)
+
+
+def opened(browser, size, address, faults):
+    page = browser.new_context(viewport=size, reduced_motion="reduce").new_page()
+    page.set_default_timeout(120_000)
+    page.on("pageerror", lambda error: faults.append(error.stack))
+    page.on("request", lambda r: r.url.startswith("http://localhost:") or faults.append(r.url))
+    page.goto(address)
+    return page
+
+
+def press(page, name):
+    choices = page.get_by_role("button", name=name, exact=True)
+    choices.or_(page.get_by_role("link", name=name, exact=True)).first.click()
+
+
+def sees(page, text):
+    page.locator("#app").get_by_text(text).first.wait_for()
+
+
+def look(page, name, faults):
+    """Checks the screen's width and accessibility, and keeps a picture in $SLAPREF_SHOTS."""
+    for size_name, size in (("tv", TV), ("phone", PHONE))[
+        :: 1 if page.viewport_size == PHONE else -1
+    ]:
+        page.set_viewport_size(size)
+        if page.evaluate("document.documentElement.scrollWidth > innerWidth"):
+            faults.append(f"{name} is too wide for a {size_name}")
+        if folder := os.environ.get("SLAPREF_SHOTS"):
+            page.screenshot(path=f"{folder}/{name}-{size_name}.png", full_page=True)
+    if AXE.exists():
+        page.evaluate(AXE.read_text())
+        for fault in page.evaluate("axe.run().then((found) => found.violations)"):
+            faults.append(
+                f"{name}: {fault['id']} at {[node['html'][:90] for node in fault['nodes'][:2]]}"
+            )

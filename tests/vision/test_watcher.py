@@ -1,0 +1,102 @@
+from functools import partial
+
+import numpy as np
+import pytest
+
+from filming import ABOVE, BELOW, LEFT, card, film, flip, reader
+from slapref.core.clock import SECOND
+from slapref.simulator import deck, moves
+from slapref.simulator.stage import Sprite
+from slapref.vision.track.watcher import Watcher
+
+PILE = [flip(0.3, "bacon", 0.1 + 0.05j, 2), flip(1.3, "egg", arm=LEFT)]
+
+
+def events(*script):
+    watcher, seen = Watcher(reader()), []
+    for frame in film(*script):
+        promised = watcher.complete
+        new = watcher.see(frame)
+        assert all(event.t >= promised for event in new)
+        assert promised <= watcher.complete <= frame.t + 1
+        seen += new
+    assert watcher.complete == frame.t + 1
+    return seen + watcher.finish()
+
+
+def then(*script):
+    """What is seen after the pile of two."""
+    seen = [event.card or event.event for event in events(*PILE, *script)]
+    assert seen[:2] == ["bacon", "egg"]
+    return seen[2:]
+
+
+def test_a_flip_is_stamped_as_it_comes_over_the_pile_and_says_from_where():
+    seen = events(*PILE, flip(2.3, "jam", arm=ABOVE))
+    for event, start, bearing in zip(seen, (0.3, 1.3, 2.3), (180, 270, 0), strict=True):
+        assert start + 0.05 < event.t / SECOND < start + 0.28
+        assert abs((event.bearing - bearing + 180) % 360 - 180) < 30
+
+
+@pytest.mark.parametrize(("at", "angle"), [(0j, 0.3), (0.02, 0.32), (0.2j, 2)])
+def test_a_twin_is_a_flip_however_squarely_it_lands(at, angle):
+    assert then(flip(2.3, "egg", at, angle)) == ["egg"]
+
+
+def test_munchers_that_differ_by_a_digit():
+    script = [flip(2.3 + n, f"muncher-{digit}") for n, digit in enumerate("1231")]
+    assert then(*script) == ["muncher-1", "muncher-2", "muncher-3", "muncher-1"]
+
+
+def test_cards_a_third_of_a_second_apart():
+    kinds, pace = ["jam", "onion", "cheese"], {"flight": 0.133, "hold": 0.067, "leave": 0.1}
+    script = [flip(2.3 + 0.3 * n, k, 0.05 * n, n, reach=1.1, **pace) for n, k in enumerate(kinds)]
+    assert then(*script) == kinds
+
+
+def test_a_card_put_down_slowly():
+    assert then(flip(2.3, "jam", flight=2, hold=1)) == ["jam"]
+
+
+def test_a_card_that_misses_the_pile():
+    assert then(flip(2.3, "jam", 1.2 + 0j)) == ["jam"]
+
+
+NO_FLIPS = {
+    "nudge": partial(moves.nudge, arm=LEFT, by=0.15 + 0.1j, turn=0.2, tidy=0, seconds=0.3),
+    "squaring up": partial(moves.nudge, arm=ABOVE, by=0.02, turn=0, tidy=1, seconds=0.5),
+    "a hand": partial(moves.nudge, arm=BELOW, by=0, turn=0, tidy=0, seconds=2),
+    "a penalty": partial(moves.slide_under, arm=LEFT, card=card("jam", -0.2 + 0j)),
+    "a penalty twin": partial(moves.slide_under, arm=LEFT, card=card("egg", -0.1 + 0j)),
+    "a shadow": partial(moves.pass_shadow, side=1, light_left=0.5, seconds=1),
+    "lights off": partial(moves.switch_light, light=np.array([0.3, 0.35, 0.45]), flicker=0),
+    "flicker": partial(moves.switch_light, light=np.ones(3), flicker=0.15),
+}
+
+
+@pytest.mark.parametrize("what", NO_FLIPS)
+def test_what_is_no_flip(what):
+    assert then((2.3, NO_FLIPS[what]), flip(5.5, "carrot")) == ["carrot"]
+
+
+def test_a_bumped_camera_is_noticed():
+    assert then((2.3, partial(moves.bump, aim=20 + 12j)), flip(3.5, "jam")) == ["bump", "jam"]
+
+
+def test_a_pick_up_and_the_same_card_again():
+    assert then((2.3, partial(moves.pick_up, arm=ABOVE)), flip(3.6, "egg")) == ["clear", "egg"]
+
+
+def test_a_card_that_was_never_taught_is_a_flip_of_an_unknown_card():
+    stranger = deck.face("egg").copy()
+    stranger[60:240, 60:240, :3] = deck.face("sardine")[60:240, 60:240, 2::-1][::-1]
+    assert then((2.3, partial(moves.flip, arm=BELOW, card=Sprite(stranger, 0.1j, 1)))) == ["flip"]
+
+
+@pytest.mark.parametrize("slapped", [True, False])
+def test_an_empty_hand_on_the_pile_is_noticed(slapped):
+    rest = partial(moves.nudge, arm=ABOVE, by=0, turn=0, tidy=0, seconds=0.2)
+    watcher = Watcher(reader())
+    for frame in film(flip(0.2, "egg"), (1.2, rest) if slapped else flip(1.2, "jam")):
+        watcher.see(frame)
+    assert (1.2 * SECOND < watcher.pile.touched_at < 1.6 * SECOND) == slapped

@@ -1,0 +1,84 @@
+"""A tournament table's page, in real Chromium, at the simulated table."""
+
+import threading
+from contextlib import closing
+
+import pytest
+
+from brokers import until
+from browsing import PHONE, TV, Running, look, opened, press, sees
+from slapref.link.transport import DeskPost
+from slapref.protocol.messages import Game, Orders
+
+GAME = Game(id="g", match="m", title="Final", players=("<i>Di", "Ed"), rules=("limit_s=600",))
+ORDERS = Orders(event="Cup", game="ratscrew", games=(GAME,), steward_pin="111111")
+
+
+@pytest.fixture
+def table(spoken, home, monkeypatch):
+    """With a desk on the same box, whose latest news is in `news`."""
+    with closing(Running("demo", "--set-up", "--seed", 4)) as running:
+        monkeypatch.setenv("SLAPREF_HOME", str(home / "demo"))
+        post, done, running.news = DeskPost(), threading.Event(), {}
+
+        def desk():
+            while not done.wait(0.1):
+                running.news |= post.collect()
+                post.send(1, ORDERS)
+
+        threading.Thread(target=desk, daemon=True).start()
+        yield running
+        done.set()
+
+
+def sign(page, pin, reason=None):
+    page.get_by_label("PIN").fill(pin)
+    if reason:
+        page.get_by_label("Reason").fill(reason)
+    press(page, "Sign")
+
+
+def test_a_challenge_from_the_page_to_the_result(browser, table):
+    faults = []
+    page = opened(browser, PHONE, table.link, faults)
+    tv = opened(browser, TV, f"{table.address}/watch", faults)
+    press(page, "Join a tournament")
+    page.get_by_label("Code").fill("here")
+    press(page, "Join")
+    sees(page, "Take your seats for the pad check")
+    look(page, "event-pad-check", faults)
+    page.get_by_role("link", name="Photo finish").wait_for()
+    press(page, "Challenge")
+    press(page, "Ed (2 left)")
+    sees(page, "Ed challenges this call")
+    sees(tv, "Ed challenges")
+    look(page, "event-challenge", faults)
+
+    # A browser that is not paired is cut off, even with the PIN.
+    unruled = """() => new Promise((closed) => {
+      const socket = new WebSocket(`ws://${location.host}/live`);
+      const ruling = { do: "rule", upheld: true, pin: "111111", reason: "mine" };
+      socket.onopen = () => socket.send(JSON.stringify(ruling));
+      socket.onclose = (event) => closed(event.code);
+    })"""
+    assert tv.evaluate(unruled) == 1008
+    press(page, "The call stands")
+    sign(page, "999999", "A guess")
+    sees(page, "only the arbiter or this table's steward")
+    press(page, "The call stands")
+    look(page, "event-signature", faults)
+    sign(page, "111111", "The film is clear")
+    ruling = until(lambda: [c.ruling for c in table.news[1].challenges if c.ruling])[0]
+    assert (ruling.upheld, ruling.by, ruling.reason) == (False, "steward", "The film is clear")
+
+    press(page, "Put right")
+    press(page, "End the game now")
+    sign(page, "111111", "The hall is closing")
+    sees(page, "unless challenged")
+    look(page, "event-over", faults)
+    press(page, "Confirm the result")
+    sign(page, "111111")
+    sees(tv, "Waiting for the next match")
+    (result,) = until(lambda: table.news[1].results)
+    assert (result.game, len(result.digest)) == ("g", 64)
+    assert not faults, "\n".join(faults)

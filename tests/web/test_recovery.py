@@ -1,0 +1,111 @@
+"""Real processes, killed and frozen."""
+
+import json
+import os
+import signal
+import sqlite3
+import subprocess
+import time
+from collections import Counter
+from contextlib import closing
+
+import pytest
+
+from browsing import PHONE, Running, look, opened, press, sees
+from slapref.host import preferences
+from slapref.simulator.game import sandwich_deck
+from slapref.storage import journal
+from slapref.vision.decks import deck_file
+
+
+def until(check):
+    for _ in range(2400):
+        if check():
+            return
+        time.sleep(0.1)
+    raise AssertionError("it never happened")
+
+
+def test_kill_9_in_a_muncher_then_both_clocks_set_back(browser, spoken, home, program, monkeypatch):
+    monkeypatch.setenv("SLAPREF_HOME", str(home / "demo"))
+    deck_file.store(deck_file.deck_path("lunch"), sandwich_deck())
+    players = [{"name": name, "pad": pad} for pad, name in enumerate(["Ana", "Ben", "Cy"])]
+    preferences.path().write_text(json.dumps({"format": 1, "players": players, "set_up": True}))
+    monkeypatch.setenv("SLAPREF_HOME", str(home))
+    faults, demo = [], ("demo", "--set-up", "--json", "--seed", 3)
+
+    ahead = (program("unshare"), "--map-root-user", "--time", "--monotonic", "86400", "--fork")
+    if subprocess.run([*ahead, "true"], check=False).returncode:
+        pytest.skip("needs the program unshare to be allowed a time namespace")
+    with closing(Running(*demo, before=ahead)) as first:
+        page = opened(browser, PHONE, first.link, faults)
+        press(page, "Play")
+        until(lambda: "takes" in spoken())
+        sees(page, "Owes 2")
+        os.kill(first.referee, signal.SIGKILL)
+        sees(page, "not answering")
+    match = home / "demo" / "matches" / "1.sqlite"
+    stored = [json.loads(body).get("said") for body in journal.read_record(match).bodies("call")]
+    announced = [line for line in spoken().splitlines() if "takes" in line or "Slip" in line]
+    assert announced
+    assert not Counter(announced) - Counter(stored)
+    # That run's monotonic clock was a day ahead. Now put all its marks of the wall clock ahead too.
+    for path in home.rglob("*"):
+        os.utime(path, (4_000_000_000,) * 2)
+    with closing(sqlite3.connect(match)) as database, database:
+        database.execute("UPDATE match SET started = '2096-10-02T07:06:40+00:00'")
+    before = page.locator(".players").inner_text(), page.locator(".pile p").inner_text()
+
+    with closing(Running(*demo, port=first.port)):
+        sees(page, "Go on with the last game?")
+        look(page, "resume", faults)
+        press(page, "Go on with it")
+        sees(page, "Paused")
+        assert (
+            page.locator(".players").inner_text(),
+            page.locator(".pile p").inner_text(),
+        ) == before
+        heard = spoken().count("takes")
+        press(page, "Play on")
+        until(lambda: spoken().count("takes") > heard)
+    later = [json.loads(body).get("said") for body in journal.read_record(match).bodies("call")]
+    assert later[: len(stored)] == stored
+    assert not faults
+
+
+def test_calls_go_on_while_the_pages_server_is_frozen(browser, spoken):
+    with closing(Running("demo", "--json")) as slapref:
+        page = opened(browser, PHONE, slapref.link, [])
+        sees(page, "on the pile")
+        os.kill(slapref.server, signal.SIGSTOP)
+        until(lambda: spoken().count("takes") >= 3)
+        os.kill(slapref.server, signal.SIGCONT)
+        sees(page, "takes")
+
+
+def test_a_laptop_starts_at_the_page_and_takes_keys_from_it(browser, spoken):
+    faults = []
+    with closing(Running("play", "--camera", "57", "--pads", "keyboard")) as slapref:
+        page = opened(browser, PHONE, slapref.link, faults)
+        sees(page, "there is no webcam 57")
+        look(page, "no-camera", faults)
+        press(page, "Next")
+        sees(page, "slaps within 20 ms tie")
+        page.keyboard.press("l")
+        sees(page, "Key L, leads")
+        page.keyboard.press("a")
+        sees(page, "Key A")
+        look(page, "keys", faults)
+        press(page, "Next")
+        page.get_by_label("Standard cards").check()
+        press(page, "Next")
+        page.get_by_label("Add two jokers").check()
+        page.get_by_label("Slaps of our own").fill("6 on 9")
+        page.keyboard.press("Tab")
+        look(page, "ratscrew", faults)
+        press(page, "Play")
+        sees(page, "Deal 27 cards each")
+        page.keyboard.press("l")
+        page.get_by_role("button", name="Pause").wait_for()
+    assert "slap_on=6/9" in "".join(journal.read_record(journal.find_match("last")).header)
+    assert not faults

@@ -1,0 +1,153 @@
+"""Who may do what, on the page's server."""
+
+import io
+import json
+import os
+import signal
+import zipfile
+from contextlib import closing
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from starlette.testclient import TestClient
+from starlette.websockets import WebSocketDisconnect
+
+from slapref.core.errors import BadInputError
+from slapref.simulator.game import sandwich_deck
+from slapref.vision.decks import deck_file
+from slapref.web.live import Live
+from slapref.web.page import Page
+from slapref.web.pairing import Pairing
+from slapref.web.server import application
+
+KEY, PIN, HERE = "ab" * 16, "123456", "http://localhost:8420"
+LIVE = "ws://localhost:8420/live"
+
+
+@pytest.fixture(scope="module")
+def deck():
+    return deck_file.Deck(sandwich_deck().lessons[:2], {"bacon": 4, "cheese": 4})
+
+
+@pytest.fixture
+def client(tmp_path, deck):
+    commands = []
+    live = Live(commands.append)
+    live.view = {
+        "stage": "match",
+        "match": {"number": 1, "deck": "lunch"},
+        "preferences": "private",
+    }
+    for name in ("lunch", "tea"):
+        deck_file.store(deck_file.deck_path(name), deck)
+    app = application(live, Pairing(KEY, PIN), tmp_path, HERE)
+    with TestClient(app, HERE, headers={"origin": HERE}) as client:
+        client.commands = commands
+        yield client
+
+
+def pair(client):
+    assert client.post("/pair", content=PIN).status_code == 200
+    return client
+
+
+def test_every_stored_thing_and_camera_picture_needs_pairing(client):
+    routes = client.app.openapi()["paths"]
+    private = [(method, path) for path in routes for method in routes[path] if "/api/" in path]
+    assert len(private) > 10
+    for method, path in private:
+        address = path.format(number=1, t=1, frame=1, name="lunch")
+        assert client.request(method, address).status_code == 401, path
+
+
+def test_a_watcher_sees_the_score_and_the_cards_in_play_and_can_do_nothing(client):
+    assert client.get("/card?deck=lunch&kind=bacon").headers["content-type"] == "image/png"
+    assert client.get("/card?deck=tea&kind=bacon").status_code == 401
+    with client.websocket_connect(LIVE) as live:
+        assert set(live.receive_json()) == {"stage", "match", "paired"}
+        live.send_json({"do": "correct", "words": ["undo"]})
+        with pytest.raises(WebSocketDisconnect):
+            live.receive_json()
+    assert not client.commands
+
+
+def test_a_paired_browser_is_obeyed(client):
+    with pair(client).websocket_connect(LIVE) as live:
+        assert live.receive_json()["preferences"] == "private"
+        live.send_json({"do": "start"})
+        live.send_json([])
+        with pytest.raises(WebSocketDisconnect):
+            live.receive_json()
+    assert client.commands == [{"do": "start"}]
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [
+        {"origin": "http://elsewhere.example"},
+        {"origin": "http://localhost:9"},
+        {"origin": "null"},
+        {"origin": "http://rebound.example:8420", "host": "rebound.example:8420"},
+    ],
+)
+def test_other_sites_cannot_drive_it_even_from_a_paired_browser(client, headers):
+    assert pair(client).delete("/api/matches/2", headers=headers).status_code == 403
+    assert client.get("/api/pairing", headers=headers).status_code == 403
+    with pytest.raises(WebSocketDisconnect), client.websocket_connect(LIVE, headers=dict(headers)):
+        pass
+
+
+def test_guessing_the_pin_is_slow():
+    now = [0]
+    pairing = Pairing(KEY, PIN, lambda: now[0])
+    assert [pairing.admits("0", "a") for _ in range(6)] == [False] * 5 + [None]
+    assert (pairing.admits(PIN, "a"), pairing.admits(KEY, "a"), pairing.admits("123 456", "b")) == (
+        None,
+        True,
+        True,
+    )
+    assert [pairing.admits("é", str(n)) for n in range(16)][-2:] == [False, None]
+    now[0] = 60
+    assert pairing.admits(PIN, "a")
+
+
+def test_a_deck_is_exported_and_imported_and_never_overwritten(client):
+    file = pair(client).get("/api/decks/lunch/file").content
+    assert "already" in client.put("/api/decks/tea/file", content=file).json()["detail"]
+    assert "no deck" in client.put("/api/decks/x/file", content=file[:-99]).json()["detail"]
+    assert client.put("/api/decks/gran's/file", content=file).status_code == 200
+    assert (deck_file.load("gran's").counts["bacon"], deck_file.taught_decks()) == (
+        4,
+        ["gran's", "lunch", "tea"],
+    )
+
+
+def test_a_spoilt_deck_file_gets_a_message(deck):
+    deck_file.store(deck_file.deck_path("lunch"), deck)
+    with zipfile.ZipFile(deck_file.deck_path("lunch")) as archive:
+        files = {name: archive.read(name) for name in archive.namelist()}
+    odd = st.none() | st.integers() | st.text() | st.lists(st.lists(st.floats(), max_size=3))
+
+    @given(st.sampled_from(["format", "counts", "pictures", "kind", "file", "outline"]), odd)
+    def spoil(field, value):
+        contents, data = json.loads(files["deck.json"]), io.BytesIO()
+        (contents if field in contents else contents["pictures"][0])[field] = value
+        with zipfile.ZipFile(data, "w") as archive:
+            for name, body in (files | {"deck.json": json.dumps(contents)}).items():
+                archive.writestr(name, body)
+        try:
+            assert deck_file.reader_of(deck_file.unpacked(data.getvalue()).lessons)
+        except BadInputError as error:
+            assert "\n" not in str(error)  # noqa: PT017
+
+    spoil()
+
+
+def test_views_pile_up_nowhere_when_the_server_is_frozen(tmp_path):
+    """Were `show` to wait for the server, this would never end."""
+    with closing(Page(0, tmp_path)) as page:
+        os.kill(page._process.pid, signal.SIGSTOP)
+        for number in range(5000):
+            page.show({"number": number, "padding": "x" * 10_000})
+        assert (page.commands(), page._view["number"]) == ([], 4999)
