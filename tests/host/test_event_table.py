@@ -10,11 +10,11 @@ from slapref.core.clock import SECOND
 from slapref.devices.panel import Press
 from slapref.host.event_host import EventHost
 from slapref.link import table_state, ticket
-from slapref.protocol.messages import Game, Orders, Ruling
+from slapref.protocol.messages import AssignedGame, Orders, Ruling
 from slapref.storage import history, journal
 
 RULES = ("tie_ms=7", "limit_s=600")
-FIRST = Game(id="e-1", match="m", title="Game 1", players=("Di", "Ed", "Flo"), rules=RULES)
+FIRST = AssignedGame(id="e-1", match="m", title="Game 1", players=("Di", "Ed", "Flo"), rules=RULES)
 SECOND_GAME = FIRST.model_copy(update={"id": "e-2", "players": ("Ed", "Flo", "Di")})
 STEWARD = {"pin": "111111", "reason": "Seen on the film"}
 

@@ -8,9 +8,11 @@ import pytest
 from brokers import until
 from browsing import PHONE, TV, Running, look, opened, press, sees
 from slapref.link.transport import DeskPost
-from slapref.protocol.messages import Game, Orders
+from slapref.protocol.messages import AssignedGame, Orders
 
-GAME = Game(id="g", match="m", title="Final", players=("<i>Di", "Ed"), rules=("limit_s=600",))
+GAME = AssignedGame(
+    id="g", match="m", title="Final", players=("<i>Di", "Ed"), rules=("limit_s=600",)
+)
 ORDERS = Orders(event="Cup", game="ratscrew", games=(GAME,), steward_pin="111111")
 
 

@@ -11,14 +11,16 @@ from slapref.devices.sound.chimes import Chime
 from slapref.host.match import Match
 from slapref.host.outlets import Outlets
 from slapref.link.table_state import Satchel
-from slapref.protocol.messages import FAILED_CHALLENGES, Challenge, Game, Ruling
+from slapref.protocol.messages import FAILED_CHALLENGES, AssignedGame, Challenge, Ruling
 from slapref.storage import history, journal
 
 RACING, LAPSES = SECOND, 12 * SECOND  # after the button, until a slap names the challenger
 
 
 class Challenges:
-    def __init__(self, match: Match, game: Game, satchel: Satchel, outlets: Outlets) -> None:
+    def __init__(
+        self, match: Match, game: AssignedGame, satchel: Satchel, outlets: Outlets
+    ) -> None:
         self._match, self._game, self._satchel, self._outlets = match, game, satchel, outlets
         self._asking: tuple[int, float] | None = None  # since when, and about which call
         self._was_paused = False

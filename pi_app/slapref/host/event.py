@@ -20,7 +20,7 @@ from slapref.host.pad_check import PadCheck
 from slapref.host.places import places
 from slapref.host.preferences import Player, Preferences, changed
 from slapref.link import table_state
-from slapref.protocol.messages import Game, News, Orders, Result, Ruling, Score
+from slapref.protocol.messages import AssignedGame, News, Orders, Result, Ruling, Score
 from slapref.referee.pad_map import PadMap, pads_each
 from slapref.rules.games import SLAMWICH
 from slapref.storage import journal, record
@@ -49,7 +49,7 @@ class Event:
         self.trouble = ""
         self._outlets = outlets
         self._satchel, self._officials = table_state.load(outlets.warn), Officials()
-        self._game: Game | None = None
+        self._game: AssignedGame | None = None
         self._unstored, self._over_at = False, NEVER
 
     @property
@@ -80,7 +80,7 @@ class Event:
             self.check.hear(heard)
         return bool(self.check and self.check.done)
 
-    def _seat(self, game: Game, own: Preferences, pads: SeatedPads) -> PadCheck:
+    def _seat(self, game: AssignedGame, own: Preferences, pads: SeatedPads) -> PadCheck:
         name = self._satchel.orders.game
         same_cards = (name == SLAMWICH.name) == (own.game == SLAMWICH.name)
         players = [{"name": player, "pad": seat} for seat, player in enumerate(game.players)]

@@ -11,7 +11,7 @@ from pathlib import Path
 from slapref.core.errors import BadInputError
 from slapref.core.files import home, read_lines, save
 from slapref.link.ticket import FORMAT, SECRET_BYTES, Ticket, from_code, text_of
-from slapref.protocol.messages import LONGEST_LETTER, MOST_TABLES
+from slapref.protocol.messages import LONGEST_MESSAGE, MOST_TABLES
 
 USUAL_PORT = 8421  # Debian starts a Mosquitto of its own on 1883
 RIGHTS = """\
@@ -77,7 +77,7 @@ def configure(tickets: list[Ticket]) -> list[str]:
         f"password_file {passwords.absolute()}",
         f"acl_file {rights.absolute()}",
         "retain_available false",
-        f"max_packet_size {LONGEST_LETTER + 200}",
+        f"max_packet_size {LONGEST_MESSAGE + 200}",
         "log_type error",
         f"listener {tickets[0].port} 0.0.0.0",
         f"max_connections {3 * MOST_TABLES}",

@@ -8,20 +8,20 @@ from pydantic import BaseModel, ValidationError
 
 from slapref.core.errors import BadInputError
 from slapref.core.files import home, save
-from slapref.protocol.messages import Challenge, Game, Orders, Result
+from slapref.protocol.messages import AssignedGame, Challenge, Orders, Result
 
 
 class Satchel(BaseModel):
     format: Literal[1] = 1
     orders: Orders = Orders()
-    playing: Game | None = None
+    playing: AssignedGame | None = None
     number: int = 0  # of the stored match that holds that game
     played: list[str] = []  # lately, in case orders that are out of date arrive
     results: list[Result] = []  # that the desk has not said it has
     challenges: list[Challenge] = []
 
     @property
-    def next_game(self) -> Game | None:
+    def next_game(self) -> AssignedGame | None:
         return next((game for game in self.orders.games if game.id not in self.played), None)
 
     def store(self, warn: Callable[[str], None]) -> None:

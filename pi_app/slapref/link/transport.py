@@ -17,7 +17,7 @@ from pydantic import ValidationError
 from slapref.core.files import home
 from slapref.link import broker
 from slapref.link.ticket import Ticket
-from slapref.protocol.messages import LONGEST_LETTER, MOST_TABLES, News, Orders
+from slapref.protocol.messages import LONGEST_MESSAGE, MOST_TABLES, News, Orders
 
 AGAIN_S = 2.0  # an unchanged letter is sent this often, which also shows that its sender is there
 SILENT_S = 7.0
@@ -125,7 +125,7 @@ class Post:
         letters: dict[int, News | Orders] = {}
         for table, letter in self.carrier.collect().items():
             with suppress(ValidationError):
-                letters[table] = kind.model_validate_json(letter[:LONGEST_LETTER])
+                letters[table] = kind.model_validate_json(letter[:LONGEST_MESSAGE])
                 self._heard[table] = time.monotonic()
         return letters
 

@@ -84,7 +84,7 @@ def with_news(event: Event, store: Store, table: int, news: News) -> Event:
 def orders(event: Event, table: int, match: Match | None, news: News) -> Orders:
     """`news` must be stored already, for these orders let the table forget its results."""
     games = tuple(
-        messages.Game(
+        messages.AssignedGame(
             id=game.id,
             match=match_id(event, match),
             title=event.title(match, game),
