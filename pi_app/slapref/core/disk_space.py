@@ -19,7 +19,7 @@ def free_mb(path: Path | None = None) -> float:
     )
 
 
-def has_room(path: Path) -> bool:
+def has_spare_space(path: Path) -> bool:
     return free_mb(path) > SPARE_MB
 
 
@@ -38,7 +38,7 @@ def picture_folders(matches: Path) -> list[Path]:
     return sorted(folders, key=lambda folder: int(folder.stem))
 
 
-def make_room() -> None:
+def free_some_space() -> None:
     """Gives up the reserve or, once that has gone, the oldest match's pictures."""
     with suppress(OSError):
         if free_mb() > 1:

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from slapref.core.errors import BadInputError
+from slapref.core.log import logged
 
 MAX_TEXT_MB = 10
 
@@ -26,16 +27,41 @@ def unwritable(folder: Path, error: Exception) -> BadInputError:
     )
 
 
-def save(path: Path, data: bytes) -> None:
-    """Whole or not at all, even if the plug is pulled."""
-    draft = path.with_suffix(".draft")
+@contextmanager
+def replacing(path: Path, *, private: bool = False, sync: bool = True) -> Iterator[Path]:
+    """Yield an empty draft to write, which then replaces `path` whole or not at all.
+
+    With `sync` that holds even if the plug is pulled. Only its owner can read a private file.
+    """
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.parent / f".{os.urandom(8).hex()}.draft"
+    draft.touch(0o600 if private else 0o666, exist_ok=False)
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with draft.open("wb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
+        yield draft
+        if sync:
+            flush_to_disk(draft)
         draft.replace(path)
+    except BaseException:
+        draft.unlink(missing_ok=True)
+        raise
+    if sync:
+        with logged(OSError):  # not every file system can sync a folder
+            flush_to_disk(path.parent)
+
+
+def flush_to_disk(path: Path) -> None:
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
+def save(path: Path, data: bytes, *, private: bool = False, sync: bool = True) -> None:
+    """Replace a file in the data folder, or say why it cannot be written."""
+    try:
+        with replacing(path, private=private, sync=sync) as draft:
+            draft.write_bytes(data)
     except OSError as error:
         raise unwritable(path.parent, error) from None
 

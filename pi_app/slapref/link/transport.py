@@ -14,7 +14,9 @@ from paho.mqtt.enums import CallbackAPIVersion
 from paho.mqtt.reasoncodes import ReasonCode
 from pydantic import ValidationError
 
-from slapref.core.files import home
+from slapref.core.errors import BadInputError
+from slapref.core.files import home, save
+from slapref.core.log import logged
 from slapref.link import broker
 from slapref.link.ticket import Ticket
 from slapref.protocol.messages import LONGEST_MESSAGE, MOST_TABLES, News, Orders
@@ -42,11 +44,8 @@ class ByFile:
         self._changed = stamp(self._in)  # what lies there already may be from a past event
 
     def send(self, table: int, letter: bytes) -> None:
-        with suppress(OSError):  # it is sent again
-            self._out.parent.mkdir(parents=True, exist_ok=True)
-            self._out.with_suffix(".draft").touch(0o600)
-            self._out.with_suffix(".draft").write_bytes(letter)
-            self._out.with_suffix(".draft").replace(self._out)
+        with logged(BadInputError):  # it is sent again
+            save(self._out, letter, private=True, sync=False)
 
     def collect(self) -> dict[int, bytes]:
         was, self._changed = self._changed, stamp(self._in)

@@ -19,7 +19,7 @@ from slapref import __version__
 from slapref.core import disk_space
 from slapref.core.calls import Call, Kind
 from slapref.core.errors import BadInputError, unknown
-from slapref.core.files import home, unwritable
+from slapref.core.files import home, replacing, unwritable
 from slapref.core.observations import Observation
 from slapref.devices.pads.edges import Edge
 from slapref.notation import script, words
@@ -66,7 +66,7 @@ class Journal:
         self._deal, self._warn = deal, warn
         self._unwritten: list[tuple[str, str]] = []
         self._warned, self._edges = False, 0
-        disk_space.make_room()
+        disk_space.free_some_space()
         try:
             self.path = path or claim_number()
             self._database = sqlite3.connect(self.path)
@@ -121,7 +121,7 @@ class Journal:
         self._closing.set()
         self._syncer.join()
         if self._unwritten:
-            disk_space.make_room()
+            disk_space.free_some_space()
             self._write([])
         self._database.close()
 
@@ -129,7 +129,7 @@ class Journal:
         disk_space.keep_reserve()
         while not self._closing.wait(SYNC_EVERY_S):
             if self._unwritten:
-                disk_space.make_room()
+                disk_space.free_some_space()
             if self._dirty:
                 self._dirty = False
                 # SQLite keeps no lock on the log itself, so opening and closing it is safe.
@@ -215,14 +215,13 @@ def mend(record: Record) -> None:
     path, match = record.path, (record.started, record.release, "\n".join(record.header))
     try:
         shutil.copyfile(path, path.with_suffix(".damaged"))
-        path.with_suffix(".draft").unlink(missing_ok=True)
-        with closing(sqlite3.connect(path.with_suffix(".draft"))) as database, database:
+        with replacing(path) as draft, closing(sqlite3.connect(draft)) as database:
             database.executescript(SCHEMA)
             database.execute("INSERT INTO match VALUES (?, ?, ?)", match)
             database.executemany("INSERT INTO entry (kind, body) VALUES (?, ?)", record.entries)
-        for ending in ("-wal", "-shm"):
-            Path(f"{path}{ending}").unlink(missing_ok=True)
-        path.with_suffix(".draft").replace(path)
+            database.commit()
+            for ending in ("-wal", "-shm"):
+                Path(f"{path}{ending}").unlink(missing_ok=True)
     except (OSError, sqlite3.Error) as error:
         raise unwritable(path.parent, error) from None
 

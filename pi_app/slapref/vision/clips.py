@@ -14,7 +14,8 @@ from pathlib import Path
 import cv2
 
 from slapref.core.clock import MS, SECOND
-from slapref.core.disk_space import has_room, picture_folders
+from slapref.core.disk_space import has_spare_space, picture_folders
+from slapref.core.files import replacing
 from slapref.core.pictures import Picture
 from slapref.devices.camera.drivers import Frame
 
@@ -90,22 +91,21 @@ class Darkroom:
 
 
 def replace_file(path: Path, data: bytes) -> None:
-    path.with_suffix(".draft").write_bytes(data)
-    path.with_suffix(".draft").replace(path)
+    with replacing(path, sync=False) as draft:
+        draft.write_bytes(data)
 
 
 def store(clip: Clip, frames: list[Frame]) -> None:
-    folder, draft = clip.path.parent, clip.path.with_suffix(".draft")
-    if not has_room(folder):
+    folder = clip.path.parent
+    if not has_spare_space(folder):
         return
     if not folder.exists():
         folder.mkdir()
         make_room(folder.parent)
-    with zipfile.ZipFile(draft, "w") as archive:
+    with replacing(clip.path) as draft, zipfile.ZipFile(draft, "w") as archive:
         for frame in frames:
             picture = cv2.cvtColor(frame.picture, cv2.COLOR_YUV2BGR_I420)
             archive.writestr(f"{(frame.t - clip.started_at) // MS}.jpg", jpeg(picture))
-    draft.replace(clip.path)
 
 
 def make_room(matches: Path) -> None:

@@ -9,7 +9,7 @@ from pathlib import Path
 import cv2
 
 from slapref.core.clock import MS, SECOND
-from slapref.core.disk_space import has_room
+from slapref.core.disk_space import has_spare_space
 from slapref.devices.camera.drivers import Frame
 
 MOST_MB = 2_000
@@ -57,5 +57,5 @@ class Recorder:
 
     def _fits(self) -> bool:
         with suppress(OSError):
-            return self._path.stat().st_size < MOST_MB * 1_000_000 and has_room(self._path)
+            return self._path.stat().st_size < MOST_MB * 1_000_000 and has_spare_space(self._path)
         return False

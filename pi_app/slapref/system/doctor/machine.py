@@ -98,7 +98,7 @@ def disk() -> list[Finding]:
     except OSError as error:
         return [failed("disk", str(unwritable(home(), error)))]
     found = f"{disk_space.free_mb():,.0f} MB are free, and a sync takes up to {syncing:.0f} ms."
-    if disk_space.has_room(home()):
+    if disk_space.has_spare_space(home()):
         return [Finding("disk", "good", found)]
     mend = "No pictures are being kept. Delete past matches, recordings or other files."
     return [Finding("disk", "doubtful", found, mend)]
