@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from slapref.core.pictures import Picture
-from slapref.devices.camera.drivers import Frame
+from slapref.devices.camera.frames import Frame
 from slapref.vision.detect.finder import SIZE, Look, Outline
 from slapref.vision.read.reading import Reader
 from slapref.vision.track.pile import Event

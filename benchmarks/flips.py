@@ -18,7 +18,7 @@ import numpy as np
 
 from slapref.core.clock import SECOND
 from slapref.core.pictures import Picture
-from slapref.devices.camera.drivers import Frame
+from slapref.devices.camera.frames import Frame
 from slapref.simulator import deck, moves
 from slapref.simulator.game import sandwich_reader
 from slapref.simulator.moves import Arm, Move, Steps

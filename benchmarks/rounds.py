@@ -12,7 +12,7 @@ import numpy as np
 
 from baseline import EveryFrame
 from slapref.core.clock import MS, SECOND
-from slapref.devices.camera.drivers import Frame
+from slapref.devices.camera.frames import Frame
 from slapref.devices.pads.edges import Edge
 from slapref.simulator import deck, moves
 from slapref.simulator.game import FLIGHT, arm_of, face_of, ringing

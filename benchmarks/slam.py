@@ -20,7 +20,7 @@ from slapref.core import observations as seen
 from slapref.core.calls import Call, Kind, Topic
 from slapref.core.clock import MS, SECOND
 from slapref.core.pictures import Picture
-from slapref.devices.camera.drivers import Frame
+from slapref.devices.camera.frames import Frame
 from slapref.devices.pads.recording import RecordedPads
 from slapref.host.in_step import referee_in_step
 from slapref.notation.verbs import line_for

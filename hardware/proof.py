@@ -14,7 +14,7 @@ import numpy as np
 
 from slapref.core.clock import SECOND
 from slapref.core.pictures import Picture
-from slapref.devices.camera.drivers import SIZE
+from slapref.devices.camera.frames import SIZE
 from slapref.simulator import deck, moves
 from slapref.simulator.game import FLIGHT, arm_of
 from slapref.simulator.stage import Sprite, Stage, wood

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from slapref.devices.camera.drivers import SIZE
+from slapref.devices.camera.frames import SIZE
 from slapref.vision.mat import Mat
 
 STANDARD, WIDE = 66, 102  # degrees across the picture, of the two Camera Modules 3

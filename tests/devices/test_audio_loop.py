@@ -10,8 +10,8 @@ import pytest
 import soundfile
 
 import sounds
+from slapref.devices.sound import LOUD_DB
 from slapref.devices.sound.chimes import Chime
-from slapref.devices.sound.gate import LOUD_DB
 from slapref.devices.sound.microphone import Microphone
 from slapref.devices.sound.voice import Voice
 from slapref.notation.words import CORRECTIONS, QUESTIONS

@@ -12,7 +12,7 @@ import pytest
 
 from slapref.core.clock import MS, SECOND
 from slapref.core.errors import BadInputError
-from slapref.devices.camera import drivers, exposure
+from slapref.devices.camera import exposure, kinds, pi_camera
 
 PICTURE = np.zeros((4, 4, 3), np.uint8)
 
@@ -81,13 +81,13 @@ def pi(monkeypatch):
 
 
 def test_the_pi_camera_takes_its_whole_view_as_fast_as_it_can(pi):
-    frame = next(drivers.open_camera("pi").frames())
+    frame = next(kinds.open_camera("pi").frames())
     assert (frame.t, frame.picture is PICTURE, "release" in pi) == (pi["stamp"], True, True)
     main, options = pi["create_video_configuration"]
     assert (main["format"], options["sensor"]["output_size"]) == ("RGB888", (2304, 1296))
     assert pi["controls"]["FrameDurationLimits"] == (17_849, 17_849)
     assert pi["controls"]["ExposureTime"] == 10_000
-    assert drivers.widest(MODULE_2) == {"output_size": (1640, 1232), "bit_depth": 8}
+    assert pi_camera.widest(MODULE_2) == {"output_size": (1640, 1232), "bit_depth": 8}
 
 
 def test_a_webcam_that_libcamera_found_has_no_modes_or_controls(pi, monkeypatch):
@@ -95,7 +95,7 @@ def test_a_webcam_that_libcamera_found_has_no_modes_or_controls(pi, monkeypatch)
     monkeypatch.setattr(Picamera2, "camera_controls", {})
     monkeypatch.setattr(Picamera2, "gives", "MJPEG")
     monkeypatch.setattr(Picamera2, "make_array", lambda *_: np.uint8([[[1, 2, 3]]]))
-    assert next(drivers.open_camera("pi").frames()).picture.tolist() == [[[3, 2, 1]]]
+    assert next(kinds.open_camera("pi").frames()).picture.tolist() == [[[3, 2, 1]]]
     assert "controls" not in pi
 
 
@@ -106,7 +106,7 @@ def test_a_webcam_that_libcamera_found_has_no_modes_or_controls(pi, monkeypatch)
 def test_a_pi_camera_that_fails_is_let_go(pi, monkeypatch, step, error, words):
     monkeypatch.setattr(Picamera2, step, Mock(side_effect=error), raising=False)
     with pytest.raises(BadInputError, match=words):
-        drivers.open_camera("pi")
+        kinds.open_camera("pi")
     assert "close" in pi
 
 
@@ -155,10 +155,10 @@ def test_exposure_and_focus_are_held_for_a_hand_but_not_for_a_lamp(monkeypatch):
 def test_no_pi_camera(pi, monkeypatch):
     monkeypatch.setattr(Picamera2, "connected", ())
     with pytest.raises(BadInputError, match="ribbon cable"):
-        drivers.open_camera("pi")
+        kinds.open_camera("pi")
     monkeypatch.setitem(sys.modules, "picamera2", None)
     with pytest.raises(BadInputError, match="python3-picamera2"):
-        drivers.open_camera("pi")
+        kinds.open_camera("pi")
 
 
 def test_a_webcam_s_own_stamp_is_used_only_if_it_is_on_our_clock(monkeypatch):
@@ -172,7 +172,7 @@ def test_a_webcam_s_own_stamp_is_used_only_if_it_is_on_our_clock(monkeypatch):
     )
     monkeypatch.setattr(cv2, "VideoCapture", lambda _: webcam)
     monkeypatch.setattr(time, "monotonic_ns", lambda: 5_000_000_000)
-    frames = drivers.open_camera("0").frames()
+    frames = kinds.open_camera("0").frames()
     assert [next(frames).t, next(frames).t] == [4_990_000_000, 5_000_000_000]
     with pytest.raises(BadInputError, match="cable"):
         next(frames)

@@ -4,7 +4,7 @@ import numpy as np
 
 from slapref.core.clock import MS
 from slapref.devices.camera.capture import QUEUED_FRAMES, Backlog
-from slapref.devices.camera.drivers import Frame
+from slapref.devices.camera.frames import Frame
 
 
 def taken(backlog, milliseconds):

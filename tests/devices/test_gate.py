@@ -10,7 +10,7 @@ def caught(clips, rate=sounds.RATE):
     for clip in clips:
         sound = np.interp(np.arange(0, len(clip), sounds.RATE / rate), np.arange(len(clip)), clip)
         gate, blocks = Gate(rate), np.array_split(sound.astype(np.float32), len(sound) // 500)
-        passed.append(any(gate.hear(block) for block in blocks))
+        passed.append(any(gate.feed(block) for block in blocks))
     print(f"{sum(passed)} of {len(passed)}")
     return np.mean(passed)
 

@@ -17,7 +17,7 @@ from brokers import until
 from evening import Evening
 from slapref.core.clock import SECOND
 from slapref.core.errors import BadInputError
-from slapref.devices.camera.drivers import Frame
+from slapref.devices.camera.frames import Frame
 from slapref.devices.pads.devices import SeatedPads
 from slapref.devices.pads.recording import RecordedPads
 from slapref.devices.panel import Press

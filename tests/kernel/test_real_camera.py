@@ -13,7 +13,7 @@ import numpy as np
 import pytest
 
 from slapref.core.errors import BadInputError
-from slapref.devices.camera import drivers
+from slapref.devices.camera import kinds, pi_camera
 
 pytestmark = pytest.mark.camera
 COLOURS = [(200, 40, 40), (40, 200, 40), (40, 40, 200), (128, 128, 128)]
@@ -47,15 +47,15 @@ def virtual_camera(tmp_path_factory):
     libcamera.FrameBuffer = in_two_planes
     # It leaves each frame's status unset, and picamera2 drops all that did not succeed.
     libcamera.FrameMetadata.status = property(lambda frame: frame.Status.Success)
-    drivers.SILENT_S = 10  # the processor is emulated
-    Picamera2._get_raw_modes = lambda _: [{"format": "NV12", "size": drivers.SIZE}]
+    pi_camera.SILENT_S = 10  # the processor is emulated
+    Picamera2._get_raw_modes = lambda _: [{"format": "NV12", "size": pi_camera.SIZE}]
     Picamera2.sensor_modes = [{"format": "NV12"}]
 
 
 def test_frames_come_in_order_in_true_colours_and_again_after_closing():
     for _ in range(2):
         start = time.monotonic_ns()
-        with closing(drivers.open_camera("pi")) as opened:
+        with closing(kinds.open_camera("pi")) as opened:
             frames = list(islice(opened.frames(), 20))  # more than it has buffers
         times = [start, *(frame.t for frame in frames), time.monotonic_ns()]
         assert all(earlier < later for earlier, later in pairwise(times))
@@ -64,11 +64,11 @@ def test_frames_come_in_order_in_true_colours_and_again_after_closing():
 
 
 def test_a_camera_that_stops_is_an_error_and_can_still_be_closed():
-    opened = drivers.open_camera("pi")
+    opened = kinds.open_camera("pi")
     # With all its buffers taken, it can give no more frames.
     with suppress(TimeoutError):
         while True:
-            opened._camera.capture_request(wait=drivers.SILENT_S)
+            opened._camera.capture_request(wait=pi_camera.SILENT_S)
     opened._camera.cancel_all_and_flush()
     with pytest.raises(BadInputError, match="stopped"):
         next(opened.frames())
@@ -76,5 +76,5 @@ def test_a_camera_that_stops_is_an_error_and_can_still_be_closed():
 
 
 def test_a_camera_that_is_in_use():
-    with closing(drivers.open_camera("pi")), pytest.raises(BadInputError, match="other programs"):
-        drivers.open_camera("pi")
+    with closing(kinds.open_camera("pi")), pytest.raises(BadInputError, match="other programs"):
+        kinds.open_camera("pi")

@@ -8,7 +8,7 @@ import numpy as np
 
 from evening import Evening
 from slapref.core.clock import MS
-from slapref.devices.camera.drivers import Frame
+from slapref.devices.camera.frames import Frame
 from slapref.devices.pads.edges import Edge, News
 from slapref.devices.pads.filter import SlapFilter
 from slapref.host.preferences import Player

@@ -7,7 +7,7 @@ import pytest
 from browsing import PHONE, Running, look, opened, press, sees
 from evening import Evening
 from filming import film, flip, save_video
-from slapref.devices.camera.drivers import Frame
+from slapref.devices.camera.frames import Frame
 from slapref.system.doctor import findings, machine
 from slapref.web import pairing
 

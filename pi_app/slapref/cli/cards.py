@@ -9,7 +9,7 @@ from typing import Any
 from slapref.cli.output import write
 from slapref.core.clock import SECOND
 from slapref.core.errors import BadInputError
-from slapref.devices.camera.drivers import open_camera
+from slapref.devices.camera.kinds import open_camera
 from slapref.vision.decks import deck_file
 from slapref.vision.read.reading import load_picture, read_picture
 from slapref.vision.read.spread import read_spread

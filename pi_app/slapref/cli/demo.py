@@ -11,7 +11,7 @@ from slapref.cli.matches import evening, given, in_step
 from slapref.cli.output import notice
 from slapref.core.errors import BadInputError
 from slapref.core.files import home
-from slapref.devices.camera.drivers import Camera
+from slapref.devices.camera.frames import Camera
 from slapref.devices.pads import devices
 from slapref.devices.pads.devices import SeatedPads
 from slapref.devices.pads.recording import RecordedPads

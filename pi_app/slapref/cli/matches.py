@@ -19,7 +19,8 @@ from slapref.core.calls import FILMED, Call
 from slapref.core.disk_space import in_memory
 from slapref.core.errors import BadInputError, unknown
 from slapref.core.files import home, located
-from slapref.devices.camera.drivers import Camera, is_live, open_camera
+from slapref.devices.camera.frames import Camera
+from slapref.devices.camera.kinds import is_live, open_camera
 from slapref.devices.pads import devices, keyboard
 from slapref.devices.pads.devices import SeatedPads, page_keys
 from slapref.devices.pads.edges import Pads

@@ -11,6 +11,7 @@ from typing import Any
 from slapref.core.calls import Call, Kind
 from slapref.core.clock import MS, NEVER, SECOND
 from slapref.core.errors import BadInputError
+from slapref.core.log import log, logged
 from slapref.devices.pads import gpio
 
 # call: how long its player's light flashes, how long a flash takes, and how long the buzzer sounds
@@ -35,7 +36,7 @@ HELD = {Press.SHORT: 30 * MS, Press.LONG: 2 * SECOND, Press.VERY_LONG: 6 * SECON
 
 
 def pin_factory() -> Any:
-    """gpiozero's own choice of chip is by number, which has moved between kernels."""
+    """Return gpiozero's pins on the header's chip, whose number differs between kernels."""
     if os.environ.get("GPIOZERO_PIN_FACTORY"):
         return None
     chip = int(gpio.find_chip().rpartition("gpiochip")[2])
@@ -60,7 +61,7 @@ class Panel:
         self._buzzer = None if buzzer is None else self._part("Buzzer", buzzer)
         self._button = None if button is None else self._part("Button", button)
         self.pads: Sequence[int] = range(len(lights))  # each seat's, which its light is beside
-        self._news: list[Call] = []
+        self._calls: list[Call] = []
         self._flashing: dict[int, tuple[int, Kind]] = {}
         self._buzz_until = -NEVER
         self._down_since = NEVER
@@ -77,6 +78,7 @@ class Panel:
             if isinstance(error, BadInputError):
                 raise
             raise gpio.refusal(error, pin) from None
+        log.info("opened the %s on GPIO %d", kind, pin)
         return self._parts.enter_context(part)
 
     @property
@@ -85,15 +87,15 @@ class Panel:
 
     def announce(self, call: Call) -> None:
         if call.kind in SIGNALS:
-            self._news.append(call)
+            self._calls.append(call)
 
     def show(self, now: int, turn: int | None) -> None:
-        """Nothing here depends on the pile, so no light ever hints at a slap."""
-        for call in self._news:
+        """Set the lights and the buzzer. They ignore the pile, so none hints at a slap."""
+        for call in self._calls:
             self._buzz_until = now + SIGNALS[call.kind][2]
             for seat in call.players if call.player is None else [call.player]:
                 self._flashing[seat] = (now, call.kind)
-        self._news = []
+        self._calls = []
         flashing = {
             seat: (now - since) % SIGNALS[kind][1] < SIGNALS[kind][1] // 2
             for seat, (since, kind) in self._flashing.items()
@@ -109,7 +111,7 @@ class Panel:
             self._buzzer.value = now < self._buzz_until or any(0 <= t < TICK for t in ticks)
 
     def pressed(self, now: int) -> Press | None:
-        """A press counts when it is let go. The buzzer ticks as it becomes a longer kind."""
+        """Return the kind of press that has just been let go, if any."""
         if self._button and self._button.is_pressed:
             self._down_since = min(self._down_since, now)
             return None
@@ -121,12 +123,11 @@ class Panel:
 
 
 def shut_down() -> None:
+    log.info("shutting the box down")
     for command in ("systemctl --no-ask-password poweroff", "sudo -n systemctl poweroff"):
-        try:
+        with logged(OSError):
             if not subprocess.run(command.split(), capture_output=True, check=False).returncode:
                 return
-        except OSError:
-            continue
     raise BadInputError(
         "you may not shut the box down. Allow `sudo systemctl poweroff` in sudoers."
     )

@@ -10,7 +10,7 @@ from typing import Any
 from slapref.core.errors import BadInputError
 from slapref.core.files import home, read_lines, save
 from slapref.devices.pads.wiring import MAX_PADS
-from slapref.devices.sound.gate import LOUD_DB
+from slapref.devices.sound import LOUD_DB
 from slapref.rules.deal import MOST_HEAD_START_MS, checked
 from slapref.rules.games import MAX_NAME, game_called
 from slapref.rules.settings import Settings, with_house_rules

@@ -11,7 +11,8 @@ from multiprocessing.connection import wait
 from slapref.core.clock import NEVER, SECOND
 from slapref.core.errors import BadInputError
 from slapref.core.observations import Observation
-from slapref.devices.camera.drivers import Camera, open_camera
+from slapref.devices.camera.frames import Camera
+from slapref.devices.camera.kinds import open_camera
 from slapref.devices.pads import devices, gpio, pico_port
 from slapref.devices.pads.devices import SeatedPads, page_keys_alone
 from slapref.devices.pads.edges import Edge

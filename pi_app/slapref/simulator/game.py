@@ -11,7 +11,7 @@ from slapref.core.calls import Call, Kind
 from slapref.core.clock import MS, SECOND
 from slapref.core.observations import Clear, Flip, Leftover, Observation, Slap, Wait
 from slapref.core.pictures import Picture
-from slapref.devices.camera.drivers import Frame
+from slapref.devices.camera.frames import Frame
 from slapref.devices.pads.edges import Edge
 from slapref.rules.deal import Deal
 from slapref.rules.games import SLAMWICH, Game

@@ -8,7 +8,7 @@ import numpy as np
 
 from slapref.core.clock import SECOND
 from slapref.core.pictures import Picture
-from slapref.devices.camera.drivers import Frame
+from slapref.devices.camera.frames import Frame
 from slapref.simulator.stage import Sprite, Stage, hand, moved
 
 FPS = 30

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from slapref.core.clock import SECOND
-from slapref.devices.camera.drivers import Frame
+from slapref.devices.camera.frames import Frame
 from slapref.devices.pads.edges import Edge, News, Settling
 from slapref.rules.deal import Deal
 from slapref.rules.games import SLAMWICH, game_called

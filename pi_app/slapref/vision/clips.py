@@ -17,7 +17,7 @@ from slapref.core.clock import MS, SECOND
 from slapref.core.disk_space import has_spare_space, picture_folders
 from slapref.core.files import replacing
 from slapref.core.pictures import Picture
-from slapref.devices.camera.drivers import Frame
+from slapref.devices.camera.frames import Frame
 
 KEPT, APART = 4 * SECOND, 30 * MS
 FILM_PX, PREVIEW_PX = 360, 640

@@ -10,7 +10,7 @@ from multiprocessing.connection import Connection
 
 from slapref.core.errors import BadInputError
 from slapref.devices.camera.capture import Capture
-from slapref.devices.camera.drivers import Camera, Frame
+from slapref.devices.camera.frames import Camera, Frame
 from slapref.vision.clips import Darkroom
 from slapref.vision.worker import Aim, Lookout, Order, Report
 

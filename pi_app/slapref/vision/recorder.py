@@ -10,7 +10,7 @@ import cv2
 
 from slapref.core.clock import MS, SECOND
 from slapref.core.disk_space import has_spare_space
-from slapref.devices.camera.drivers import Frame
+from slapref.devices.camera.frames import Frame
 
 MOST_MB = 2_000
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from slapref.core.clock import MS, NEVER, SECOND
 from slapref.core.observations import Clear, Flip, Layout, Named, Observation, Top
-from slapref.devices.camera.drivers import Frame
+from slapref.devices.camera.frames import Frame
 from slapref.vision.advice import advice
 from slapref.vision.clips import Clip, Darkroom
 from slapref.vision.decks.learning import Learner, Learnt, Unread

@@ -5,14 +5,14 @@ import time
 from collections.abc import Iterator
 
 from slapref.core.clock import MS, NEVER, SECOND
-from slapref.devices.camera.drivers import Camera, Frame
+from slapref.devices.camera.frames import Camera, Frame
 
 QUEUED_FRAMES = 8  # each is 2.8 MB
 CLOSE = 28 * MS  # frames this near each other are worth watching only with time to spare
 
 
 class Backlog:
-    """The frames that wait. It thins them evenly, since a gap could hide a whole flip."""
+    """A queue of frames, thinned evenly when full, since a gap could hide a whole flip."""
 
     def __init__(self) -> None:
         self.frames: list[Frame] = []

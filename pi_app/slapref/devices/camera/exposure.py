@@ -1,4 +1,4 @@
-"""A Pi camera's exposure, colour and focus would hunt at every passing hand, so they are held.
+"""Holds a Pi camera's exposure, colour and focus, which would hunt at every passing hand.
 
 They are let go again when the room's light changes, since a box is left on from noon to night.
 """
@@ -15,11 +15,11 @@ MANUAL, CONTINUOUS, FOCUSED = 0, 2, 2  # libcamera's AfMode and AfState
 SIXTY_HERTZ = ("America/", "US/", "Canada/", "Honolulu", "Seoul", "Taipei", "Manila", "Riyadh")
 AUTOMATIC = {"ExposureTime": 0, "AnalogueGain": 0.0, "ColourGains": (0.0, 0.0), "AwbEnable": True}
 
-Fields = dict[str, Any]
+Fields = dict[str, Any]  # libcamera's controls, metadata or mode, which differ by sensor
 
 
 def flicker_us() -> int:
-    """Lamps flicker at twice the mains' frequency, which the time zone usually tells."""
+    """Return the period of a lamp's flicker: half that of the mains, guessed by time zone."""
     zone = os.path.realpath("/etc/localtime")
     hertz = os.environ.get("SLAPREF_MAINS") or (
         "60" if any(z in zone for z in SIXTY_HERTZ) else "50"
@@ -31,7 +31,7 @@ def flicker_us() -> int:
 
 class Exposure:
     def __init__(self, offered: Fields) -> None:
-        """`offered` is the least, greatest and usual value of each of the camera's controls."""
+        """Take the least, greatest and usual value of each of the camera's controls."""
         self.settled = False
         self._offered, self._flicker_us = offered, flicker_us()
         self._free_since: int | None = None
@@ -40,7 +40,7 @@ class Exposure:
         self._focusing = False
 
     def controls(self, t: int, metadata: Fields) -> Fields:
-        """What to set after this frame: usually nothing."""
+        """Return the controls to set after this frame: usually none."""
         wanted = self._wanted(t, metadata)
         return {name: v for name, v in wanted.items() if name in self._offered and v is not None}
 
@@ -66,7 +66,7 @@ class Exposure:
         return AUTOMATIC
 
     def _shortest(self, metadata: Fields) -> Fields:
-        """One whole flicker is the least blur that leaves no rolling bands. Gain does the rest."""
+        """Expose for one flicker, the least blur that leaves no bands. Gain does the rest."""
         if not {"ExposureTime", "AnalogueGain"} <= metadata.keys() & self._offered.keys():
             return {}
         light = metadata["ExposureTime"] * metadata["AnalogueGain"] * metadata.get("DigitalGain", 1)

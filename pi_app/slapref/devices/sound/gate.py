@@ -5,7 +5,8 @@ from collections import deque
 import numpy as np
 from numpy.typing import NDArray
 
-LOUD_DB = -29  # of full scale
+from slapref.devices.sound import LOUD_DB
+
 HOP_S, FRAME_S = 0.02, 0.04
 BAND, PITCHES = (250, 3500), (85, 650)  # Hz; a thump's weight is below the band
 AROUND_HZ = 600
@@ -16,7 +17,7 @@ REST_S = 0.4
 
 
 class Gate:
-    """It holds 40 ms of sound, and keeps none."""
+    """Finds shouts in a stream of samples, of which it holds only the last 40 ms."""
 
     def __init__(self, rate: int, loud_db: float = LOUD_DB) -> None:
         self.loud_db, self.level_db = loud_db, -90.0
@@ -34,7 +35,8 @@ class Gate:
         self._sound = self._sound[:0]
         self._voicing.clear()
 
-    def hear(self, samples: NDArray[np.float32]) -> bool:
+    def feed(self, samples: NDArray[np.float32]) -> bool:
+        """Take the next samples, and return whether they complete a shout."""
         sound, shouted = np.concatenate([self._sound, samples]), False
         while len(sound) >= self._length:
             self._voicing.append(self._voiced(sound[: self._length]))

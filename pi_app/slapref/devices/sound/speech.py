@@ -13,10 +13,11 @@ ESPEAK = ("espeak-ng", "-v", "en", "-s", "190", "-b", "1", "-z", "--stdin")
 
 
 class NoSoundError(Exception):
-    """Its message says what is missing."""
+    """Nothing can be said aloud. The message says what is missing."""
 
 
 def plain(line: str) -> str:
+    """Return a line as it may be spoken."""
     text = re.sub(r"[\[\]\x00-\x1f]", " ", line)  # both take [[ ]] for phonemes
     return re.sub(r"stop\W*thief", "thief", text, flags=re.I)  # that is for players to shout
 
@@ -46,7 +47,7 @@ class Espeak:
 
 
 class Piper:
-    """It is kept running, since loading a voice takes seconds."""
+    """Speaks through one Piper process, kept running since a voice takes seconds to load."""
 
     def __init__(self, model: Path) -> None:
         program = shutil.which("piper", path=Path(sys.executable).parent) or shutil.which("piper")

@@ -9,11 +9,11 @@ import time
 from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import suppress
 from pathlib import Path
 
 from slapref.core.clock import MS, NEVER, SECOND
 from slapref.core.disk_space import in_memory
+from slapref.core.log import log, logged
 from slapref.devices.sound.chimes import Chime
 from slapref.devices.sound.speech import ESPEAK, LONGEST_S, Espeak, NoSoundError, Piper, plain
 
@@ -56,7 +56,7 @@ class Voice:
             self._changed.notify()
 
     def cut(self, at: int) -> None:
-        """Play has moved on, so whatever was to be said before then is no longer news."""
+        """Stop and drop the lines that were due before a time, since play has moved on."""
         with self._changed:
             self._cut_at = at
             for player, due in self._playing.items():
@@ -64,7 +64,7 @@ class Voice:
                     player.terminate()
 
     def close(self) -> None:
-        """Let the last lines be heard."""
+        """Finish speaking the last lines, and stop."""
         with self._changed:
             self._closing = True
             self._changed.notify()
@@ -78,8 +78,8 @@ class Voice:
             self._play((self._player, Path(self._folder.name, f"{chime.name}.wav")), None)
 
     def _speak_all(self) -> None:
-        """Every line is tried, so a speaker that is plugged back in is heard at once."""
-        with suppress(NoSoundError):  # so that the first call is quick
+        """Try to speak every line, so that a speaker that is plugged back in works at once."""
+        with logged(NoSoundError):  # so that the first call is quick
             self._speech.spoken("Ready.", Path(self._folder.name))
         while True:
             with self._changed:
@@ -91,6 +91,7 @@ class Voice:
                 if line and self._clock() - due < STALE:
                     self._speak(line, due, chiming)
             except NoSoundError as trouble:
+                log.warning("no sound: %s", trouble)
                 if not self.trouble:
                     self._warn(f"No sound: {trouble} Calls are not spoken.")
                 self.trouble = str(trouble)
@@ -119,6 +120,7 @@ class Voice:
         try:
             _, complaints = player.communicate(text.encode(), LONGEST_S)
         except subprocess.TimeoutExpired:
+            log.warning("%s timed out", command[0])
             player.kill()
             _, complaints = player.communicate()
         with self._changed:

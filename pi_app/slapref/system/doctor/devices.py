@@ -8,7 +8,7 @@ from slapref.core.clock import MS, SECOND
 from slapref.core.errors import BadInputError
 from slapref.core.observations import Slap
 from slapref.core.pictures import Picture
-from slapref.devices.camera.drivers import open_camera
+from slapref.devices.camera.kinds import open_camera
 from slapref.devices.pads.devices import open_as_chosen
 from slapref.devices.pads.filter import SlapFilter
 from slapref.system.doctor import findings

@@ -15,7 +15,7 @@ import numpy as np
 from slapref.core import disk_space
 from slapref.core.errors import BadInputError
 from slapref.core.files import home, unwritable
-from slapref.devices.sound.gate import LOUD_DB
+from slapref.devices.sound import LOUD_DB
 from slapref.devices.sound.microphone import Microphone
 from slapref.devices.sound.voice import Voice
 from slapref.system.doctor.findings import Finding, failed

@@ -5,7 +5,7 @@ from dataclasses import replace
 from slapref.core.clock import MS
 from slapref.core.observations import Observation
 from slapref.core.pictures import Picture
-from slapref.devices.camera.drivers import Frame
+from slapref.devices.camera.frames import Frame
 from slapref.vision.detect.changes import Thumbnail
 from slapref.vision.detect.finder import Outline
 from slapref.vision.detect.views import count

@@ -10,7 +10,7 @@ from dataclasses import replace
 from slapref.core.clock import MS
 from slapref.core.errors import BadInputError
 from slapref.core.pictures import Picture
-from slapref.devices.camera.drivers import Frame
+from slapref.devices.camera.frames import Frame
 from slapref.vision.detect.changes import Sight, Thumbnail
 from slapref.vision.detect.finder import Window
 from slapref.vision.detect.views import count

@@ -1,0 +1,39 @@
+"""What every camera gives: timed frames. Importing this loads neither OpenCV nor numpy."""
+
+import os
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Protocol
+
+from slapref.core.clock import SECOND
+
+if TYPE_CHECKING:
+    from slapref.core.pictures import Picture
+
+SIZE = (1280, 720)
+RATE = 60  # frames/s; a camera that cannot gives its own best
+SILENT_S = 3  # without a frame, after which a camera has stopped
+
+os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")  # our own message says what is wrong
+os.environ.setdefault("OPENCV_VIDEOIO_V4L_SELECT_TIMEOUT", str(SILENT_S))
+
+
+@dataclass(frozen=True)
+class Frame:
+    t: int  # on the monotonic clock if the camera is live, else from the recording's start
+    picture: "Picture"
+
+
+class Camera(Protocol):
+    live: bool
+
+    def frames(self) -> Iterator[Frame]: ...
+
+    def close(self) -> None: ...
+
+
+def capture_time(stamp: int) -> int:
+    """Return a driver's stamp if it is on the monotonic clock, as on Linux, or else the time."""
+    now = time.monotonic_ns()
+    return stamp if 0 <= now - stamp < SECOND else now

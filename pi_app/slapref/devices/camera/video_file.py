@@ -1,0 +1,50 @@
+"""Reads frames from a video file."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import cv2
+
+from slapref.core.clock import MS, SECOND
+from slapref.core.errors import BadInputError
+from slapref.core.pictures import hushed
+from slapref.devices.camera.frames import Frame
+
+
+class VideoFile:
+    live = False
+
+    def __init__(self, path: Path) -> None:
+        if not path.is_file():
+            raise BadInputError(f"{path}: there is no such video. Check the file's name.")
+        self._path = path
+        with hushed():
+            self._video = cv2.VideoCapture(str(path.absolute()))
+            self._read, self._first = self._video.read()
+        # FFmpeg will play a text file, as pictures of its words.
+        is_text = int(self._video.get(cv2.CAP_PROP_FOURCC)).to_bytes(8, "little", signed=True)
+        if not self._read or is_text.startswith(b"ansi"):
+            raise BadInputError(
+                f"{path}: this is cut off, or no video. Copy it again, or save it as H.264 MP4."
+            )
+
+    def frames(self) -> Iterator[Frame]:
+        video = self._video
+        period = SECOND / (video.get(cv2.CAP_PROP_FPS) or 30)
+        promised = video.get(cv2.CAP_PROP_FRAME_COUNT) * period
+        start, t = video.get(cv2.CAP_PROP_POS_MSEC), 0
+        read, picture = self._read, self._first
+        while read:
+            yield Frame(t, picture)
+            read, picture = video.read()
+            # Phones record at a varying rate, so each frame's own stamp is used where it has one.
+            stamp = round((video.get(cv2.CAP_PROP_POS_MSEC) - start) * MS)
+            t = stamp if stamp > t else t + round(period)
+        if t < promised - SECOND:
+            raise BadInputError(
+                f"{self._path}: the video is cut off at {t / SECOND:.1f} s of "
+                f"{promised / SECOND:.1f} s. Copy it again."
+            )
+
+    def close(self) -> None:
+        self._video.release()
