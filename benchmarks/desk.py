@@ -15,10 +15,9 @@ from websockets.sync.client import connect
 from slapref.core.network import listening
 from slapref.link import broker
 from slapref.link.transport import TablePost
+from slapref.protocol.desk_setup import Plan, Player
 from slapref.protocol.messages import News, Result, Score
 from slapref.tournament.desk import Desk
-from slapref.tournament.event import Player
-from slapref.tournament.plan import Plan
 
 TABLES, SEATS, SECONDS = 50, 4, 40
 FLIP_S, GAME_S = 0.7, 8

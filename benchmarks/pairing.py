@@ -3,9 +3,9 @@
 import random
 import time
 
+from slapref.protocol.desk_setup import Plan, Player
 from slapref.tournament import pairing, rounds, rulings
-from slapref.tournament.event import Event, Player
-from slapref.tournament.plan import Plan
+from slapref.tournament.event import Event
 from slapref.tournament.scoring import ranked
 
 PLAYERS, ROUNDS, EVENTS = 200, 12, 3

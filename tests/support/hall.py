@@ -2,10 +2,9 @@
 
 import hashlib
 
+from slapref.protocol.desk_setup import Plan, Player
 from slapref.protocol.messages import News, Result, Score
 from slapref.tournament.desk import Desk
-from slapref.tournament.event import Player
-from slapref.tournament.plan import Plan
 from slapref.tournament.scoring import ranked
 from slapref.tournament.views import event_view
 

@@ -12,11 +12,10 @@ import pytest
 
 from hall import Hall, digest_of
 from slapref.core.errors import BadInputError
+from slapref.protocol.desk_setup import Plan, Player
 from slapref.protocol.messages import Challenge, Result, Ruling, Score
 from slapref.tournament import archive, spreadsheet, store, views
 from slapref.tournament.desk import Desk
-from slapref.tournament.event import Player
-from slapref.tournament.plan import Plan
 from slapref.tournament.scoring import points
 
 
@@ -294,7 +293,7 @@ def challenge_at(hall, table, **more):
 
 
 def waiting(hall):
-    return [each["table"] for each in views.arbiters_view(hall.desk, {})["challenges"]]
+    return [each.table for each in views.arbiters_view(hall.desk, {})["challenges"]]
 
 
 def test_a_challenge_waits_for_the_arbiter_and_the_ruling_outlives_a_restart():

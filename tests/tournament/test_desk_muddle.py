@@ -7,9 +7,9 @@ import pytest
 
 from hall import Hall
 from slapref.core.errors import BadInputError
+from slapref.protocol.desk_setup import Player
 from slapref.tournament import spreadsheet, views
 from slapref.tournament.desk import Desk
-from slapref.tournament.event import Player
 
 
 def meddle(hall, chance):

@@ -10,9 +10,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hall import names
+from slapref.protocol.desk_setup import Plan, Player
 from slapref.tournament import bracket, pairing, rounds, rulings
-from slapref.tournament.event import Event, Player
-from slapref.tournament.plan import Plan
+from slapref.tournament.event import Event
 from slapref.tournament.scoring import ranked
 from slapref.tournament.standings import standings
 

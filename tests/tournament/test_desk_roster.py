@@ -7,8 +7,8 @@ import openpyxl
 import pytest
 
 from slapref.core.errors import BadInputError
+from slapref.protocol.desk_setup import Player
 from slapref.tournament import roster
-from slapref.tournament.event import Player
 
 TWO = ["Zoë Ray", "Ben Ode"]
 

@@ -17,9 +17,9 @@ from slapref.core.errors import BadInputError
 from slapref.core.files import unwritable
 from slapref.core.network import home_address, listening
 from slapref.link.transport import DeskPost
+from slapref.protocol.desk_setup import Player
 from slapref.tournament import roster, store
 from slapref.tournament.desk import Desk
-from slapref.tournament.event import Player
 from slapref.web import desk_server, pairing
 
 USUAL_PORT = 8430

@@ -7,10 +7,10 @@ from dataclasses import replace
 from pydantic import TypeAdapter, ValidationError
 
 from slapref.protocol.messages import MOST_TABLES
-from slapref.tournament.event import Event, Match
+from slapref.tournament.event import Event, EventMatch
 from slapref.tournament.store import Store, unreadable
 
-EVENT, MATCH = TypeAdapter(Event), TypeAdapter(Match)
+EVENT, MATCH = TypeAdapter(Event), TypeAdapter(EventMatch)
 
 
 def new_event() -> Event:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from slapref.core.errors import BadInputError
-from slapref.tournament.event import Event, Match
+from slapref.tournament.event import Event, EventMatch
 from slapref.tournament.pairing import sizes
 from slapref.tournament.scoring import seated
 
@@ -29,7 +29,7 @@ def first_round(players: int, seats: int) -> list[list[int]]:
     return [tables[table] for table in apart(count)]
 
 
-def next_round(before: list[Match], seats: int, advance: int) -> list[list[Feed]]:
+def next_round(before: list[EventMatch], seats: int, advance: int) -> list[list[Feed]]:
     room = sizes(len(before) * advance, seats)
     tables: list[list[Feed]] = [[] for _ in room]
     for place in range(advance):
@@ -45,11 +45,11 @@ def next_round(before: list[Match], seats: int, advance: int) -> list[list[Feed]
 
 def drawn(event: Event) -> Event:
     opening = first_round(len(event.players), event.plan.seats)
-    matches = latest = [Match(number, 1) for number in range(1, len(opening) + 1)]
+    matches = latest = [EventMatch(number, 1) for number in range(1, len(opening) + 1)]
     while len(latest) > 1:
         tables = next_round(latest, event.plan.seats, event.plan.advance)
         latest = [
-            Match(number, latest[0].round + 1, feeds=tuple(feeds))
+            EventMatch(number, latest[0].round + 1, feeds=tuple(feeds))
             for number, feeds in enumerate(tables, len(matches) + 1)
         ]
         matches = matches + latest

@@ -10,10 +10,12 @@ from dataclasses import replace
 from typing import Protocol
 
 from slapref.core.errors import BadInputError
+from slapref.link import ticket
+from slapref.protocol.desk_setup import Plan, Player
 from slapref.protocol.messages import MOST_TABLES, News, Orders, Ruling
 from slapref.tournament import archive, rounds, rulings, sync
-from slapref.tournament.event import Event, Player
-from slapref.tournament.plan import Plan, checked, within
+from slapref.tournament.event import Event
+from slapref.tournament.plan import checked, within
 from slapref.tournament.rulings import checked_reason
 from slapref.tournament.store import Store
 
@@ -128,6 +130,15 @@ class Desk:
             return event
 
         self._change(change, f"Entered late: {', '.join(player.name for player in players)}")
+
+    def add_names(self, names: Sequence[str]) -> None:
+        if not (players := [Player(name) for name in names if name.strip()]):
+            raise BadInputError("no name was given. Type one on each line.")
+        self.add_players(players)
+
+    def be_table(self) -> None:
+        """Make this box a table of its own event."""
+        ticket.store(ticket.Ticket())
 
     def rename(self, name: str, to: str) -> None:
         self._change(lambda event: rulings.renamed(event, name, to), f"{name} is renamed {to}")

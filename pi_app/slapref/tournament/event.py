@@ -3,24 +3,14 @@
 from dataclasses import dataclass, field, replace
 
 from slapref.core.errors import BadInputError
+from slapref.protocol.desk_setup import Plan, Player
 from slapref.protocol.messages import Challenge
-from slapref.tournament.plan import Plan
 
 MOST_PLAYERS = 200
 
 
 @dataclass(frozen=True)
-class Player:
-    name: str
-    club: str = ""
-    seed: int | None = None
-    rating: float | None = None
-    late: bool = False
-    withdrawn: bool = False
-
-
-@dataclass(frozen=True)
-class Game:
+class EventGame:
     id: str
     players: tuple[int, ...]  # by seat
     sudden_death: bool = False
@@ -32,7 +22,7 @@ class Game:
 
 
 @dataclass(frozen=True)
-class Match:
+class EventMatch:
     number: int  # from 1
     round: int
     players: tuple[int, ...] = ()  # none until the matches that feed it are over
@@ -40,7 +30,7 @@ class Match:
     gone: tuple[int, ...] = ()  # who withdrew before it was over
     table: int = 0
     attempt: int = 1
-    games: tuple[Game, ...] = ()
+    games: tuple[EventGame, ...] = ()
     places: tuple[int, ...] = ()  # in the order of `players`, once it is over
     reason: str = ""  # if it was decided by hand
 
@@ -53,7 +43,7 @@ class Match:
         """Best first, and the higher seed first among equals."""
         return [player for _, player in sorted(zip(self.places, self.players, strict=True))]
 
-    def with_game(self, game: Game) -> "Match":
+    def with_game(self, game: EventGame) -> "EventMatch":
         return replace(self, games=tuple(game if g.id == game.id else g for g in self.games))
 
 
@@ -76,17 +66,17 @@ class Event:
     paper: tuple[int, ...] = ()  # tables with no box
     closed: tuple[int, ...] = ()  # tables that get no more matches
     disputes: tuple[Dispute, ...] = ()
-    matches: tuple[Match, ...] = ()
+    matches: tuple[EventMatch, ...] = ()
 
     @property
     def last_round(self) -> int:
         return self.matches[-1].round if self.matches else 0
 
     @property
-    def at_tables(self) -> dict[int, Match]:
+    def at_tables(self) -> dict[int, EventMatch]:
         return {match.table: match for match in self.matches if match.table and not match.places}
 
-    def has_begun(self, match: Match) -> bool:
+    def has_begun(self, match: EventMatch) -> bool:
         """Whether seating it afresh would undo play or a ruling. With no box, nobody can tell."""
         played = any(game.begun or game.places for game in match.games)
         return played or bool(match.reason) or match.table in self.paper
@@ -100,16 +90,16 @@ class Event:
                 return number
         raise BadInputError(f"{name[:40]!r} is not in this event. Choose a name from the list.")
 
-    def match(self, number: int) -> Match:
+    def match(self, number: int) -> EventMatch:
         if not 1 <= number <= len(self.matches):
             raise BadInputError(f"there is no match {number}. Choose one from the list.")
         return self.matches[number - 1]
 
-    def game(self, game_id: str) -> tuple[Match, Game] | None:
+    def game(self, game_id: str) -> tuple[EventMatch, EventGame] | None:
         pairs = ((match, game) for match in reversed(self.matches) for game in match.games)
         return next((pair for pair in pairs if pair[1].id == game_id), None)
 
-    def with_match(self, match: Match) -> "Event":
+    def with_match(self, match: EventMatch) -> "Event":
         before, after = self.matches[: match.number - 1], self.matches[match.number :]
         return replace(self, matches=(*before, match, *after))
 
@@ -125,7 +115,7 @@ class Event:
                 return "Semi-finals"
         return f"Round {number}"
 
-    def title(self, match: Match, game: Game) -> str:
+    def title(self, match: EventMatch, game: EventGame) -> str:
         number = [each.id for each in match.games].index(game.id) + 1
         which = "sudden death" if game.sudden_death else f"game {number} of {self.plan.games}"
         return f"{self.round_name(match.round)}, {which}"

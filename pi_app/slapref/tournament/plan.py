@@ -1,15 +1,14 @@
 """How an event is to be played. It is locked when the event starts."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import pairwise
-from typing import Literal
 
 from slapref.core.errors import BadInputError, unknown
+from slapref.protocol.desk_setup import Plan
 from slapref.rules.deal import even_deal
 from slapref.rules.games import game_called
 from slapref.rules.settings import Settings, house_rules, with_house_rules
 
-System = Literal["knockout", "round-robin", "swiss"]
 MOST_GAMES, MOST_ROUNDS, MOST_POINTS, LONGEST_TITLE = 12, 200, 1000, 80
 TIE_BREAKS = {
     "opponents": "Opponents' points",
@@ -22,21 +21,6 @@ USUAL_TIE_BREAKS = {
     "round-robin": ("head-to-head", "game-points", "wins"),
     "swiss": ("opponents", "head-to-head", "game-points"),
 }
-
-
-@dataclass(frozen=True)
-class Plan:
-    name: str = "Tournament"
-    game: str = "slamwich"
-    system: System = "swiss"
-    seats: int = 2  # at a full table
-    games: int = 1  # in a match
-    rounds: int = 0  # 0 is as many as the field needs
-    advance: int = 1  # from each table of a knockout
-    points: tuple[float, ...] = ()  # by place; if none are given, one for each player beaten
-    tie_breaks: tuple[str, ...] = ()
-    rules: tuple[str, ...] = ("tie_ms=3", "limit_s=600")
-    by_lot: bool = False  # orders the players who have no seed or rating
 
 
 def within(what: str, value: int, least: int, most: int) -> None:

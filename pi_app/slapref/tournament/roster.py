@@ -6,7 +6,8 @@ from pathlib import Path
 
 from slapref.core.errors import BadInputError
 from slapref.core.files import located
-from slapref.tournament.event import MOST_PLAYERS, Player
+from slapref.protocol.desk_setup import Player
+from slapref.tournament.event import MOST_PLAYERS
 from slapref.tournament.names import checked_name, folded, is_text
 from slapref.tournament.sheets import Rows, readings
 

@@ -9,7 +9,7 @@ from math import inf
 
 from slapref.core.errors import BadInputError
 from slapref.tournament import bracket, pairing
-from slapref.tournament.event import Event, Match
+from slapref.tournament.event import Event, EventMatch
 from slapref.tournament.plan import locked
 from slapref.tournament.scoring import seated
 from slapref.tournament.standings import tallied
@@ -70,7 +70,9 @@ def next_tables(event: Event) -> pairing.Tables:
 def with_next_round(event: Event) -> Event:
     leads = Counter(game.players[0] for match in event.matches for game in match.games)
     fresh = (
-        seated(event, Match(number, event.last_round + 1), sorted(table, key=leads.__getitem__))
+        seated(
+            event, EventMatch(number, event.last_round + 1), sorted(table, key=leads.__getitem__)
+        )
         for number, table in enumerate(next_tables(event), len(event.matches) + 1)
     )
     return replace(event, matches=(*event.matches, *fresh))

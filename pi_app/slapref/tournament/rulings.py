@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from slapref.core.errors import BadInputError
+from slapref.protocol.desk_setup import Player
 from slapref.protocol.messages import MOST_TABLES
 from slapref.tournament import bracket
-from slapref.tournament.event import MOST_PLAYERS, Event, Game, Match, Player
+from slapref.tournament.event import MOST_PLAYERS, Event, EventGame, EventMatch
 from slapref.tournament.names import checked_name, folded
 from slapref.tournament.plan import within
 from slapref.tournament.scoring import going_through, new_game, ranked, seated, settled
@@ -72,7 +73,7 @@ def returned(event: Event, name: str) -> Event:
     return event.with_player(number, replace(event.players[number], withdrawn=False))
 
 
-def found_game(event: Event, game_id: str) -> tuple[Match, Game]:
+def found_game(event: Event, game_id: str) -> tuple[EventMatch, EventGame]:
     if not (found := event.game(game_id)):
         raise BadInputError("that game is no longer to be played. Open its match again.")
     return found
@@ -91,7 +92,7 @@ def with_game_result(event: Event, game_id: str, places: Sequence[int], reason: 
     return event.with_match(changed)
 
 
-def playable(event: Event, number: int) -> Match:
+def playable(event: Event, number: int) -> EventMatch:
     match = event.match(number)
     if len(match.players) < 2:
         raise BadInputError(f"match {number} has nobody to play it. Choose another match.")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from slapref.tournament.event import Event, Game, Match
+from slapref.tournament.event import Event, EventGame, EventMatch
 
 
 def ranked(keys: Sequence[Any]) -> tuple[int, ...]:
@@ -26,7 +26,7 @@ def points(scale: Sequence[float], places: Sequence[int]) -> list[float]:
     ]
 
 
-def game_points(scale: Sequence[float], match: Match) -> dict[int, float]:
+def game_points(scale: Sequence[float], match: EventMatch) -> dict[int, float]:
     totals = dict.fromkeys(match.players, 0.0)
     for game in match.games:
         if game.places and not game.sudden_death:
@@ -35,29 +35,33 @@ def game_points(scale: Sequence[float], match: Match) -> dict[int, float]:
     return {player: round(total, 6) for player, total in totals.items()}
 
 
-def going_through(event: Event, match: Match) -> int:
+def going_through(event: Event, match: EventMatch) -> int:
     """0 where a draw may stand."""
     if event.plan.system != "knockout":
         return 0
     return 1 if match.round == event.last_round else event.plan.advance
 
 
-def new_game(event: Event, players: Sequence[int], turn: int, sudden_death: bool = False) -> Game:
+def new_game(
+    event: Event, players: Sequence[int], turn: int, sudden_death: bool = False
+) -> EventGame:
     """Its id is random, so not even a desk restored from a copy can use one twice."""
     turn %= len(players)
     seated = (*players[turn:], *players[:turn])
-    return Game(f"{event.id}-{secrets.token_hex(8)}", seated, sudden_death)
+    return EventGame(f"{event.id}-{secrets.token_hex(8)}", seated, sudden_death)
 
 
-def seated(event: Event, match: Match, players: Sequence[int]) -> Match:
+def seated(event: Event, match: EventMatch, players: Sequence[int]) -> EventMatch:
     """Afresh, with nothing played."""
     gone = tuple(player for player in players if event.players[player].withdrawn)
     attempt = match.attempt + bool(match.players)
-    fresh = Match(match.number, match.round, tuple(players), match.feeds, gone, attempt=attempt)
+    fresh = EventMatch(
+        match.number, match.round, tuple(players), match.feeds, gone, attempt=attempt
+    )
     return settled(event, fresh)
 
 
-def settled(event: Event, match: Match) -> Match:
+def settled(event: Event, match: EventMatch) -> EventMatch:
     """With the games that it still needs, or else with its places."""
     if not match.players or match.reason:
         return match

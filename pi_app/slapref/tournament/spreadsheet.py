@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Iterable, Sequence
 
-from slapref.tournament.event import Event, Match
+from slapref.tournament.event import Event, EventMatch
 from slapref.tournament.plan import TIE_BREAKS
 from slapref.tournament.standings import match_points
 from slapref.tournament.views import standings_view
@@ -40,7 +40,7 @@ def standings_csv(event: Event) -> bytes:
     return written([["Rank", "Name", "Club", "Played", "Points", *breaks, "Withdrawn"], *rows])
 
 
-def how(match: Match, player: int) -> str:
+def how(match: EventMatch, player: int) -> str:
     if match.reason:
         return "by hand"
     if player in match.gone:

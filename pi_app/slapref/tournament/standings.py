@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from itertools import combinations, groupby
 
-from slapref.tournament.event import Event, Match
+from slapref.tournament.event import Event, EventMatch
 from slapref.tournament.plan import TIE_BREAKS
 from slapref.tournament.scoring import game_points, going_through, points
 
@@ -20,7 +20,7 @@ class Standing:
     tie_breaks: dict[str, float] = field(default_factory=lambda: dict.fromkeys(TIE_BREAKS, 0))
 
 
-def match_points(event: Event, match: Match) -> list[float]:
+def match_points(event: Event, match: EventMatch) -> list[float]:
     if len(match.players) == 1 and event.plan.system == "round-robin":
         return [0]  # everyone plays everyone, so a rest is worth nothing
     earned = zip(match.players, points(event.plan.points, match.places), strict=True)

@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import Any
+from sqlite3 import Row
 
 from slapref.core.errors import BadInputError
 from slapref.core.files import home, unwritable
@@ -25,7 +25,6 @@ create table notes (event text, at real, text text);
 pragma user_version = {FORMAT};
 commit;
 """
-Row = dict[str, Any]
 
 
 def path() -> Path:
@@ -71,10 +70,10 @@ class Store:
                 self._database.executescript(SCHEMA)
         except sqlite3.Error as error:
             raise unreadable(error) from None
-        self._database.row_factory = sqlite3.Row
+        self._database.row_factory = Row
 
     def _run(self, query: str, *values: object) -> list[Row]:
-        return [dict(row) for row in self._database.execute(query, values)]
+        return self._database.execute(query, values).fetchall()
 
     @contextmanager
     def transaction(self) -> Iterator[None]:

@@ -4,14 +4,14 @@ from dataclasses import replace
 
 from slapref.protocol import messages
 from slapref.protocol.messages import Challenge, News, Orders, Result
-from slapref.tournament.event import Dispute, Event, Match
+from slapref.tournament.event import Dispute, Event, EventMatch
 from slapref.tournament.scoring import ranked, settled
 from slapref.tournament.store import Store
 
 MOST_DISPUTES = 50  # in one game
 
 
-def match_id(event: Event, match: Match) -> str:
+def match_id(event: Event, match: EventMatch) -> str:
     return f"{event.id}-{match.number}-{match.attempt}"
 
 
@@ -81,7 +81,7 @@ def with_news(event: Event, store: Store, table: int, news: News) -> Event:
     return event
 
 
-def orders(event: Event, table: int, match: Match | None, news: News) -> Orders:
+def orders(event: Event, table: int, match: EventMatch | None, news: News) -> Orders:
     """`news` must be stored already, for these orders let the table forget its results."""
     games = tuple(
         messages.AssignedGame(

@@ -2,46 +2,46 @@
 
 import json
 import re
-from dataclasses import asdict
-from typing import Any
+from sqlite3 import Row
 
+from slapref.link import ticket
+from slapref.protocol import desk_views as view
 from slapref.protocol.messages import News
 from slapref.tournament import rounds
 from slapref.tournament.desk import Desk
-from slapref.tournament.event import Event, Game, Match
+from slapref.tournament.event import Event, EventGame, EventMatch
 from slapref.tournament.plan import TIE_BREAKS
 from slapref.tournament.scoring import game_points, going_through
 from slapref.tournament.standings import standings
-from slapref.tournament.store import Row
 from slapref.tournament.sync import match_id
 
-Fields = dict[str, Any]
 MOST_MATCHES = 1000  # in one view; a longer event is shown a round at a time
 
 
-def game_view(event: Event, match: Match, game: Game, private: bool) -> Fields:
-    fields = {
-        "title": event.title(match, game),
-        "players": event.names(game.players),
-        "places": game.places,
-    }
-    secrets = {"id": game.id, "hands": game.hands, "digest": game.digest, "reason": game.reason}
-    return fields | secrets if private else fields
+def game_view(
+    event: Event, match: EventMatch, game: EventGame, private: bool
+) -> view.EventGameView:
+    shown = view.EventGameView(
+        title=event.title(match, game), players=event.names(game.players), places=game.places
+    )
+    if private:
+        shown |= {"id": game.id, "hands": game.hands, "digest": game.digest, "reason": game.reason}
+    return shown
 
 
-def match_view(event: Event, match: Match, private: bool) -> Fields:
+def feed_view(event: Event, source: EventMatch, place: int) -> view.FeedView:
+    name = event.names(source.order)[place] if source.places else ""
+    return {"match": source.number, "place": place + 1, "name": name}
+
+
+def match_view(event: Event, match: EventMatch, private: bool) -> view.EventMatchView:
     through = match.order[: going_through(event, match)] if match.places else []
     return {
         "number": match.number,
         "round": match.round,
         "table": match.table,
         "players": event.names(match.players),
-        "feeds": [
-            {"match": number, "place": place + 1}
-            | {"name": event.names(source.order)[place] if source.places else ""}
-            for number, place in match.feeds
-            for source in [event.match(number)]
-        ],
+        "feeds": [feed_view(event, event.match(number), place) for number, place in match.feeds],
         "gone": event.names(match.gone),
         "places": match.places,
         "through": event.names(through),
@@ -52,7 +52,7 @@ def match_view(event: Event, match: Match, private: bool) -> Fields:
     }
 
 
-def standings_view(event: Event) -> list[Fields]:
+def standings_view(event: Event) -> list[view.StandingView]:
     return [
         {
             "rank": row.rank,
@@ -68,7 +68,7 @@ def standings_view(event: Event) -> list[Fields]:
     ]
 
 
-def event_view(event: Event, private: bool = False, only_round: int = 0) -> Fields:
+def event_view(event: Event, private: bool = False, only_round: int = 0) -> view.EventView:
     matches, rows = event.matches, standings_view(event)
     if len(matches) > MOST_MATCHES:
         shown = (only_round, event.last_round)
@@ -76,7 +76,7 @@ def event_view(event: Event, private: bool = False, only_round: int = 0) -> Fiel
     playing = min((match.round for match in event.matches if match.is_open), default=0)
     return {
         "id": event.id,
-        "plan": asdict(event.plan),
+        "plan": event.plan,
         "started": event.started,
         "over": event.over,
         "hold": event.hold,
@@ -87,24 +87,28 @@ def event_view(event: Event, private: bool = False, only_round: int = 0) -> Fiel
         "tie_breaks": [TIE_BREAKS[name] for name in event.plan.tie_breaks],
         "standings": rows,
         "matches": [match_view(event, match, private) for match in matches],
-        "players": [asdict(player) for player in event.players] if private else [],
+        "players": event.players if private else (),
     }
 
 
-def result_view(row: Row) -> Fields:
-    """A result as a table sent it."""
-    result = json.loads(row["body"])
+def result_view(row: Row) -> view.ResultView:
     return {
-        **{name: row[name] for name in ("game", "event", "title", "digest", "fate", "at")},
+        "game": row["game"],
+        "event": row["event"],
+        "title": row["title"],
+        "digest": row["digest"],
+        "fate": row["fate"],
+        "at": row["at"],
         "table": row["box"],
         "players": json.loads(row["players"] or "[]"),
-        "places": result["places"],
+        "places": json.loads(row["body"])["places"],
     }
 
 
-def scores(desk: Desk) -> list[Fields]:
+def scores(desk: Desk) -> list[view.ScoreView]:
     """Each table with a match. A score is shown only if it is of a game that is due there."""
-    event, shown = desk.event, []
+    event = desk.event
+    shown: list[view.ScoreView] = []
     for table, match in sorted(event.at_tables.items()):
         score = desk.news.get(table, News()).score if table in desk.heard else None
         due = [game for game in match.games if not game.places]
@@ -133,7 +137,7 @@ def plain_address(address: str) -> str:
     return plain[1] if plain else ""
 
 
-def arbiters_view(desk: Desk, codes: dict[int, str]) -> Fields:
+def arbiters_view(desk: Desk, codes: dict[int, str], trouble: str = "") -> view.ArbitersView:
     event, news = desk.event, desk.news
     playing = {match_id(event, match) for match in event.at_tables.values()}
     numbers = {*codes, *news, *event.paper, *event.closed, *event.at_tables}
@@ -153,8 +157,10 @@ def arbiters_view(desk: Desk, codes: dict[int, str]) -> Fields:
             for table in sorted(numbers)
         ],
         "challenges": [
-            {"table": dispute.table, **dispute.challenge.model_dump()}
+            view.WaitingChallenge(table=dispute.table, **dict(dispute.challenge))
             for dispute in event.disputes
             if not dispute.challenge.ruling and dispute.challenge.match in playing
         ],
+        "trouble": desk.trouble or trouble,
+        "is_table": ticket.path().exists(),
     }

@@ -6,20 +6,22 @@ import re
 import secrets
 import socket
 import threading
-from typing import Any
 
 from fastapi import APIRouter, FastAPI, HTTPException, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import FileResponse
+from pydantic import TypeAdapter, ValidationError
+from pydantic_core import to_json, to_jsonable_python
 
 from slapref.core.errors import BadInputError
 from slapref.link import ticket
 from slapref.link.transport import DeskPost
+from slapref.protocol.desk_commands import AnyDeskCommand
+from slapref.protocol.desk_views import DeskLive, ListedEvent, LogView, ResultView
 from slapref.tournament import archive, roster, spreadsheet, views
 from slapref.tournament.desk import Desk
 from slapref.tournament.event import Event
 from slapref.tournament.sheets import MOST_MB
-from slapref.web import desk_commands
 from slapref.web.auth import STATIC, guarded, server_of
 from slapref.web.live import Live
 from slapref.web.pairing import Pairing
@@ -27,6 +29,7 @@ from slapref.web.pairing import Pairing
 COOKIE = "slapref-desk"
 TICK_S, SHOW_EVERY = 0.1, 2
 LONGEST_COMMAND = 64_000
+COMMAND: TypeAdapter[AnyDeskCommand] = TypeAdapter(AnyDeskCommand)
 RUN = secrets.token_hex(4)  # tells one run's versions from another's
 
 anyone, paired = APIRouter(), APIRouter(prefix="/api")
@@ -67,28 +70,32 @@ def public_event(request: Request) -> Response:
     state = request.app.state
     with state.publishing:
         if state.published[0] is not (event := state.desk.event):
-            state.published = (event, json.dumps(views.event_view(event)))
+            state.published = (event, to_json(views.event_view(event)))
         return Response(state.published[1], media_type="application/json")
 
 
 @paired.get("/event")
 def whole_event(request: Request, event: str = "", round: int = 0) -> Response:
     view = views.event_view(event_of(request, event), True, round)
-    return Response(json.dumps(view), media_type="application/json")
+    return Response(to_json(view), media_type="application/json")
 
 
 @paired.get("/log")
-def log(request: Request, event: str = "") -> views.Fields:
+def event_log(request: Request, event: str = "") -> LogView:
     desk, event = request.app.state.desk, event_of(request, event).id
     with desk.lock:
-        strays = [views.result_view(row) for row in desk.store.uncounted(event)]
-        return {"notes": desk.store.notes(event), "uncounted": strays}
+        return {
+            "notes": [{"at": at, "text": text} for at, text in desk.store.notes(event)],
+            "uncounted": [views.result_view(row) for row in desk.store.uncounted(event)],
+        }
 
 
 @paired.get("/events")
-def events(request: Request) -> list[views.Fields]:
+def events(request: Request) -> list[ListedEvent]:
     with request.app.state.desk.lock:
-        rows = [row | json.loads(row["body"]) for row in request.app.state.desk.store.events()]
+        rows = [
+            dict(row) | json.loads(row["body"]) for row in request.app.state.desk.store.events()
+        ]
     return [
         {"id": row["id"], "at": row["at"], "name": row["plan"]["name"], "over": row["over"]}
         for row in rows
@@ -97,7 +104,7 @@ def events(request: Request) -> list[views.Fields]:
 
 
 @paired.get("/find")
-def find(request: Request, digest: str) -> list[views.Fields]:
+def find(request: Request, digest: str) -> list[ResultView]:
     digits = re.sub(r"[\s-]", "", digest).casefold()
     if not re.fullmatch(r"[0-9a-f]{8,64}", digits):
         raise BadInputError("that is no digest. Give its first 8 to 64 digits, of 0-9 and a-f.")
@@ -135,17 +142,23 @@ async def import_roster(request: Request, name: str = "the roster") -> None:
 @paired.post("/do")
 async def do(request: Request) -> None:
     text = await body(request, LONGEST_COMMAND, "Send less at a time.")
-    await run_in_threadpool(desk_commands.obey, request.app.state.desk, text)
+    try:
+        arguments = dict(COMMAND.validate_json(text))
+    except ValidationError as error:
+        fault = error.errors()[0]
+        what = next((part for part in fault["loc"][:0:-1] if isinstance(part, str)), "the command")
+        raise BadInputError(f"{what[:40]} is not right. {fault['msg'][:200]}.") from None
+    await run_in_threadpool(getattr(request.app.state.desk, arguments.pop("do")), **arguments)
 
 
-def live_view(desk: Desk, post: DeskPost) -> dict[str, Any]:
-    """What changes by the second. A browser fetches the rest when the version changes."""
+def live_view(desk: Desk, post: DeskPost) -> DeskLive:
+    """Return what changes by the second, as a paired browser gets it."""
+    codes = {each.table: each.code for each in post.tickets}
     with desk.lock:
-        private = views.arbiters_view(desk, {each.table: each.code for each in post.tickets})
         return {
             "event": {"version": f"{RUN}-{desk.version}", "scores": views.scores(desk)},
-            "desk": private
-            | {"trouble": desk.trouble or post.trouble, "is_table": ticket.path().exists()},
+            "desk": views.arbiters_view(desk, codes, post.trouble),
+            "paired": True,
         }
 
 
@@ -165,7 +178,8 @@ async def serve(app: FastAPI, listener: socket.socket) -> None:
             for _ in range(SHOW_EVERY):
                 await asyncio.sleep(TICK_S)
                 await asyncio.to_thread(desk.tick, post)
-            if (view := await asyncio.to_thread(live_view, desk, post)) != live.view:
+            view = to_jsonable_python(await asyncio.to_thread(live_view, desk, post))
+            if view != live.view:
                 live.show(view)
 
     server, rounds = server_of(app), asyncio.create_task(do_rounds())
