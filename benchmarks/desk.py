@@ -14,7 +14,7 @@ from websockets.sync.client import connect
 
 from slapref.core.network import listening
 from slapref.link import broker
-from slapref.link.transport import TablePost
+from slapref.link.transport import TableLink
 from slapref.protocol.desk_setup import Plan, Player
 from slapref.protocol.messages import News, Result, Score
 from slapref.tournament.desk import Desk
@@ -41,7 +41,7 @@ def free_port() -> int:
 class Table:
     """Its first hand counts its flips, so that each score can be known again."""
 
-    def __init__(self, post: TablePost, start: float) -> None:
+    def __init__(self, post: TableLink, start: float) -> None:
         self.sent: dict[int, float] = {}
         self.games = 0
         self._post, self._news, self._flip_at, self._end_at = post, News(), start, start + GAME_S
@@ -74,7 +74,7 @@ def main() -> None:
         stack.enter_context(running("broker", *lines, "--port", free_port()))
         stack.enter_context(running("desk", "--port", port))
         time.sleep(5)
-        posts = [stack.enter_context(closing(TablePost(t))) for t in broker.stored_tickets()[1:]]
+        posts = [stack.enter_context(closing(TableLink(t))) for t in broker.stored_tickets()[1:]]
         began, address = time.monotonic(), f"localhost:{port}"
         tables = [Table(post, began + GAME_S * n / TABLES) for n, post in enumerate(posts)]
         socket = stack.enter_context(

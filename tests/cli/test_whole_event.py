@@ -10,7 +10,7 @@ from pathlib import Path
 from brokers import Broker, until
 from desks import RunningDesk
 from slapref.link import ticket
-from slapref.link.table_state import Satchel
+from slapref.link.table_state import TableState
 
 NAMES = [f"{letter}{letter.lower()}" for letter in "PHDLBNFJAOCKEMGI"]
 PLAN = {"game": "snap", "system": "knockout", "games": 2, "rules": ["limit_s=12"]}
@@ -37,7 +37,7 @@ class Table:
     def unsent(self):
         assert self.process.poll() is None
         kept = self.home / "tournament" / "table.json"
-        return Satchel.model_validate_json(kept.read_bytes()).results if kept.exists() else []
+        return TableState.model_validate_json(kept.read_bytes()).results if kept.exists() else []
 
     def close(self):
         self.process.kill()

@@ -43,3 +43,21 @@ def test_a_folder_that_cannot_be_written_in_is_named(tmp_path):
     (tmp_path / "file").touch()
     with pytest.raises(BadInputError, match=f"cannot write in {tmp_path}/file "):
         files.save(tmp_path / "file" / "kept.txt", b"")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("text", ["Zoë\r\nJosé", "name,club\n°; €5\n", "½; °\r\n", "É", ""])
+def test_a_short_text_is_read_rightly_in_each_encoding(tmp_path, text, encoding):
+    (tmp_path / "text").write_bytes(text.encode(encoding))
+    assert files.read_lines(tmp_path / "text") == text.splitlines()
+
+
+def test_the_data_folder_on_linux_is_the_usual_one_unless_it_is_chosen(monkeypatch, tmp_path):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
+    monkeypatch.setenv("SLAPREF_HOME", "~/chosen")
+    assert files.home() == tmp_path / "chosen"
+    monkeypatch.delenv("SLAPREF_HOME")
+    assert files.home() == tmp_path / "data" / "slapref"
+    monkeypatch.delenv("XDG_DATA_HOME")
+    assert files.home() == tmp_path / ".local" / "share" / "slapref"

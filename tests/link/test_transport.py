@@ -13,7 +13,7 @@ from brokers import Broker, until
 from slapref.core.errors import BadInputError
 from slapref.link import ticket
 from slapref.link.ticket import Ticket, from_code
-from slapref.link.transport import DeskPost, TablePost
+from slapref.link.transport import DeskLink, TableLink
 from slapref.protocol.messages import News, Orders, Result
 
 TICKET = Ticket(12, "192.168.4.1", 8421, "0123456789ab")
@@ -61,7 +61,7 @@ def round_trip(desk, table, number):
 
 
 def test_one_box_needs_no_broker():
-    with closing(DeskPost()) as desk, closing(TablePost(Ticket())) as table:
+    with closing(DeskLink()) as desk, closing(TableLink(Ticket())) as table:
         round_trip(desk, table, 1)
 
 
@@ -74,7 +74,7 @@ def test_a_table_has_only_its_own_topics(broker):
     client.connect("127.0.0.1", broker.port)
     client.loop_start()
     client.subscribe("slapref/#")
-    with closing(DeskPost()) as desk, closing(TablePost(broker.tickets[1])) as other:
+    with closing(DeskLink()) as desk, closing(TableLink(broker.tickets[1])) as other:
         round_trip(desk, other, 2)
         for topic in ("table2/news", "table2/orders", "table1/orders", "table1/news"):
             client.publish(f"slapref/{topic}", FORGED.model_dump_json(), qos=1).wait_for_publish(60)
@@ -89,7 +89,7 @@ def test_a_table_has_only_its_own_topics(broker):
 
 
 def test_one_tables_secret_does_not_open_anothers(broker):
-    with closing(TablePost(replace(broker.tickets[0], table=2))) as table:
+    with closing(TableLink(replace(broker.tickets[0], table=2))) as table:
         assert until(lambda: "refuses" in table.trouble)
 
 

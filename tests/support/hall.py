@@ -36,7 +36,7 @@ class Hall:
         letters, self.letters = self.letters, {}
         return letters
 
-    def hears(self, table):
+    def is_online(self, table):
         return table in self.boxes
 
     def send(self, table, orders):

@@ -8,7 +8,7 @@ import pytest
 from browsing import PHONE, TV, Running, look, opened, press, sees
 from hall import Hall, digest_of, names
 from slapref.link import ticket
-from slapref.link.transport import TablePost
+from slapref.link.transport import TableLink
 from slapref.protocol.messages import Challenge, News, Result, Score
 
 ROSTER = "Spring Cup;;\n\nName;Club;Rating\n<b>Zoë</b>;Kings;1900\nBen Ode;Rooks;1500\nCy;;1400\n"
@@ -65,7 +65,7 @@ def test_a_knockout_with_one_box_and_one_slip(browser):
         look(page, "desk-pair", faults)
         press(page, "Pair")
         set_up(page, faults)
-        with closing(TablePost(ticket.read(ticket.path()))) as box:
+        with closing(TableLink(ticket.read(ticket.path()))) as box:
             pin = orders_when(box, news, bool).steward_pin
             press(page, "Show PINs and codes")
             sees(page, pin)

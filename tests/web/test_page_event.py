@@ -7,7 +7,7 @@ import pytest
 
 from brokers import until
 from browsing import PHONE, TV, Running, look, opened, press, sees
-from slapref.link.transport import DeskPost
+from slapref.link.transport import DeskLink
 from slapref.protocol.messages import AssignedGame, Orders
 
 GAME = AssignedGame(
@@ -21,7 +21,7 @@ def table(spoken, home, monkeypatch):
     """With a desk on the same box, whose latest news is in `news`."""
     with closing(Running("demo", "--set-up", "--seed", 4)) as running:
         monkeypatch.setenv("SLAPREF_HOME", str(home / "demo"))
-        post, done, running.news = DeskPost(), threading.Event(), {}
+        post, done, running.news = DeskLink(), threading.Event(), {}
 
         def desk():
             while not done.wait(0.1):

@@ -1,22 +1,21 @@
-"""`desk`."""
+"""The command `desk`."""
 
 import asyncio
-import fcntl
 import io
 import json
-import socket
 from argparse import Namespace
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 import segno
+from filelock import FileLock, Timeout
 
 from slapref.cli.output import notice, write
 from slapref.core.errors import BadInputError
 from slapref.core.files import unwritable
 from slapref.core.network import home_address, listening
-from slapref.link.transport import DeskPost
+from slapref.link.transport import DeskLink
 from slapref.protocol.desk_setup import Player
 from slapref.tournament import roster, store
 from slapref.tournament.desk import Desk
@@ -26,31 +25,22 @@ USUAL_PORT = 8430
 
 
 @contextmanager
-def only_desk() -> Iterator[None]:
-    """Two would give the tables different orders."""
+def desk_lock() -> Iterator[None]:
+    """Refuse to be a second desk, which would give the tables different orders."""
     folder = store.path().parent
     try:
         folder.mkdir(0o700, parents=True, exist_ok=True)
-        lock = (folder / "lock").open("w")
+        held = FileLock(folder / "lock").acquire(timeout=0)
+    except Timeout:
+        raise BadInputError("a desk is running here already. Use it, or stop it.") from None
     except OSError as error:
         raise unwritable(folder, error) from None
-    with lock:
-        try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except OSError:
-            raise BadInputError("a desk is running here already. Use it, or stop it.") from None
+    with held:
         yield
 
 
-def listener(port: int | None) -> socket.socket:
-    if port is None:
-        with suppress(BadInputError):
-            return listening(USUAL_PORT)
-    return listening(port or 0)
-
-
-def take_roster(at: Desk, path: Path, players: list[Player]) -> None:
-    """After a crash the same command is typed again, and must not cost the event."""
+def import_roster(at: Desk, path: Path, players: list[Player]) -> None:
+    """Import players unless the event has begun: after a crash the command is typed again."""
     if at.event.over:
         at.new_event()
     if at.event.started:
@@ -62,17 +52,17 @@ def take_roster(at: Desk, path: Path, players: list[Player]) -> None:
 
 def desk(options: Namespace) -> None:
     players = roster.read(options.roster) if options.roster else []
-    with only_desk(), listener(options.port) as server, closing(Desk()) as at:
+    with desk_lock(), listening(options.port, USUAL_PORT) as server, closing(Desk()) as at:
         if players:
-            take_roster(at, options.roster, players)
+            import_roster(at, options.roster, players)
         key, pin, port = pairing.key("desk-key"), pairing.new_pin(), server.getsockname()[1]
-        address, code = f"http://{home_address(server)}:{port}", io.StringIO()
+        address, code = f"http://{home_address()}:{port}", io.StringIO()
         segno.make(f"{address}/#{key}").terminal(code, border=2, compact=True)
         if options.json:
             write(json.dumps({"address": address, "port": port, "players": len(at.event.players)}))
-        with closing(DeskPost()) as post:
-            door = pairing.Pairing(key, pin, cookie=desk_server.COOKIE)
-            app = desk_server.application(at, post, door, address)
+        with closing(DeskLink()) as link:
+            access = pairing.Pairing(key, pin, cookie=desk_server.COOKIE)
+            app = desk_server.application(at, link, access, address)
             notice(
                 f"{code.getvalue()}Scan that with a phone, or open {address} "
                 f"and give the PIN {pin}.\n"

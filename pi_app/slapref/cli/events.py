@@ -1,4 +1,4 @@
-"""`broker`, `join` and `leave`."""
+"""The commands `broker`, `join` and `leave`."""
 
 import json
 import os
@@ -15,13 +15,13 @@ from slapref.protocol.messages import MOST_TABLES
 
 
 def broker(options: Namespace) -> None:
-    """It becomes Mosquitto, so that stopping one stops the other."""
+    """Issue the tickets and replace this process with Mosquitto, so that both stop together."""
     kept = mosquitto.stored_tickets()
     tables = options.tables or (len(kept) - 1 if kept else 8)
     if tables > MOST_TABLES:
         raise BadInputError(f"the limit is {MOST_TABLES} tables. Give fewer --tables.")
     with listening(options.port or (kept[0].port if kept else mosquitto.USUAL_PORT)) as probe:
-        port, host = probe.getsockname()[1], options.address or home_address(probe)
+        port, host = probe.getsockname()[1], options.address or home_address()
     try:
         socket.inet_pton(socket.AF_INET, host)
     except OSError:

@@ -1,22 +1,26 @@
-"""Where slapref keeps things, and how it reads the text files that people hand it."""
+"""The data folder, writing files atomically, and reading the text files that people give."""
 
-import codecs
+import math
 import os
 import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+import platformdirs
+
 from slapref.core.errors import BadInputError
 from slapref.core.log import logged
 
 MAX_TEXT_MB = 10
+ENCODINGS = ["utf_8", "utf_16", "cp1252", "latin_1"]  # the likeliest first; the last never fails
 
 
 def home() -> Path:
+    """Return the data folder, which may not exist yet."""
     if chosen := os.environ.get("SLAPREF_HOME"):
         return Path(chosen).expanduser()
-    return Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local" / "share") / "slapref"
+    return platformdirs.user_data_path("slapref", appauthor=False)
 
 
 def unwritable(folder: Path, error: Exception) -> BadInputError:
@@ -78,15 +82,13 @@ def read_bytes(path: Path, max_mb: int) -> bytes:
 
 
 def read_lines(path: Path) -> list[str]:
-    """Whatever encoding and line ends an editor or a spreadsheet gave the file."""
+    """Return a text file's lines, whatever encoding and line ends an editor gave it."""
+    from charset_normalizer import from_bytes
+
     data = read_bytes(path, MAX_TEXT_MB)
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        text = data.decode("utf-16", "replace")
-    else:
-        try:
-            text = data.decode("utf-8")
-        except UnicodeDecodeError:
-            text = data.decode("cp1252", "replace")
+    fits = from_bytes(data, cp_isolation=ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
+    # Its own ranking takes some short files in UTF-8 for Windows-1252.
+    text = str(min(fits, key=lambda fit: ENCODINGS.index(fit.encoding)))
     if "\0" in text:
         raise BadInputError(f"{path}: this is not a text file. Save it as plain text or CSV.")
     invisible = dict.fromkeys(map(ord, "\ufeff\u200b\x1a"))
@@ -97,7 +99,7 @@ def read_lines(path: Path) -> list[str]:
 
 @contextmanager
 def located(path: Path | str, line: int | None = None) -> Iterator[None]:
-    """Say where in a file the bad input is."""
+    """Put a file's name and line before the message of any bad input."""
     try:
         yield
     except BadInputError as error:

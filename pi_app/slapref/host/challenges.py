@@ -10,7 +10,7 @@ from slapref.core.observations import Observation, Pause, Resume, Slap
 from slapref.devices.sound.chimes import Chime
 from slapref.host.match import Match
 from slapref.host.outlets import Outlets
-from slapref.link.table_state import Satchel
+from slapref.link.table_state import TableState
 from slapref.protocol.messages import FAILED_CHALLENGES, AssignedGame, Challenge, Ruling
 from slapref.storage import history, journal
 
@@ -19,7 +19,7 @@ RACING, LAPSES = SECOND, 12 * SECOND  # after the button, until a slap names the
 
 class Challenges:
     def __init__(
-        self, match: Match, game: AssignedGame, satchel: Satchel, outlets: Outlets
+        self, match: Match, game: AssignedGame, satchel: TableState, outlets: Outlets
     ) -> None:
         self._match, self._game, self._satchel, self._outlets = match, game, satchel, outlets
         self._asking: tuple[int, float] | None = None  # since when, and about which call

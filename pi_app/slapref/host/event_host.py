@@ -23,9 +23,9 @@ TICKET_LOOKS, LETTERS_APART = SECOND, 100 * MS
 
 
 def post_for(joined: Ticket) -> "Line":
-    from slapref.link.transport import TablePost  # a family's box need not load MQTT
+    from slapref.link.transport import TableLink  # a family's box need not load MQTT
 
-    return TablePost(joined)
+    return TableLink(joined)
 
 
 class EventHost(Host):

@@ -5,11 +5,11 @@ import os
 import secrets
 import shutil
 import subprocess
-from contextlib import suppress
 from pathlib import Path
 
 from slapref.core.errors import BadInputError
 from slapref.core.files import home, read_lines, save
+from slapref.core.log import logged
 from slapref.link.ticket import FORMAT, SECRET_BYTES, Ticket, from_code, text_of
 from slapref.protocol.messages import LONGEST_MESSAGE, MOST_TABLES
 
@@ -37,10 +37,11 @@ def tickets_path() -> Path:
 
 
 def stored_tickets() -> list[Ticket]:
-    """The desk's own is first."""
-    with suppress(BadInputError):
-        lines = read_lines(tickets_path())
-        return [from_code(line) for line in lines if line and not line.startswith("#")]
+    """Return the tickets that were last issued, with the desk's own first."""
+    if os.path.exists(tickets_path()):
+        with logged(BadInputError):
+            lines = read_lines(tickets_path())
+            return [from_code(line) for line in lines if line and not line.startswith("#")]
     return []
 
 
@@ -52,7 +53,7 @@ def program(name: str) -> str:
 
 
 def issue(tables: int, host: str, port: int) -> list[Ticket]:
-    """A table keeps its secret, so that a restart shuts nobody out."""
+    """Return a ticket for the desk and each table. Each keeps its secret through a restart."""
     kept = {ticket.table: ticket.secret for ticket in stored_tickets()}
     return [
         Ticket(table, host, port, kept.get(table) or secrets.token_hex(SECRET_BYTES))
@@ -61,14 +62,13 @@ def issue(tables: int, host: str, port: int) -> list[Ticket]:
 
 
 def configure(tickets: list[Ticket]) -> list[str]:
-    """Gives the command that starts it."""
+    """Write Mosquitto's files and the tickets, and return the command that starts it."""
     mosquitto, hasher = program("mosquitto"), program("mosquitto_passwd")
     passwords, rights, settings = (folder() / n for n in ("passwords", "rights", "mosquitto.conf"))
-    save(rights, RIGHTS.encode())
+    save(rights, RIGHTS.encode(), private=True)
     folder().chmod(0o700)
-    save(passwords, "".join(f"{user(t.table)}:{t.secret}\n" for t in tickets).encode())
-    for private in (rights, passwords):
-        private.chmod(0o600)
+    users = "".join(f"{user(ticket.table)}:{ticket.secret}\n" for ticket in tickets)
+    save(passwords, users.encode(), private=True)
     if subprocess.run([hasher, "-U", passwords], capture_output=True, check=False).returncode:
         raise BadInputError(f"mosquitto_passwd cannot rewrite {passwords}. Free some disk space.")
     lines = (

@@ -1,4 +1,4 @@
-"""What a table keeps of an event, so that neither a crash nor a lost network loses a result."""
+"""A table's stored state in an event, so that no crash or lost network loses a result."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -11,7 +11,7 @@ from slapref.core.files import home, save
 from slapref.protocol.messages import AssignedGame, Challenge, Orders, Result
 
 
-class Satchel(BaseModel):
+class TableState(BaseModel):
     format: Literal[1] = 1
     orders: Orders = Orders()
     playing: AssignedGame | None = None
@@ -35,12 +35,12 @@ def path() -> Path:
     return home() / "tournament" / "table.json"
 
 
-def load(warn: Callable[[str], None]) -> Satchel:
+def load(warn: Callable[[str], None]) -> TableState:
     try:
-        return Satchel.model_validate_json(path().read_bytes())
+        return TableState.model_validate_json(path().read_bytes())
     except FileNotFoundError:
-        return Satchel()
+        return TableState()
     except (OSError, ValidationError):
         warn(f"{path()} is damaged, and is kept as table.damaged. Check this table's results.")
         path().replace(path().with_suffix(".damaged"))
-        return Satchel()
+        return TableState()

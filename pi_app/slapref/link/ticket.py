@@ -1,16 +1,17 @@
 """A table's ticket to an event, and the short code that spells it."""
 
 import ipaddress
+import os
 import re
 import struct
 import zlib
 from base64 import b32decode, b32encode
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from slapref.core.errors import BadInputError
-from slapref.core.files import home, read_lines, save
+from slapref.core.files import home, located, read_lines, save
+from slapref.core.log import logged
 
 FORMAT = 1
 SECRET_BYTES = 6
@@ -23,7 +24,7 @@ HERE = "here"
 
 @dataclass(frozen=True)
 class Ticket:
-    """With no host, the desk is on this box, and no broker is needed."""
+    """A table's number and its way to the broker. With no host, the desk is on this box."""
 
     table: int = 1
     host: str = ""
@@ -36,21 +37,21 @@ class Ticket:
             return HERE
         address = ipaddress.IPv4Address(self.host).packed
         body = struct.pack(LAYOUT, address, self.port, self.table, bytes.fromhex(self.secret))
-        letters = b32encode(body + check(body)).decode().translate(TO_CODE)
-        return "-".join(re.findall("....", letters))
+        characters = b32encode(body + checksum(body)).decode().translate(TO_CODE)
+        return "-".join(re.findall("....", characters))
 
 
-def check(body: bytes) -> bytes:
+def checksum(body: bytes) -> bytes:
     return zlib.crc32(body).to_bytes(4)[:2]
 
 
 def from_code(code: str) -> Ticket:
     if code.strip().casefold() == HERE:
         return Ticket()
-    letters = re.sub(r"[\W_]", "", code[:200]).upper().translate(str.maketrans("OIL", "011"))
-    if re.fullmatch(r"[0-9A-HJKMNP-TV-Z]{24}", letters):
-        data = b32decode(letters.translate(FROM_CODE))
-        if data[-2:] == check(data[:-2]):
+    characters = re.sub(r"[\W_]", "", code[:200]).upper().translate(str.maketrans("OIL", "011"))
+    if re.fullmatch(r"[0-9A-HJKMNP-TV-Z]{24}", characters):
+        data = b32decode(characters.translate(FROM_CODE))
+        if data[-2:] == checksum(data[:-2]):
             address, port, table, secret = struct.unpack(LAYOUT, data[:-2])
             return Ticket(table, str(ipaddress.IPv4Address(address)), port, secret.hex())
     raise BadInputError("that is no table's code. Copy all 24 characters from the desk.")
@@ -61,11 +62,9 @@ def text_of(ticket: Ticket) -> str:
 
 
 def read(path: Path) -> Ticket:
-    lines = (line.strip() for line in read_lines(path))
-    try:
+    lines = [line.strip() for line in read_lines(path)]
+    with located(path):
         return from_code(" ".join(line for line in lines if not line.startswith("#")))
-    except BadInputError as error:
-        raise BadInputError(f"{path}: {error}") from None
 
 
 def path() -> Path:
@@ -73,11 +72,11 @@ def path() -> Path:
 
 
 def stored() -> Ticket | None:
-    with suppress(BadInputError):
-        return read(path())
+    if os.path.exists(path()):
+        with logged(BadInputError):
+            return read(path())
     return None
 
 
 def store(ticket: Ticket) -> None:
-    save(path(), text_of(ticket).encode())
-    path().chmod(0o600)
+    save(path(), text_of(ticket).encode(), private=True)

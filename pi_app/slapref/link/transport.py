@@ -1,4 +1,4 @@
-"""Carries letters: through Mosquitto, or through two files where desk and table share a box.
+"""Sends messages between desk and tables: by MQTT, or by two files if they share a box.
 
 Neither way ever makes its caller wait for the network.
 """
@@ -16,40 +16,40 @@ from pydantic import ValidationError
 
 from slapref.core.errors import BadInputError
 from slapref.core.files import home, save
-from slapref.core.log import logged
+from slapref.core.log import log, logged
 from slapref.link import broker
 from slapref.link.ticket import Ticket
 from slapref.protocol.messages import LONGEST_MESSAGE, MOST_TABLES, News, Orders
 
-AGAIN_S = 2.0  # an unchanged letter is sent this often, which also shows that its sender is there
+RESEND_S = 2.0  # an unchanged payload is sent this often, which also shows that its sender is there
 SILENT_S = 7.0
 
 
-class Carrier(Protocol):
+class Transport(Protocol):
     trouble: str
 
-    def send(self, table: int, letter: bytes) -> None: ...
+    def send(self, table: int, payload: bytes) -> None: ...
 
     def collect(self) -> dict[int, bytes]:
-        """The latest from or for each table, since the last time."""
+        """Return the latest payload from or for each table, since the last call."""
 
     def close(self) -> None: ...
 
 
-class ByFile:
+class FileTransport:
     trouble = ""
 
     def __init__(self, sends: str, collects: str) -> None:
         self._out, self._in = (home() / "tournament" / f"{name}.json" for name in (sends, collects))
-        self._changed = stamp(self._in)  # what lies there already may be from a past event
+        self._changed = modified_at(self._in)  # what lies there already may be from a past event
 
-    def send(self, table: int, letter: bytes) -> None:
+    def send(self, table: int, payload: bytes) -> None:
         with logged(BadInputError):  # it is sent again
-            save(self._out, letter, private=True, sync=False)
+            save(self._out, payload, private=True, sync=False)
 
     def collect(self) -> dict[int, bytes]:
-        was, self._changed = self._changed, stamp(self._in)
-        with suppress(OSError):
+        was, self._changed = self._changed, modified_at(self._in)
+        with logged(OSError):
             return {1: self._in.read_bytes()} if was != self._changed else {}
         return {}
 
@@ -57,149 +57,154 @@ class ByFile:
         pass
 
 
-def stamp(path: Path) -> int:
+def modified_at(path: Path) -> int:
     with suppress(OSError):
         return path.stat().st_mtime_ns
     return 0
 
 
-class ByBroker:
+class MqttTransport:
     def __init__(self, ticket: Ticket, sends: str, collects: str) -> None:
-        """The desk is table 0."""
+        """Start connecting to the ticket's broker. The desk is table 0."""
         self._where, self._sends = f"{ticket.host}:{ticket.port}", sends
+        self._not_answering = f"the broker at {self._where} is not answering. Check the network."
         self._topic = f"slapref/{broker.user(ticket.table) if ticket.table else '+'}/{collects}"
-        self._letters: dict[int, bytes] = {}
+        self._payloads: dict[int, bytes] = {}
         self._lock = threading.Lock()
-        self._lost()
+        self.trouble = self._not_answering
         self._client = client = Client(CallbackAPIVersion.VERSION2)
         client.username_pw_set(broker.user(ticket.table), ticket.secret)
-        client.on_connect = lambda _, __, ___, reason, ____: self._connected(reason)
+        client.on_connect = lambda _, __, ___, reason, ____: self._on_connect(reason)
         client.on_disconnect = lambda *_: None if self.trouble else self._lost()
-        client.on_message = lambda _, __, message: self._arrived(message)
+        client.on_message = lambda _, __, message: self._on_message(message)
         client.reconnect_delay_set(1, 3)
         client.connect_async(ticket.host, ticket.port, keepalive=5)
         client.loop_start()
 
     def _lost(self) -> None:
-        self.trouble = f"the broker at {self._where} is not answering. Check the network."
+        log.warning("lost the broker at %s", self._where)
+        self.trouble = self._not_answering
 
-    def _connected(self, reason: ReasonCode) -> None:
+    def _on_connect(self, reason: ReasonCode) -> None:
         self.trouble = "the broker refuses this code. Get a new one." if reason.is_failure else ""
+        log.info("connecting to the broker at %s: %s", self._where, reason)
         self._client.subscribe(self._topic)
 
-    def _arrived(self, message: MQTTMessage) -> None:
+    def _on_message(self, message: MQTTMessage) -> None:
         table = message.topic.split("/")[1].removeprefix("table")
         if table.isdecimal() and 0 < int(table) <= MOST_TABLES:
             with self._lock:
-                self._letters[int(table)] = bytes(message.payload)
+                self._payloads[int(table)] = bytes(message.payload)
 
-    def send(self, table: int, letter: bytes) -> None:
-        self._client.publish(f"slapref/{broker.user(table)}/{self._sends}", letter)
+    def send(self, table: int, payload: bytes) -> None:
+        self._client.publish(f"slapref/{broker.user(table)}/{self._sends}", payload)
 
     def collect(self) -> dict[int, bytes]:
         with self._lock:
-            letters, self._letters = self._letters, {}
-        return letters
+            payloads, self._payloads = self._payloads, {}
+        return payloads
 
     def close(self) -> None:
         self._client.disconnect()
         threading.Thread(target=self._client.loop_stop, daemon=True).start()
 
 
-class Post:
-    """One end of the line. A letter goes when it changes, and again every little while."""
+class Endpoint:
+    """Sends typed messages when they change and every little while, and parses those that come."""
 
-    def __init__(self, carrier: Carrier) -> None:
-        self.carrier = carrier
+    def __init__(self, transport: Transport) -> None:
+        self.transport = transport
         self._sent: dict[int, tuple[News | Orders, float]] = {}
-        self._heard: dict[int, float] = {}
+        self._received_at: dict[int, float] = {}
 
-    def send(self, table: int, letter: News | Orders) -> None:
+    def send(self, table: int, message: News | Orders) -> None:
         last, at = self._sent.get(table, (None, 0.0))
-        if letter != last or time.monotonic() - at >= AGAIN_S:
-            self._sent[table] = (letter, time.monotonic())
-            self.carrier.send(table, letter.model_dump_json().encode())
+        if message != last or time.monotonic() - at >= RESEND_S:
+            self._sent[table] = (message, time.monotonic())
+            self.transport.send(table, message.model_dump_json().encode())
 
     def collect(self, kind: type[News] | type[Orders]) -> dict[int, News | Orders]:
-        letters: dict[int, News | Orders] = {}
-        for table, letter in self.carrier.collect().items():
-            with suppress(ValidationError):
-                letters[table] = kind.model_validate_json(letter[:LONGEST_MESSAGE])
-                self._heard[table] = time.monotonic()
-        return letters
+        messages: dict[int, News | Orders] = {}
+        for table, payload in self.transport.collect().items():
+            with logged(ValidationError):
+                messages[table] = kind.model_validate_json(payload[:LONGEST_MESSAGE])
+                self._received_at[table] = time.monotonic()
+        return messages
 
-    def hears(self, table: int) -> bool:
-        return table in self._heard and time.monotonic() - self._heard[table] < SILENT_S
+    def is_online(self, table: int) -> bool:
+        return table in self._received_at and time.monotonic() - self._received_at[table] < SILENT_S
 
 
-class TablePost:
-    """A thread does the work, since even writing a file may stall on an SD card."""
+class TableLink:
+    """A table's end of the link. It has a thread, since writing a file may stall on an SD card."""
 
     def __init__(self, ticket: Ticket) -> None:
-        self._table, ways = ticket.table, ("news", "orders")
-        self._post = Post(ByBroker(ticket, *ways) if ticket.host else ByFile(*ways))
+        self._table, topics = ticket.table, ("news", "orders")
+        self._endpoint = Endpoint(
+            MqttTransport(ticket, *topics) if ticket.host else FileTransport(*topics)
+        )
         self._news: News | None = None
         self._orders: Orders | None = None
         self._closing = threading.Event()
-        threading.Thread(target=self._go_to_and_fro, daemon=True).start()
+        threading.Thread(target=self._run, daemon=True).start()
 
     @property
     def trouble(self) -> str:
-        silent = "" if self._post.hears(self._table) else "the desk is not answering."
-        return self._post.carrier.trouble or silent
+        silent = "" if self._endpoint.is_online(self._table) else "the desk is not answering."
+        return self._endpoint.transport.trouble or silent
 
     def exchange(self, news: News) -> Orders | None:
-        """Gives the latest orders."""
+        """Set the news to send, and return the latest orders."""
         self._news = news
         return self._orders
 
-    def _go_to_and_fro(self) -> None:
+    def _run(self) -> None:
         while not self._closing.wait(0.05):
             if self._news:
-                self._post.send(self._table, self._news)
-            if isinstance(orders := self._post.collect(Orders).get(self._table), Orders):
+                self._endpoint.send(self._table, self._news)
+            if isinstance(orders := self._endpoint.collect(Orders).get(self._table), Orders):
                 self._orders = orders
-        self._post.carrier.close()
+        self._endpoint.transport.close()
 
     def close(self) -> None:
         self._closing.set()
 
 
-class DeskPost:
-    """Call `collect` and `send` about ten times a second. A broker may be started at any time."""
+class DeskLink:
+    """The desk's end of the link, to be polled ten times a second. A broker may start later."""
 
     def __init__(self) -> None:
         self.tickets: list[Ticket] = []  # for the tables that may join through the broker
-        self._here = Post(ByFile("orders", "news"))
-        self._away: Post | None = None
+        self._local = Endpoint(FileTransport("orders", "news"))
+        self._remote: Endpoint | None = None
         self._changed = 0
 
     @property
     def trouble(self) -> str:
-        return self._away.carrier.trouble if self._away else ""
+        return self._remote.transport.trouble if self._remote else ""
 
     def collect(self) -> dict[int, News]:
-        if self._changed != (changed := stamp(broker.tickets_path())):
+        if self._changed != (changed := modified_at(broker.tickets_path())):
             self.close()
             self._changed, tickets = changed, broker.stored_tickets()
             self.tickets = tickets[1:]
             if tickets:
                 own = Ticket(0, "127.0.0.1", tickets[0].port, tickets[0].secret)
-                self._away = Post(ByBroker(own, "orders", "news"))
-        letters = (self._away.collect(News) if self._away else {}) | self._here.collect(News)
-        return {table: news for table, news in letters.items() if isinstance(news, News)}
+                self._remote = Endpoint(MqttTransport(own, "orders", "news"))
+        messages = (self._remote.collect(News) if self._remote else {}) | self._local.collect(News)
+        return {table: news for table, news in messages.items() if isinstance(news, News)}
 
-    def hears(self, table: int) -> bool:
-        """By the desk's own clock."""
-        return self._here.hears(table) or bool(self._away and self._away.hears(table))
+    def is_online(self, table: int) -> bool:
+        """Return whether a table's news has come lately."""
+        return self._local.is_online(table) or bool(self._remote and self._remote.is_online(table))
 
     def send(self, table: int, orders: Orders) -> None:
-        if self._here.hears(table):
-            self._here.send(table, orders)
-        elif self._away:
-            self._away.send(table, orders)
+        if self._local.is_online(table):
+            self._local.send(table, orders)
+        elif self._remote:
+            self._remote.send(table, orders)
 
     def close(self) -> None:
-        if self._away:
-            self._away.carrier.close()
-        self._away = None
+        if self._remote:
+            self._remote.transport.close()
+        self._remote = None

@@ -23,7 +23,7 @@ from slapref.tournament.store import Store
 class Line(Protocol):
     def collect(self) -> dict[int, News]: ...
 
-    def hears(self, table: int) -> bool: ...
+    def is_online(self, table: int) -> bool: ...
 
     def send(self, table: int, orders: Orders) -> None: ...
 
@@ -69,7 +69,7 @@ class Desk:
             return event
 
         with self.lock:
-            self.heard = {table for table in {*self.news, *letters} if post.hears(table)}
+            self.heard = {table for table in {*self.news, *letters} if post.is_online(table)}
             try:
                 self._change(read)
             except BadInputError as error:  # the tables keep their results, and send them again

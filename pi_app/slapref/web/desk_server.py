@@ -15,7 +15,7 @@ from pydantic_core import to_json, to_jsonable_python
 
 from slapref.core.errors import BadInputError
 from slapref.link import ticket
-from slapref.link.transport import DeskPost
+from slapref.link.transport import DeskLink
 from slapref.protocol.desk_commands import AnyDeskCommand
 from slapref.protocol.desk_views import DeskLive, ListedEvent, LogView, ResultView
 from slapref.tournament import archive, roster, spreadsheet, views
@@ -151,7 +151,7 @@ async def do(request: Request) -> None:
     await run_in_threadpool(getattr(request.app.state.desk, arguments.pop("do")), **arguments)
 
 
-def live_view(desk: Desk, post: DeskPost) -> DeskLive:
+def live_view(desk: Desk, post: DeskLink) -> DeskLive:
     """Return what changes by the second, as a paired browser gets it."""
     codes = {each.table: each.code for each in post.tickets}
     with desk.lock:
@@ -162,7 +162,7 @@ def live_view(desk: Desk, post: DeskPost) -> DeskLive:
         }
 
 
-def application(desk: Desk, post: DeskPost, pairing: Pairing, address: str) -> FastAPI:
+def application(desk: Desk, post: DeskLink, pairing: Pairing, address: str) -> FastAPI:
     app = guarded(Live(lambda _: None), pairing, address, anyone, [paired])
     app.state.desk, app.state.post = desk, post
     app.state.publishing, app.state.published = threading.Lock(), (None, "")

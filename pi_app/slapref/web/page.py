@@ -31,7 +31,7 @@ class Page:
         self.key, self.pin = pairing.key(), pairing.new_pin()
         self._server, self._scratch = listening(port), scratch
         self.port = self._server.getsockname()[1]
-        self.address = f"http://{home_address(self._server)}:{self.port}"
+        self.address = f"http://{home_address()}:{self.port}"
         self._commands: deque[dict[str, Any]] = deque(maxlen=200)
         self._view: dict[str, Any] = {}
         self._changed, self._closing, self._lock = threading.Event(), False, threading.Lock()

@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from slapref.core.errors import BadInputError
-from slapref.core.files import home, read_lines, save
+from slapref.core.files import MAX_TEXT_MB, home, read_bytes, save
 from slapref.devices.pads.wiring import MAX_PADS, parse_wiring
 
 FORMAT = 1
@@ -58,7 +58,7 @@ def load(device: str, warn: Callable[[str], None]) -> Calibration | None:
     if not path.exists():
         return None
     try:
-        fields = json.loads("\n".join(read_lines(path)))
+        fields = json.loads(read_bytes(path, MAX_TEXT_MB))
         if fields.pop("format") > FORMAT:
             warn(f"{path} is from a later slapref, so it is not used. Upgrade slapref.")
             return None

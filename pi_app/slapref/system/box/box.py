@@ -1,7 +1,6 @@
 """What the main loop sees of the service. All that can wait is done on a thread of its own."""
 
 import os
-import socket
 import sys
 import threading
 import time
@@ -15,11 +14,6 @@ from slapref.system.box.watchdog import Watchdog
 
 LOOK_S = 5.0
 ESTABLISHED = "01"
-
-
-def current_host() -> str:
-    with socket.socket() as any_socket:
-        return home_address(any_socket)
 
 
 def page_is_open(port: int) -> bool:
@@ -36,7 +30,7 @@ class Box:
         self._name = os.environ.get("SLAPREF_HOTSPOT_NAME", "")
         self._password = os.environ.get("SLAPREF_HOTSPOT_PASSWORD", "")
         self._watchdog, self._hotspot = Watchdog(), hotspot.Hotspot(time.monotonic())
-        self._host, self._trouble = current_host(), ""
+        self._host, self._trouble = home_address(), ""
         self._playing = self._asked = False
         self._closing = threading.Event()
         threading.Thread(target=self._look_after, name="box", daemon=True).start()
@@ -69,7 +63,7 @@ class Box:
             if self._name:
                 self._tend_hotspot()
             with suppress(OSError):
-                self._host = current_host()
+                self._host = home_address()
             self._closing.wait(LOOK_S)
 
     def _tend_hotspot(self) -> None:
