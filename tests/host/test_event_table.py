@@ -6,6 +6,7 @@ from unittest.mock import Mock
 import pytest
 
 from evening import Evening
+from slapref.core import log
 from slapref.core.clock import SECOND
 from slapref.devices.panel import Press
 from slapref.host.event_host import EventHost
@@ -208,3 +209,13 @@ def test_what_a_table_kept_in_format_1_opens_whole(home):
     table_state.path().parent.mkdir(parents=True)
     table_state.path().write_text(FORMAT_1)
     assert table_state.load(pytest.fail).model_dump(mode="json") == json.loads(FORMAT_1)
+
+
+def test_signing_leaves_no_pin_in_the_log(table, home):
+    with log.destinations(files=True, verbose=False), log.start("referee"):
+        table.do("correct", words=["undo"], pin="735102", reason="x")
+        table.do("correct", words=["undo"], pin=["735102"], reason="x")
+        assert table.do("correct", words=["undo"], **STEWARD).hands != [16, 19, 17]
+    lines = (home / "logs" / "referee.log").read_text().splitlines()
+    assert lines
+    assert not [line for line in lines[1:] if "735102" in line or STEWARD["pin"] in line]

@@ -59,7 +59,7 @@ def network(tmp_path, monkeypatch):
     monkeypatch.setenv("SLAPREF_HOTSPOT_PASSWORD", "111122223333")
     monkeypatch.setattr(socket, "gethostname", lambda: "pi.lan")
     monkeypatch.setattr(box, "home_address", lambda: "pi.local")
-    monkeypatch.setattr(box, "LOOK_S", 0.01)
+    monkeypatch.setattr(box, "POLL_S", 0.01)
     yield Network(tmp_path)
     for thread in threading.enumerate():
         if thread.name == "box":

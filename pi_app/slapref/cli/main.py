@@ -7,14 +7,23 @@ import re
 import signal
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 from typing import NoReturn
 
 from slapref import __version__
 from slapref.cli.output import notice
+from slapref.core import log
 from slapref.core.errors import BadInputError
+from slapref.core.files import home
 from slapref.devices.pads.wiring import BUTTON_PIN, BUZZER_PIN, LIGHT_PINS
+
+# The commands that keep a log, and the name of its file.
+LOGS = {
+    "play": "referee", "demo": "demo", "desk": "desk", "doctor": "doctor",
+    "test": "pads", "calibrate": "pads", "flash": "pads",
+}  # fmt: skip
 
 
 class Parser(argparse.ArgumentParser):
@@ -53,7 +62,7 @@ def pins(text: str) -> list[int]:
     return [pin(word) for word in text.split(",")]
 
 
-def spelt(text: str) -> str:
+def british(text: str) -> str:
     return text.casefold().replace("center", "centre")
 
 
@@ -61,15 +70,15 @@ def parser() -> Parser:
     root = Parser(prog="slapref", description="A referee for slap card games.", allow_abbrev=False)
     root.add_argument("--version", action="version", version=f"slapref {__version__}")
     root.add_argument("--json", action="store_true", help="print JSON Lines and nothing else")
+    root.add_argument("--verbose", action="store_true", help="show the log on standard error")
     commands = root.add_subparsers(required=True, metavar="COMMAND")
 
     def command(
         name: str, module: str, summary: str, group: "argparse._SubParsersAction[Parser]" = commands
     ) -> Parser:
         sub = group.add_parser(name, help=summary, description=summary, allow_abbrev=False)
-        sub.add_argument(
-            "--json", action="store_true", default=argparse.SUPPRESS, help="print JSON Lines"
-        )
+        for flag, what in (("--json", "print JSON Lines"), ("--verbose", "show the log")):
+            sub.add_argument(flag, action="store_true", default=argparse.SUPPRESS, help=what)
         sub.set_defaults(module=module, command=name)
         return sub
 
@@ -98,7 +107,7 @@ def parser() -> Parser:
     play.add_argument("--deck", help="default: standard, or the one taught, or print-and-play")
     play.add_argument(
         "--side",
-        type=spelt,
+        type=british,
         choices=("bottom", "left", "top", "right"),
         help="where Slam's first player sits in the picture (default: bottom)",
     )
@@ -108,7 +117,7 @@ def parser() -> Parser:
             "--set", action="append", default=[], metavar="NAME=VALUE", help="a house rule"
         )
         sub.add_argument(
-            "--view", type=spelt, choices=("centre", "table"), help="what the camera sees of Slam"
+            "--view", type=british, choices=("centre", "table"), help="what the camera sees of Slam"
         )
         sub.add_argument("--head-start", action="append", default=[], metavar="NAME=MS")
         sub.add_argument(
@@ -187,6 +196,18 @@ def interrupt(*_: object) -> NoReturn:
     raise KeyboardInterrupt
 
 
+def run(options: argparse.Namespace) -> None:
+    name = options.command
+    if name in ("play", "demo", "doctor"):  # so that their first run is logged from its start
+        with suppress(OSError):
+            home().mkdir(parents=True, exist_ok=True)
+    with (
+        log.destinations(files=name in LOGS, verbose=options.verbose),
+        log.start(LOGS.get(name, name)),
+    ):
+        getattr(import_module(f"slapref.cli.{options.module}"), name)(options)
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
@@ -195,8 +216,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")
     usual = signal.signal(signal.SIGTERM, interrupt)
     try:
-        options = parser().parse_args(arguments)
-        getattr(import_module(f"slapref.cli.{options.module}"), options.command)(options)
+        run(parser().parse_args(arguments))
     except BadInputError as error:
         notice(f"slapref: {error}")
         return 2

@@ -3,7 +3,8 @@
 import queue
 import sys
 import threading
-from contextlib import suppress
+
+from slapref.core.log import logged
 
 BACKLOG = 10_000
 
@@ -25,7 +26,7 @@ class Printer:
         self._thread.start()
 
     def write(self, line: str) -> None:
-        with suppress(queue.Full):  # nobody is reading, and the journal has it
+        with logged(queue.Full):  # nobody is reading, and the journal has it
             self._lines.put_nowait(line)
 
     def close(self) -> None:
@@ -34,5 +35,5 @@ class Printer:
 
     def _print_all(self) -> None:
         while (line := self._lines.get()) is not None:
-            with suppress(OSError):
+            with logged(OSError):
                 write(line)

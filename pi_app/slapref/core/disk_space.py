@@ -1,11 +1,11 @@
-"""Keeps room on the disk for matches, which are small, at the cost of pictures, which are not."""
+"""Keeps disk space for matches, which are small, at the cost of pictures, which are not."""
 
 import os
 import shutil
-from contextlib import suppress
 from pathlib import Path
 
 from slapref.core.files import home
+from slapref.core.log import log, logged
 
 RESERVE_MB = 16  # enough for an evening's journals
 SPARE_MB = 100  # with less free than this, no more pictures are kept
@@ -13,10 +13,8 @@ SPARE_MB = 100  # with less free than this, no more pictures are kept
 
 def free_mb(path: Path | None = None) -> float:
     path = path or home()
-    return (
-        shutil.disk_usage(next(p for p in (path, *path.absolute().parents) if p.exists())).free
-        / 1e6
-    )
+    existing = next(each for each in (path, *path.absolute().parents) if each.exists())
+    return shutil.disk_usage(existing).free / 1e6
 
 
 def has_spare_space(path: Path) -> bool:
@@ -24,32 +22,34 @@ def has_spare_space(path: Path) -> bool:
 
 
 def keep_reserve() -> None:
-    """A file that holds nothing, to be given up when something else has filled the disk."""
+    """Make a file of zeros, to be deleted when something else has filled the disk."""
     reserve = home() / "reserve"
-    with suppress(OSError, AttributeError):  # macOS cannot do it
+    with logged(OSError, AttributeError):  # macOS cannot do it
         if not reserve.exists() and free_mb() > 2 * RESERVE_MB:
             with reserve.open("wb") as file:
                 os.posix_fallocate(file.fileno(), 0, RESERVE_MB * 1_000_000)
 
 
 def picture_folders(matches: Path) -> list[Path]:
-    """The oldest match's is first."""
+    """Return each match's folder of pictures, oldest first."""
     folders = (folder for folder in matches.glob("*.frames") if folder.stem.isdecimal())
     return sorted(folders, key=lambda folder: int(folder.stem))
 
 
 def free_some_space() -> None:
-    """Gives up the reserve or, once that has gone, the oldest match's pictures."""
-    with suppress(OSError):
+    """If the disk is full, delete the reserve or, after that, the oldest match's pictures."""
+    with logged(OSError):
         if free_mb() > 1:
             return
         if (reserve := home() / "reserve").exists():
+            log.warning("the disk is full: deleting the reserve")
             reserve.unlink()
             return
         for oldest in picture_folders(home() / "matches")[:1]:
+            log.warning("the disk is full: deleting %s", oldest.name)
             shutil.rmtree(oldest)
 
 
 def in_memory() -> str | None:
-    """For scratch files, to spare an SD card and to work when it is full."""
+    """Return a folder in memory for scratch files, which spares an SD card, if there is one."""
     return "/dev/shm" if os.access("/dev/shm", os.W_OK) else None

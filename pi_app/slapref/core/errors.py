@@ -5,7 +5,7 @@ from difflib import get_close_matches
 
 
 class BadInputError(Exception):
-    """Its message names the cause and the mend. The command prints it and exits with 2."""
+    """An error whose message names the cause and the mend. A command prints it and exits with 2."""
 
 
 def unknown(what: str, given: str, known: Iterable[str]) -> BadInputError:

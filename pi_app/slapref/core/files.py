@@ -4,13 +4,12 @@ import math
 import os
 import unicodedata
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import platformdirs
 
 from slapref.core.errors import BadInputError
-from slapref.core.log import logged
 
 MAX_TEXT_MB = 10
 ENCODINGS = ["utf_8", "utf_16", "cp1252", "latin_1"]  # the likeliest first; the last never fails
@@ -49,7 +48,7 @@ def replacing(path: Path, *, private: bool = False, sync: bool = True) -> Iterat
         draft.unlink(missing_ok=True)
         raise
     if sync:
-        with logged(OSError):  # not every file system can sync a folder
+        with suppress(OSError):  # not every file system can sync a folder
             flush_to_disk(path.parent)
 
 

@@ -8,6 +8,7 @@ from pydantic import BaseModel, ValidationError
 
 from slapref.core.errors import BadInputError
 from slapref.core.files import home, save
+from slapref.core.log import log
 from slapref.protocol.messages import AssignedGame, Challenge, Orders, Result
 
 
@@ -28,6 +29,7 @@ class TableState(BaseModel):
         try:
             save(path(), self.model_dump_json().encode())
         except BadInputError as error:  # its results are still sent
+            log.warning("the state was not stored: %s", error)
             warn(str(error))
 
 
@@ -40,7 +42,8 @@ def load(warn: Callable[[str], None]) -> TableState:
         return TableState.model_validate_json(path().read_bytes())
     except FileNotFoundError:
         return TableState()
-    except (OSError, ValidationError):
+    except (OSError, ValidationError) as error:
+        log.warning("the stored state is damaged: %s", error)
         warn(f"{path()} is damaged, and is kept as table.damaged. Check this table's results.")
         path().replace(path().with_suffix(".damaged"))
         return TableState()

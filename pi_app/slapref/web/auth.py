@@ -11,6 +11,7 @@ from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
 
 from slapref.core.errors import BadInputError
+from slapref.core.log import log
 from slapref.web.live import Live
 from slapref.web.pairing import Pairing, is_our_page
 
@@ -47,7 +48,11 @@ async def guard(request: Request, answer: Callable[[Request], Awaitable[Response
     try:
         response = await answer(request)
     except BadInputError as error:
+        log.info("refused a request: %s", error)
         response = JSONResponse({"detail": str(error)}, 400)
+    except Exception:
+        log.exception("a request failed")
+        raise
     response.headers.update(HEADERS)
     return response
 
@@ -61,6 +66,7 @@ async def pair(request: Request, response: Response) -> None:
         raise HTTPException(429, "too many tries. Wait a minute, or scan the QR code.")
     if not admitted:
         raise HTTPException(403, "that is not the PIN. It is shown where slapref was started.")
+    log.info("paired a browser")
     response.set_cookie(pairing.cookie, pairing.key, 400 * 86_400, httponly=True, samesite="strict")
 
 
@@ -73,12 +79,12 @@ async def live(browser: WebSocket) -> None:
 
 
 @paired.get("/pairing")
-def invitation(request: Request) -> dict[str, str]:
+def pairing_details(request: Request) -> dict[str, str]:
     return {"pin": request.app.state.pairing.pin, "address": address_of(request)}
 
 
 @paired.get("/pairing.svg")
-def invitation_code(request: Request) -> Response:
+def pairing_qr_code(request: Request) -> Response:
     code = segno.make(f"{address_of(request)}/#{request.app.state.pairing.key}")
     picture = io.BytesIO()
     code.save(picture, kind="svg", scale=6, light="white")

@@ -11,22 +11,23 @@ from urllib.parse import urlsplit
 
 from slapref.core.errors import BadInputError
 from slapref.core.files import home, save
+from slapref.core.log import log, logged
 
 GUESSES, EACH_S = 5, 60  # from one address
 ALL_GUESSES = 20
 
 
 def key(name: str = "key") -> str:
-    """Kept, so that a browser stays paired through a restart."""
+    """Return the stored key, or store a new one, so that browsers stay paired after a restart."""
     path = home() / "pairing" / name
-    with suppress(OSError, ValueError):
+    with logged(OSError, ValueError), suppress(FileNotFoundError):
         if len(bytes.fromhex(kept := path.read_text())) == 16:
             return kept
     fresh = secrets.token_hex(16)
-    with suppress(OSError, BadInputError):
+    with logged(OSError, BadInputError):
         home().mkdir(parents=True, exist_ok=True)
         path.parent.mkdir(0o700, exist_ok=True)
-        save(path, fresh.encode())
+        save(path, fresh.encode(), private=True)
     return fresh
 
 
@@ -35,6 +36,8 @@ def new_pin() -> str:
 
 
 class Pairing:
+    """Checks keys and PINs. Ports share cookies, so each kind of server names its own."""
+
     def __init__(
         self,
         key: str,
@@ -42,7 +45,6 @@ class Pairing:
         clock: Callable[[], float] = time.monotonic,
         cookie: str = "slapref",
     ) -> None:
-        """Ports share cookies, so each kind of server on a host needs its own name for one."""
         self.key, self.pin, self._clock, self.cookie = key, pin, clock, cookie
         self._wrong: deque[tuple[float, str]] = deque()
 
@@ -50,7 +52,7 @@ class Pairing:
         return secrets.compare_digest((key or "").encode(errors="replace"), self.key.encode())
 
     def admits(self, code: str, address: str) -> bool | None:
-        """None if there have been too many guesses. The QR code's key is too long to guess."""
+        """Return whether a code is the key or the PIN, or None after too many wrong PINs."""
         while self._wrong and self._clock() - self._wrong[0][0] >= EACH_S:
             self._wrong.popleft()
         if self.knows(code):
@@ -61,12 +63,13 @@ class Pairing:
             "".join(code.split()).encode(errors="replace"), self.pin.encode()
         ):
             return True
+        log.warning("a browser gave a wrong PIN")
         self._wrong.append((self._clock(), address))
         return False
 
 
 def is_our_name(host: str) -> bool:
-    """Another site can point a name of its own at this address, but cannot take one of these."""
+    """Return whether a host is an address or this computer's name, which no other site can take."""
     try:
         name = urlsplit(f"//{host}").hostname or ""
     except ValueError:

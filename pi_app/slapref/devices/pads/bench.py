@@ -23,7 +23,7 @@ class Blow:
 
     @property
     def firsts(self) -> dict[int, int]:
-        """When each pad fired, earliest first."""
+        """Return when each pad first fired, earliest first."""
         firsts: dict[int, int] = {}
         for edge in self.edges:
             firsts.setdefault(edge.pad, edge.t)
@@ -37,7 +37,7 @@ class Blow:
 
 
 class Bench:
-    """A recording is gone through at once, and ends; live pads are waited for."""
+    """Groups edges into blows. It waits for live pads, and hurries through a recording."""
 
     def __init__(self, pads: Pads, on_news: Callable[[News], None] = lambda _: None) -> None:
         self.now = 0
@@ -48,7 +48,7 @@ class Bench:
         pads.start(self._origin)
 
     def blows(self, patience: int = NEVER) -> Iterator[Blow]:
-        """It ends when none has begun for that long."""
+        """Yield each blow, until none has begun for as long as `patience`."""
         until = self.now + patience
         while self._edges or self.now < until:
             if not self._wait(until):
@@ -63,7 +63,7 @@ class Bench:
                 until = self.now + patience
 
     def _is_a_hit(self, edge: Edge) -> bool:
-        """The bounce of a button that is being let go is none."""
+        """Return whether an edge is part of a hit, and not a button's bounce as it is let go."""
         if not edge.pressed:
             self._let_go[edge.pad] = edge.t
         begun = any(earlier.pad == edge.pad for earlier in self._edges)

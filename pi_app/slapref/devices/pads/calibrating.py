@@ -21,7 +21,7 @@ WIDEST_TIE_MS = 50
 Say = Callable[[str], None]
 
 
-def heard(bench: Bench, patience: int, most: int) -> list[Blow]:
+def next_blows(bench: Bench, patience: int, most: int) -> list[Blow]:
     blows = list(islice(bench.blows(patience), most))
     for blow in blows:
         for pad in blow.firsts:
@@ -32,7 +32,7 @@ def heard(bench: Bench, patience: int, most: int) -> list[Blow]:
 
 def take_seat(bench: Bench, player: str, taken: Sequence[Seat], say: Say) -> Seat:
     say(f"{player}, slap your pad hard, {SLAPS} times, slowly.")
-    blows = heard(bench, PATIENCE, SLAPS)
+    blows = next_blows(bench, PATIENCE, SLAPS)
     if len(blows) < SLAPS:
         raise BadInputError(
             f"{len(blows)} of {player}'s {SLAPS} slaps were felt. Check the wires, and --pins."
@@ -62,12 +62,12 @@ def take_seat(bench: Bench, player: str, taken: Sequence[Seat], say: Say) -> Sea
 
 def with_thumps(bench: Bench, seats: Sequence[Seat], say: Say) -> list[Seat]:
     say("Now thump the table a few times, beside the pads. Then wait.")
-    felt = Counter(pad for blow in heard(bench, THUMPING, 30) for pad in blow.firsts)
+    felt = Counter(pad for blow in next_blows(bench, THUMPING, 30) for pad in blow.firsts)
     return [replace(seat, thumps=felt[seat.pad - 1]) for seat in seats]
 
 
 def with_fairness(bench: Bench, first: Seat, seat: Seat, say: Say) -> Seat:
-    """A ruler tilts, so the pads change ends half way, and the tilt cancels."""
+    """Measure a seat's bias and spread. The pads swap ends half way, to cancel a ruler's tilt."""
     asks = (
         f"Lay a ruler across {first.player}'s pad and {seat.player}'s, and tap its middle",
         "Swap the two pads over, and tap another",
@@ -96,7 +96,7 @@ def gaps(bench: Bench, first: Seat, seat: Seat) -> list[int]:
 
 
 def tie_window(seats: Sequence[Seat], least_ms: float) -> float:
-    """Wide enough that 95% of dead heats tie, between any two seats. In half milliseconds.
+    """Return a window in which 95% of dead heats tie, for any two seats, in steps of 0.5 ms.
 
     It is never narrower than the device's default, since a ruler hits both pads equally hard.
     """

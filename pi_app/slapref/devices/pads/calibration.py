@@ -7,6 +7,7 @@ from pathlib import Path
 
 from slapref.core.errors import BadInputError
 from slapref.core.files import MAX_TEXT_MB, home, read_bytes, save
+from slapref.core.log import logged
 from slapref.devices.pads.wiring import MAX_PADS, parse_wiring
 
 FORMAT = 1
@@ -34,7 +35,7 @@ class Calibration:
     seats: Sequence[Seat]
 
     def pads_of(self, players: Sequence[str]) -> list[int]:
-        """Players keep their own pads whoever leads. Others take those left, in seat order."""
+        """Return each player's pad: their own if they calibrated, or else the next that is free."""
         pads = {seat.player.casefold(): seat.pad - 1 for seat in self.seats}
         names = [player.casefold() for player in players]
         free = (pad for name, pad in pads.items() if name not in names)
@@ -53,11 +54,11 @@ def store(calibration: Calibration) -> None:
 
 
 def load(device: str, warn: Callable[[str], None]) -> Calibration | None:
-    """A game can go on without it, so a bad file is only warned of."""
+    """Return a device's calibration, if any. A bad file is only warned of: play needs none."""
     path = path_of(device)
     if not path.exists():
         return None
-    try:
+    with logged(BadInputError, AttributeError, LookupError, TypeError, ValueError, RecursionError):
         fields = json.loads(read_bytes(path, MAX_TEXT_MB))
         if fields.pop("format") > FORMAT:
             warn(f"{path} is from a later slapref, so it is not used. Upgrade slapref.")
@@ -67,7 +68,5 @@ def load(device: str, warn: Callable[[str], None]) -> Calibration | None:
         seats = {seat.player.casefold(): range(pads)[seat.pad - 1] for seat in known.seats}
         if 0 <= known.tie_ms <= 1000 and len(set(seats.values())) == len(known.seats) > 0:
             return known
-    except (BadInputError, AttributeError, LookupError, TypeError, ValueError, RecursionError):
-        pass
     warn(f"{path} is damaged, so it is not used. {AGAIN}")
     return None

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from slapref.core.clock import MS
 from slapref.core.errors import BadInputError
+from slapref.core.log import log
 from slapref.core.observations import Trouble
 from slapref.devices.pads.edges import Edge, News, Settling
 from slapref.devices.pads.wiring import Wiring
@@ -24,7 +25,7 @@ NO_PERMISSION = (
 
 
 def find_chip(devices: Path = Path("/dev")) -> str:
-    """By label, since the chip's number has moved between kernels."""
+    """Return the header's GPIO chip, found by label since its number differs between kernels."""
     try:
         import gpiod
     except ImportError:
@@ -39,7 +40,7 @@ def find_chip(devices: Path = Path("/dev")) -> str:
 
 
 def request(chip: str, pad: Wiring) -> "gpiod.LineRequest":
-    """No kernel debounce: it drops short pulses and stamps the last edge."""
+    """Request a pad's line, without the kernel's debounce, which drops short pulses."""
     import gpiod
     from gpiod import line
 
@@ -57,7 +58,7 @@ def request(chip: str, pad: Wiring) -> "gpiod.LineRequest":
 
 
 class GpioPads:
-    """Each pad has a request, and so a queue, of its own: a flood on one cannot spill another's."""
+    """Pads on GPIO pins. Each has its own queue, so a flood on one cannot spill another's."""
 
     def __init__(self, wiring: Sequence[Wiring]) -> None:
         self.piezos = [pad.piezo for pad in wiring]
@@ -74,6 +75,7 @@ class GpioPads:
                 raise refusal(error, pad.pin) from None
             self._ready.register(self._requests[-1].fd, selectors.EVENT_READ, number)
         self._down = [bool(line.get_values()[0]) for line in self._requests]
+        log.info("opened pads on GPIO %s", [pad.pin for pad in wiring])
 
     def start(self, origin: int) -> None:
         self._origin = origin
@@ -84,6 +86,7 @@ class GpioPads:
         for key, _ in self._ready.select(0):
             events = self._requests[key.data].read_edge_events(BUFFERED_EDGES)
             if events[-1].line_seqno != (self._counts[key.data] + len(events)) % 2**32:
+                log.warning("lost edges from a GPIO pad")
                 troubles.append((Trouble.LOST_EDGES, key.data))
             self._counts[key.data] = events[-1].line_seqno
             edges += self._edges(key.data, events)

@@ -27,7 +27,7 @@ class KeyboardPads:
         termios.tcflush(self._terminal, termios.TCIFLUSH)
 
     def read(self, now: int) -> News:
-        """Keys that arrive together get one time, so they tie whatever order they came in."""
+        """Return the keys typed since the last read, all with one time, so that they tie."""
         edges = []
         if select.select([self._terminal], [], [], 0)[0]:
             typed = os.read(self._terminal, 1024)

@@ -2,10 +2,10 @@
 
 import time
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 
 from slapref.core.clock import MS, NEVER, SECOND
 from slapref.core.errors import BadInputError
+from slapref.core.log import log, logged
 from slapref.core.observations import Trouble
 from slapref.devices.pads.edges import Edge, News, Settling
 from slapref.devices.pads.pico_clock import PicoClock
@@ -21,7 +21,7 @@ GREETING = 3 * SECOND
 FLASH = "Run `slapref pads flash`."
 
 
-class Link:
+class Session:
     """One run of the Pico's program, over one connection."""
 
     def __init__(self, first: Beat) -> None:
@@ -44,116 +44,119 @@ class PicoPads:
         self._pulls = "".join(self._wired[n][1].pull if n in self._wired else "d" for n in range(8))
         self._port, self._clock, self._origin = port, clock, 0
         self._reader, self._settling = LineReader(), Settling()
-        self._link: Link | None = None
+        self._session: Session | None = None
         self._edges: list[Edge] = []
         self._troubles: list[tuple[Trouble, int | None]] = []
         self._unplugged, self._version = False, VERSION
         port.open()
-        self._heard_at = self._tried_at = clock()
-        self._told_at = -NEVER
+        self._received_at = self._tried_at = clock()
+        self._sent_at = -NEVER
 
     def greet(self) -> None:
-        """Wait until it is heard, so that a Pico without the program is refused before play."""
+        """Wait for the first beat, so that a Pico without the program is refused before play."""
         until = self._clock() + GREETING
-        while not self._link and self._version == VERSION and self._clock() < until:
+        while not self._session and self._version == VERSION and self._clock() < until:
             self._port.wait(0.05)
-            self._listen()
-        if not self._link:
+            self._read_port()
+        if not self._session:
             self.close()
             why = "is silent" if self._version == VERSION else "has another release's program"
             raise BadInputError(f"the Pico {why}. {FLASH}")
 
     def start(self, origin: int) -> None:
         self._port.discard()
-        self._origin, self._heard_at, self._link = origin, self._clock(), None
+        self._origin, self._received_at, self._session = origin, self._clock(), None
         self._edges, self._troubles, self._settling = [], [], Settling()
 
     def read(self, now: int) -> News:
-        self._listen()
-        link, complete, held = self._link, now, frozenset[int]()
-        if link:
-            complete = min(now, link.complete + link.clock.offset - self._origin)
+        self._read_port()
+        session, complete, held = self._session, now, frozenset[int]()
+        if session:
+            complete = min(now, session.complete + session.clock.offset - self._origin)
             held = frozenset(
                 number
                 for place, (number, pad) in self._wired.items()
-                if (link.levels[place] == "1") == pad.active_high
+                if (session.levels[place] == "1") == pad.active_high
             )
         news = News(self._settling.release(self._edges, complete), complete, held, self._troubles)
         self._edges, self._troubles = [], []
         return news
 
-    def _listen(self) -> None:
-        try:
+    def _read_port(self) -> None:
+        gone = True
+        with logged(OSError):
             lines = self._reader.feed(self._port.read()) if self._port.is_open else []
             arrived = self._clock()
             for line in lines:
-                self._hear(line, arrived)
-            gone = arrived - self._heard_at > SILENCE
-        except OSError:
-            gone = True
+                self._on_line(line, arrived)
+            gone = arrived - self._received_at > SILENCE
         if gone:
             self._reconnect()
 
     def _reconnect(self) -> None:
         if not self._unplugged:
+            log.warning("lost the Pico")
             self._troubles.append((Trouble.UNPLUGGED, None))
         self._port.close()
-        self._link, self._unplugged, self._heard_at = None, True, -NEVER
+        self._session, self._unplugged, self._received_at = None, True, -NEVER
         if self._clock() - self._tried_at >= RETRY:
             self._tried_at = self._clock()
-            with suppress(BadInputError):
+            with logged(BadInputError):
                 self._port.open()
-                self._heard_at = self._tried_at
+                self._received_at = self._tried_at
 
-    def _hear(self, line: Stamp | Beat, arrived: int) -> None:
-        self._heard_at = arrived
-        if self._link and line.boot != self._link.boot:
-            self._link = None
-            self._troubles.append((Trouble.LOST_EDGES, None))  # it has restarted
-        if not self._link and isinstance(line, Beat):
+    def _on_line(self, line: Stamp | Beat, arrived: int) -> None:
+        self._received_at = arrived
+        if self._session and line.boot != self._session.boot:
+            self._session = None
+            log.warning("the Pico restarted")
+            self._troubles.append((Trouble.LOST_EDGES, None))
+        if not self._session and isinstance(line, Beat):
             self._begin(line, arrived)
-        if not (link := self._link):
+        if not (session := self._session):
             return
         if isinstance(line, Beat):
-            link.clock.beat(line.t, arrived)
-            link.levels = line.levels
-        if line.sequence - isinstance(line, Stamp) > link.sequence:
-            self._mend_gap(link, line, arrived)
+            session.clock.beat(line.t, arrived)
+            session.levels = line.levels
+        if line.sequence - isinstance(line, Stamp) > session.sequence:
+            self._mend_gap(session, line, arrived)
         elif isinstance(line, Beat):
-            link.complete, link.gap_since = line.t - SKEW, NEVER
-        if isinstance(line, Stamp) and line.sequence == link.sequence + 1:
-            link.sequence, link.gap_since = line.sequence, NEVER
-            self._stamp(link, line)
+            session.complete, session.gap_since = line.t - SKEW, NEVER
+        if isinstance(line, Stamp) and line.sequence == session.sequence + 1:
+            session.sequence, session.gap_since = line.sequence, NEVER
+            self._stamp(session, line)
 
     def _begin(self, beat: Beat, arrived: int) -> None:
         self._version = beat.version
         if beat.version == VERSION and beat.pulls == self._pulls:
-            self._link = Link(beat)
+            self._session = Session(beat)
             if self._unplugged:
+                log.info("found the Pico again")
                 self._troubles.append((Trouble.WORKING, None))
             self._unplugged = False
-        elif arrived - self._told_at >= ASK_AGAIN:
-            self._told_at = arrived
+        elif arrived - self._sent_at >= ASK_AGAIN:
+            self._sent_at = arrived
             self._port.write(f"pull {self._pulls}")
 
-    def _mend_gap(self, link: Link, line: Stamp | Beat, arrived: int) -> None:
-        """Until the missing edges come, no time is called complete."""
-        link.gap_since = min(link.gap_since, arrived)
-        if arrived - link.gap_since >= GIVE_UP:
-            link.sequence = line.sequence - isinstance(line, Stamp)
+    def _mend_gap(self, session: Session, line: Stamp | Beat, arrived: int) -> None:
+        """Ask again for missing edges, or give up on them. Meanwhile no later time is complete."""
+        session.gap_since = min(session.gap_since, arrived)
+        if arrived - session.gap_since >= GIVE_UP:
+            log.warning("timed out waiting for edges from the Pico")
+            session.sequence = line.sequence - isinstance(line, Stamp)
             self._troubles.append((Trouble.LOST_EDGES, None))
-        elif arrived - self._told_at >= ASK_AGAIN:
-            self._told_at = arrived
-            self._port.write(f"again {link.sequence + 1}")
+        elif arrived - self._sent_at >= ASK_AGAIN:
+            self._sent_at = arrived
+            self._port.write(f"again {session.sequence + 1}")
 
-    def _stamp(self, link: Link, stamp: Stamp) -> None:
+    def _stamp(self, session: Session, stamp: Stamp) -> None:
         if stamp.pad not in self._wired:
             return
         number, pad = self._wired[stamp.pad]
         pressed = stamp.high == pad.active_high
         if pressed or not pad.piezo:
-            link.clock.edge(stamp.t)
-            t = stamp.t + link.clock.offset - self._origin
+            session.clock.edge(stamp.t)
+            t = stamp.t + session.clock.offset - self._origin
             self._edges.append(Edge(t, number, pressed))
         if stamp.last:
             self._troubles.append((Trouble.LOST_EDGES, number))

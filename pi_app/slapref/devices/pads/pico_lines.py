@@ -15,21 +15,21 @@ LINE = re.compile(
 
 
 @dataclass(frozen=True)
-class Line:
+class PicoLine:
     boot: bytes
     sequence: int  # how many edges there have been since it started
     t: int  # on the Pico's clock
 
 
 @dataclass(frozen=True)
-class Stamp(Line):
+class Stamp(PicoLine):
     pad: int
     high: bool
     last: bool  # in a full queue, so later ones may have been dropped
 
 
 @dataclass(frozen=True)
-class Beat(Line):
+class Beat(PicoLine):
     version: int
     pulls: str
     levels: str

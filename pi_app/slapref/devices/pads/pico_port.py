@@ -5,13 +5,13 @@ import os
 import select
 import subprocess
 import sys
-from contextlib import suppress
 from pathlib import Path
 
 import serial
 from serial.tools import list_ports
 
 from slapref.core.errors import BadInputError
+from slapref.core.log import log, logged
 
 MICROPYTHON_ON_A_PICO = (0x2E8A, 0x0005)  # USB vendor and product
 PROGRAM = ("stamp.py", "main.py")
@@ -30,7 +30,7 @@ def find_port() -> str:
 
 
 class Port:
-    """It is found afresh at each opening, since it may come back under another name."""
+    """The Pico's serial port, found afresh at each opening since its name may change."""
 
     def __init__(self, path: str | None = None) -> None:
         self._path = path
@@ -50,6 +50,7 @@ class Port:
                 errno.EAGAIN: "Close the program that is using it.",
             }.get(error.errno or 0, "Check the port's name and the cable.")
             raise BadInputError(f"the Pico at {path} cannot be opened. {mend}") from None
+        log.info("opened the Pico at %s", path)
         return path
 
     def wait(self, seconds: float) -> None:
@@ -59,12 +60,12 @@ class Port:
         return self._serial.read(65_536) if self._serial else b""
 
     def discard(self) -> None:
-        with suppress(OSError):  # the next read will find that it has gone
+        with logged(OSError):  # the next read will find that it has gone
             while self.read():
                 pass
 
     def write(self, line: str) -> None:
-        """pyserial would wait for room. What is not heard is asked again."""
+        """Send a line if that needs no waiting. A request that is dropped is made again."""
         if self._serial and select.select([], [self._serial], [], 0)[1]:
             os.write(self._serial.fileno(), f"\n{line}\n".encode())
 

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from slapref.core.clock import MS, SECOND
 from slapref.core.errors import BadInputError
+from slapref.core.log import log
 from slapref.core.observations import Trouble
 from slapref.devices.pads.edges import Edge, News, Settling
 
@@ -26,7 +27,7 @@ PADS = {key: pad for keys in (LETTERS, DIGITS, JOYSTICK, GAMEPAD) for pad, key i
 
 
 def open_keys(path: Path) -> int | None:
-    """None if it has none of the pads' keys, as a mouse has not."""
+    """Open an input device, or return None if it has none of the pads' keys, like a mouse."""
     device = os.open(path, os.O_RDONLY | os.O_NONBLOCK)
     with suppress(OSError):
         keys = int.from_bytes(fcntl.ioctl(device, GET_KEYS, bytes(0x60)), "little")
@@ -56,14 +57,16 @@ class UsbPads:
             )
 
     def _scan(self) -> bool:
-        """Returns whether any device was forbidden."""
+        """Open any new devices, and return whether one was forbidden."""
         refused = False
         for path in set(self._folder.glob("event*")) - set(self._devices):
             try:
                 if (device := open_keys(path)) is not None:
+                    log.info("opened the keys at %s", path)
                     self._devices[path] = device
                     self._ready.register(device, selectors.EVENT_READ, path)
             except OSError as error:
+                log.info("cannot open %s: %s", path, error)
                 refused |= isinstance(error, PermissionError)
         return refused
 
@@ -76,7 +79,8 @@ class UsbPads:
         for key, _ in self._ready.select(0):
             try:
                 events = EVENT.iter_unpack(os.read(key.fd, EVENT.size * 1024))
-            except OSError:
+            except OSError as error:
+                log.warning("lost the keys at %s: %s", key.data, error)
                 self._drop(key.data)
                 troubles.append((Trouble.UNPLUGGED, None))
                 continue

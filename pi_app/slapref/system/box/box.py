@@ -1,23 +1,23 @@
-"""What the main loop sees of the service. All that can wait is done on a thread of its own."""
+"""The installed service's watchdog, address and hotspot. Slow work is done on a thread."""
 
 import os
 import sys
 import threading
 import time
-from contextlib import suppress
 from pathlib import Path
 
+from slapref.core.log import log, logged
 from slapref.core.network import home_address, local_name
 from slapref.system.box import directions, hotspot
 from slapref.system.box.nmcli import NetworkError
 from slapref.system.box.watchdog import Watchdog
 
-LOOK_S = 5.0
+POLL_S = 5.0
 ESTABLISHED = "01"
 
 
 def page_is_open(port: int) -> bool:
-    with suppress(OSError):
+    with logged(OSError):
         rows = (line.split() for line in Path("/proc/net/tcp").read_text().splitlines())
         return any(row[1].endswith(f":{port:04X}") and row[3] == ESTABLISHED for row in rows)
     return False
@@ -33,7 +33,7 @@ class Box:
         self._host, self._trouble = home_address(), ""
         self._playing = self._asked = False
         self._closing = threading.Event()
-        threading.Thread(target=self._look_after, name="box", daemon=True).start()
+        threading.Thread(target=self._watch_network, name="box", daemon=True).start()
 
     def beat(self, playing: bool) -> None:
         self._playing = playing
@@ -54,25 +54,26 @@ class Box:
         return "There is no network, and I cannot start a hotspot. Plug in a network cable."
 
     def close(self) -> None:
-        """The hotspot is left as it is, so that phones stay on it through a restart."""
+        """Stop, but leave the hotspot as it is, so that phones stay on it through a restart."""
         self._closing.set()
         self._watchdog.close()
 
-    def _look_after(self) -> None:
+    def _watch_network(self) -> None:
         while not self._closing.is_set():
             if self._name:
-                self._tend_hotspot()
-            with suppress(OSError):
+                self._update_hotspot()
+            with logged(OSError):
                 self._host = home_address()
-            self._closing.wait(LOOK_S)
+            self._closing.wait(POLL_S)
 
-    def _tend_hotspot(self) -> None:
+    def _update_hotspot(self) -> None:
         asked, self._asked = self._asked, False
         try:
             self._hotspot.step(time.monotonic(), self._playing, asked or page_is_open(self._port))
         except NetworkError as error:
             trouble = f"No hotspot: {error}. See 'The hotspot' in docs/box.md."
             if trouble != self._trouble:
+                log.warning("%s", trouble)
                 print(trouble, file=sys.stderr, flush=True)
             self._trouble = trouble
         else:

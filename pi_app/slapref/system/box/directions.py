@@ -4,7 +4,7 @@ import re
 
 
 def spelt(text: str) -> str:
-    """Digits one by one, with a breath after every three or four."""
+    """Spell out punctuation and digits, with a pause after every three or four."""
 
     def digits(number: re.Match[str]) -> str:
         size = 3 if len(number[0]) % 3 == 0 and len(number[0]) < 12 else 4

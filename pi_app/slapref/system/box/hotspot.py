@@ -1,5 +1,6 @@
-"""When the box offers its own Wi-Fi, and when it gives it up. Each step may take seconds."""
+"""Decides when the box offers its own Wi-Fi, and when it stops. A step may take seconds."""
 
+from slapref.core.log import log
 from slapref.system.box import nmcli
 
 ADDRESS = "10.42.0.1"  # as in its profile
@@ -32,5 +33,6 @@ class Hotspot:
 
     def _switch(self, on: bool, now: float) -> None:
         self._since = now  # so that a refusal is not tried again at once
+        log.info("switching the hotspot %s", "on" if on else "off")
         nmcli.switch(on)
         self.up, self._had_network = on, False

@@ -9,7 +9,7 @@ LONGEST_S = 40
 
 
 class NetworkError(Exception):
-    """Its message is NetworkManager's own."""
+    """NetworkManager failed, with a message of its own."""
 
 
 @dataclass(frozen=True)

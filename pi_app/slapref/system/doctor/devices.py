@@ -17,7 +17,7 @@ from slapref.vision.advice import advice
 from slapref.vision.detect.finder import Look, Window
 from slapref.vision.track.watcher import Box, cropped
 
-LOOK = 2 * SECOND
+WATCH_FOR = 2 * SECOND
 BUSY = " If slapref is running, open its page and press Doctor."
 
 
@@ -27,8 +27,9 @@ def camera(name: str, box: Box | None) -> tuple[list[Finding], Picture | None]:
         with closing(open_camera(name)) as opened:
             for frame in opened.frames():
                 times, picture = [*times, frame.t], frame.picture
-                lags += [time.monotonic_ns() - frame.t] * opened.live
-                if times[-1] - times[0] >= LOOK:
+                if opened.live:
+                    lags.append(time.monotonic_ns() - frame.t)
+                if times[-1] - times[0] >= WATCH_FOR:
                     break
         if picture is None or len(times) < 2:
             raise BadInputError("the camera gives no frames. Check its cable.")

@@ -1,4 +1,4 @@
-"""One line of the doctor's, and those about devices that someone else has measured."""
+"""The doctor's findings, and how measurements of the camera and pads become them."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -22,7 +22,7 @@ class Finding:
 
 
 def failed(check: str, message: str, state: Literal["doubtful", "bad"] = "bad") -> Finding:
-    """Our messages end with their mend."""
+    """Split an error's message into what was found and its mend."""
     found, stop, mend = message.partition(". ")
     return Finding(check, state, found + stop.strip(), mend)
 
@@ -57,4 +57,4 @@ def pads(kind: str, calibrated: bool, troubles: Sequence[str]) -> list[Finding]:
     if kind in ("gpio", "pico") and not calibrated:
         mend = "If they are piezos, run `slapref pads calibrate --players Ana,Ben`."
         return [Finding("pads", "doubtful", f"{kind}, not calibrated.", mend)]
-    return [Finding("pads", "good", f"{kind}{', calibrated' * calibrated}.")]
+    return [Finding("pads", "good", f"{kind}, calibrated." if calibrated else f"{kind}.")]

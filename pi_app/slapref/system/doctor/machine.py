@@ -15,6 +15,7 @@ import numpy as np
 from slapref.core import disk_space
 from slapref.core.errors import BadInputError
 from slapref.core.files import home, unwritable
+from slapref.core.log import log
 from slapref.devices.sound import LOUD_DB
 from slapref.devices.sound.microphone import Microphone
 from slapref.devices.sound.voice import Voice
@@ -44,18 +45,18 @@ def sound(shouts: bool) -> list[Finding]:
     return found
 
 
-def timed(work: Callable[[], object], times: int, share: float = 50) -> float:
-    """Milliseconds that this share of the runs took at most."""
+def timed(work: Callable[[], object], times: int, percentile: float = 50) -> float:
+    """Return a percentile of the time that some work takes, in milliseconds."""
     spans = []
     for _ in range(times):
         began = time.perf_counter()
         work()
         spans.append(time.perf_counter() - began)
-    return 1000 * float(np.percentile(spans, share))
+    return 1000 * float(np.percentile(spans, percentile))
 
 
 def model() -> list[Finding]:
-    """The networks must find a card that is drawn here, and are timed on it."""
+    """Check that the networks find a card that is drawn here, and time them on it."""
     picture = np.full((480, 640, 3), (60, 100, 50), np.uint8)
     cv2.rectangle(picture, (245, 135), (395, 345), (240, 240, 240), -1)
     for x, y in ((320, 190), (320, 240), (320, 290)):
@@ -71,18 +72,22 @@ def model() -> list[Finding]:
         reading = timed(lambda: reader.read(look, cards[0]), 15)
     except BadInputError as error:
         return [failed("model", str(error))]
-    except (OSError, ValueError, RuntimeError):
+    except (OSError, ValueError, RuntimeError) as error:
+        log.warning("a network did not load: %s", error)
         return [Finding("model", "bad", "a network's file is missing or damaged.", mend)]
     found = f"finding a card takes {finding:.1f} ms, and reading it {reading:.1f} ms."
-    slow = finding > SLOW_LOOK_MS
-    return [Finding("model", "doubtful" if slow else "good", found, "Close other programs." * slow)]
+    if finding > SLOW_LOOK_MS:
+        return [Finding("model", "doubtful", found, "Close other programs.")]
+    return [Finding("model", "good", found)]
 
 
 def latency() -> list[Finding]:
     late = max(0, timed(lambda: time.sleep(0.001), 300, 99) - 1)
-    found, slow = f"99% of the time the referee wakes within {late:.1f} ms.", late > SLOW_WAKING_MS
+    found = f"99% of the time the referee wakes within {late:.1f} ms."
+    if late <= SLOW_WAKING_MS:
+        return [Finding("latency", "good", found)]
     mend = "Calls will be late, though no less fair. Close other programs."
-    return [Finding("latency", "doubtful" if slow else "good", found, mend * slow)]
+    return [Finding("latency", "doubtful", found, mend)]
 
 
 def write_through(file: int) -> None:
@@ -105,7 +110,7 @@ def disk() -> list[Finding]:
 
 
 def throttling() -> int | None:
-    """A Pi 5 has no file for it."""
+    """Return a Pi's throttling flags, from their file or, on a Pi 5, from vcgencmd."""
     with suppress(OSError, ValueError):
         return int(THROTTLED.read_text(), 16)
     with suppress(OSError, ValueError, subprocess.SubprocessError):
@@ -131,7 +136,7 @@ def heat() -> list[Finding]:
     except (OSError, ValueError):
         return [Finding("heat", "unknown", "this computer does not report it.")]
     slowed = bool((throttling() or 0) & HOT_ONCE)
-    found = f"{degrees:.0f} °C{', and it has slowed itself down' * slowed}."
+    found = f"{degrees:.0f} °C, and it has slowed itself down." if slowed else f"{degrees:.0f} °C."
     if degrees < WARM_C and not slowed:
         return [Finding("heat", "good", found)]
     mend = "Fit a heatsink or a fan, and let air into the box."

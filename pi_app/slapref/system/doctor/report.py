@@ -11,6 +11,7 @@ from dataclasses import asdict
 from importlib import metadata
 from pathlib import Path
 
+from slapref.core import log
 from slapref.core.errors import BadInputError
 from slapref.core.files import home
 from slapref.storage import journal
@@ -18,7 +19,7 @@ from slapref.storage.versions import versions
 from slapref.system.doctor.findings import Finding
 
 FORMAT, MATCHES = 1, 3
-LOG = ("journalctl", "--unit=slapref", "--lines=500", "--no-pager", "--output=cat")
+SERVICE_LOG = ("journalctl", "--unit=slapref", "--lines=500", "--no-pager", "--output=cat")
 SECRET = ("PIN", "/#", "password", "\u2588", "\u2580", "\u2584")  # the last are a QR code's
 
 
@@ -34,7 +35,7 @@ def about(findings: Sequence[Finding]) -> bytes:
 
 def stored(pictures: bool) -> Iterator[tuple[str, bytes]]:
     for path in (home() / "settings.json", *home().glob("pads/*.json")):
-        with suppress(OSError):
+        with log.logged(OSError), suppress(FileNotFoundError):
             yield str(path.relative_to(home())), path.read_bytes()
     matches = [*journal.stored_matches().values()][-MATCHES:]
     for path in matches:
@@ -44,19 +45,27 @@ def stored(pictures: bool) -> Iterator[tuple[str, bytes]]:
             yield f"matches/{path.stem}.jsonl", "\n".join(map(json.dumps, record.entries)).encode()
         except BadInputError as error:
             yield f"matches/{path.stem}.txt", str(error).encode()
-    for path in matches[-1:] * pictures:
+    for path in matches[-1:] if pictures else ():
         for clip in path.with_suffix(".frames").glob("*.zip"):
             yield f"pictures/{clip.name}", clip.read_bytes()
-    with suppress(OSError, subprocess.SubprocessError):
-        lines = subprocess.run(LOG, capture_output=True, timeout=10, check=True).stdout.splitlines()
-        yield "log.txt", b"\n".join(x for x in lines if not any(s.encode() in x for s in SECRET))
+
+
+def logs() -> Iterator[tuple[str, bytes]]:
+    """Yield slapref's own log files, and what the installed service printed."""
+    for path in sorted(log.folder().glob("*.log*")):
+        with log.logged(OSError):
+            yield f"logs/{path.name}", path.read_bytes()
+    with log.logged(OSError, subprocess.SubprocessError), suppress(FileNotFoundError):
+        printed = subprocess.check_output(SERVICE_LOG, stderr=subprocess.DEVNULL, timeout=10)
+        lines = (x for x in printed.splitlines() if not any(s.encode() in x for s in SECRET))
+        yield "log.txt", b"\n".join(lines)
 
 
 def packed(findings: Sequence[Finding], pictures: bool = False, view: bytes = b"") -> bytes:
-    """`view` is a JPEG from the camera."""
+    """Return the report as a zip file. `view` is a JPEG from the camera."""
     data = io.BytesIO()
     with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as report:
-        for name, body in (("report.json", about(findings)), *stored(pictures)):
+        for name, body in (("report.json", about(findings)), *stored(pictures), *logs()):
             report.writestr(name, body)
         if pictures and view:
             report.writestr("pictures/camera.jpg", view)
