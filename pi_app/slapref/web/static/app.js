@@ -1,13 +1,13 @@
+import { client, start } from "./client.js";
 import { camera, seats } from "./devices.js";
 import { doctor } from "./doctor.js";
-import { draw } from "./draw.js";
 import { betweenGames, join, signature } from "./event.js";
 import { photoFinish } from "./finish.js";
 import { game } from "./game.js";
 import { history, summary } from "./history.js";
-import { home, invite, offer, pair, waiting } from "./home.js";
+import { home, invite, offer, pairing, waiting } from "./home.js";
 import { practice, rules } from "./rules.js";
-import { forget, request, send, state, withOwnChanges } from "./state.js";
+import { forget, send, state, withOwnChanges } from "./state.js";
 import { deck, review, teach } from "./teach.js";
 import { KEYS } from "./words.js";
 
@@ -29,11 +29,11 @@ const watching = location.pathname === "/watch";
 function screen(view) {
   const [, page, number, t] = location.hash.split("/");
   if (!view) return waiting("Looking for the referee…");
-  if (page === "pair" && !view.paired) return pair();
+  if (page === "pair" && !view.paired) return pairing();
   if (watching || !view.paired) {
     if (view.match) return game({ ...view, paired: false, watching });
     if (view.event && watching) return betweenGames({ ...view, paired: false });
-    return watching ? waiting("The game is being set up.") : pair();
+    return watching ? waiting("The game is being set up.") : pairing();
   }
   if (state.unsigned.length) return signature();
   if (page === "join") return join();
@@ -43,11 +43,9 @@ function screen(view) {
   return STAGES[view.stage](view);
 }
 
-state.draw = () => draw(screen(state.view), "the referee");
-
-function hear(view) {
+function receive(view) {
   const old = state.view;
-  if (old?.error && view.error?.[0] > old.error[0]) state.error = view.error[1];
+  if (old?.error && view.error?.[0] > old.error[0]) client.error = view.error[1];
   if (old?.stage !== view.stage || old?.match?.number !== view.match?.number) {
     Object.assign(state, { local: {}, unsigned: [] });
     forget();
@@ -55,18 +53,7 @@ function hear(view) {
   const spoken = document.getElementById("spoken");
   const said = view.match?.hint || view.match?.calls.at(-1)?.said || "";
   if (spoken.textContent !== said) spoken.textContent = said;
-  Object.assign(state, { view, online: true });
-  state.draw();
-}
-
-function connect() {
-  state.socket = new WebSocket(`ws://${location.host}/live`);
-  state.socket.onmessage = (message) => hear(withOwnChanges(JSON.parse(message.data)));
-  state.socket.onclose = () => {
-    state.online = false;
-    state.draw();
-    setTimeout(connect, 700);
-  };
+  state.view = withOwnChanges(view);
 }
 
 // The browser's own stamp goes with each key, so the network cannot reorder a race.
@@ -83,17 +70,6 @@ addEventListener("keydown", (event) => {
 addEventListener("hashchange", () => {
   state.local = {};
   forget();
-  if (!pairByLink()) state.draw();
 });
 
-function pairByLink() {
-  const key = location.hash.match(/^#(\w{32})$/)?.[1];
-  if (key) {
-    window.history.replaceState(null, "", location.pathname);
-    request("/pair", { method: "POST", body: key }).then(() => location.reload());
-  }
-  return key;
-}
-
-if (!pairByLink()) connect();
-state.draw();
+start("the referee", () => screen(state.view), receive);

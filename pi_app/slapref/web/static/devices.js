@@ -1,9 +1,9 @@
 // The first two steps of set-up: the camera, and the pads and who sits at them.
 
 import { aiming, badge, seating, sign } from "./art.js";
-import { button, field, h, select, textBox } from "./dom.js";
 import { step, troubles } from "./home.js";
 import { choose, go, remember, state } from "./state.js";
+import { button, html, panel, select, textBox } from "./ui.js";
 import { KEYS } from "./words.js";
 
 const ADVICE = {
@@ -37,7 +37,8 @@ export function preview() {
   const next = ({ target }) =>
     setTimeout(() => target.isConnected && remember({ frame: Date.now() }), 200);
   const src = `/api/preview.jpg?${state.local.frame ?? 0}`;
-  return h("img.preview", { src, alt: "What the camera sees", onload: next, onerror: next });
+  return html`
+    <img class="preview" src=${src} alt="What the camera sees" onload=${next} onerror=${next} />`;
 }
 
 function marker([width, height], box) {
@@ -55,119 +56,97 @@ function marker([width, height], box) {
     Math.abs(a - c),
     Math.abs(b - d),
   ];
-  const [x, y, w, tall] = state.local.marking ?? box;
-  return h(
-    "svg.marker",
-    {
-      viewBox: `0 0 ${width} ${height}`,
-      "aria-hidden": "true",
-      onpointerdown: (event) => {
-        event.currentTarget.setPointerCapture(event.pointerId);
-        remember({ from: spot(event) });
-      },
-      onpointermove: (e) =>
-        state.local.from && remember({ marking: between(state.local.from, spot(e)) }),
-      onpointerup: () => {
-        const { marking } = state.local;
-        if (marking && Math.min(marking[2], marking[3]) > height / 5) choose({ box: marking });
-        remember({ from: null, marking: null });
-      },
+  const { from, marking } = state.local;
+  const drag = {
+    onpointerdown(event) {
+      event.currentTarget.setPointerCapture(event.pointerId);
+      remember({ from: spot(event) });
     },
-    w > 0 && [
-      h("path", { d: `M0 0H${width}V${height}H0zM${x} ${y}v${tall}h${w}V${y}z` }),
-      h("rect", { x, y, width: w, height: tall }),
-    ],
-  );
+    onpointermove: (event) => from && remember({ marking: between(from, spot(event)) }),
+    onpointerup() {
+      if (marking && Math.min(marking[2], marking[3]) > height / 5) choose({ box: marking });
+      remember({ from: null, marking: null });
+    },
+  };
+  const [x, y, w, tall] = marking ?? box;
+  const outline = html`
+    <path d="M0 0H${width}V${height}H0zM${x} ${y}v${tall}h${w}V${y}z" />
+    <rect x=${x} y=${y} width=${w} height=${tall} />`;
+  return html`
+    <svg class="marker" viewBox="0 0 ${width} ${height}" aria-hidden="true" ...${drag}>
+      ${w > 0 && outline}
+    </svg>`;
 }
 
-const advised = ({ advice }) =>
-  h(
-    "ul.advice",
-    { "aria-live": "polite" },
-    advice.length
-      ? advice.map((key) => h("li", sign("note"), ADVICE[key]))
-      : h("li", sign("good"), "I can see the card well."),
-  );
+const advised = ({ advice }) => html`
+  <ul class="advice" aria-live="polite">
+    ${advice.map((key) => html`<li>${sign("note")}${ADVICE[key]}</li>`)}
+    ${!advice.length && html`<li>${sign("good")}I can see the card well.</li>`}
+  </ul>`;
 
-// Where Slam's piles and layouts must lie, drawn over what the camera sees.
-function places({ mat, sighting, preferences }) {
-  const [left, top, width, height] = preferences.box.length
-    ? preferences.box
-    : [0, 0, ...sighting.size];
+// Where the piles and layouts must lie, drawn over what the camera sees.
+function places({ mat, sighting, preferences: { box, players } }) {
+  const [left, top, width, height] = box.length ? box : [0, 0, ...sighting.size];
+  const size = sighting.size[1] / 16;
   const area = ([x0, y0, x1, y1], label) => {
     const [x, y] = [left + x0 * width, top + y0 * height];
-    const size = sighting.size[1] / 16;
-    return [
-      h("rect", { x, y, width: (x1 - x0) * width, height: (y1 - y0) * height }),
-      h("text", { x: x + size / 3, y: y + 1.1 * size, "font-size": size }, label),
-    ];
+    return html`
+      <rect x=${x} y=${y} width=${(x1 - x0) * width} height=${(y1 - y0) * height} />
+      <text x=${x + size / 3} y=${y + 1.1 * size} font-size=${size}>${label}</text>`;
   };
-  return h(
-    "svg.marker.places",
-    { viewBox: `0 0 ${sighting.size.join(" ")}`, "aria-hidden": "true" },
-    mat.piles.map((pile, seat) => area(pile, `Pile ${seat + 1}`)),
-    mat.layouts.map((layout, seat) => area(layout, preferences.players[seat]?.name ?? "")),
-  );
+  return html`
+    <div class="frame">
+      ${preview()}
+      <svg class="marker places" viewBox="0 0 ${sighting.size.join(" ")}" aria-hidden="true">
+        ${mat.piles.map((pile, seat) => area(pile, `Pile ${seat + 1}`))}
+        ${mat.layouts.map((layout, seat) => area(layout, players[seat]?.name ?? ""))}
+      </svg>
+    </div>
+    ${advised(sighting)}`;
 }
 
 export function slamView(view) {
-  const { sighting, preferences } = view;
-  const { players } = preferences;
-  return h(
-    ".panel",
-    h("h2", "The camera"),
-    players.length < 3 &&
-      field(
-        "It sees",
-        select(VIEWS, preferences.view, (view) => choose({ view })),
-      ),
-    field(
-      `In its picture, ${players[0]?.name ?? "the first player"} sits at the`,
-      select(SIDES, preferences.side, (side) => choose({ side })),
-    ),
-    sighting && view.mat && [h(".frame", preview(), places(view)), advised(sighting)],
-  );
+  const { players, side, view: seen } = view.preferences;
+  const sits = `In its picture, ${players[0]?.name ?? "the first player"} sits at the`;
+  const body = html`
+    ${players.length < 3 && select("It sees", VIEWS, seen, (view) => choose({ view }))}
+    ${select(sits, SIDES, side, (side) => choose({ side }))}
+    ${view.sighting && view.mat && places(view)}`;
+  return panel("The camera", body);
+}
+
+function framing(sighting, box) {
+  const [width, height] = sighting.size;
+  const middle = [0.15 * width, 0, 0.7 * width, height].map(Math.round);
+  return html`
+    <div class="panel">
+      <div class="frame">${preview()}${marker(sighting.size, box)}</div>
+      ${advised(sighting)}
+      <div class="row">
+        ${button("Only the middle", () => choose({ box: middle }))}
+        ${button("The whole view", () => choose({ box: [] }))}
+      </div>
+    </div>`;
 }
 
 export function camera(view) {
   const { sighting, preferences, simulated } = view;
-  const [width, height] = sighting?.size ?? [];
-  const middle = [0.15 * width, 0, 0.7 * width, height].map(Math.round);
-  return step(
-    "camera",
-    "camera",
-    "Aim the camera",
-    troubles(view),
-    h(
-      ".sides",
-      h(
-        ".panel",
-        aiming(),
-        h(
-          "p",
-          "Fix it straight above the pile. If anyone's own cards show, drag a box around the pile, with a card's length to spare.",
-        ),
-        !simulated &&
-          field(
-            "Camera",
-            select(CAMERAS, preferences.camera, (camera) => choose({ camera })),
-          ),
-      ),
-      sighting &&
-        h(
-          ".panel",
-          h(".frame", preview(), marker(sighting.size, preferences.box)),
-          advised(sighting),
-          h(
-            ".row",
-            button("Only the middle", () => choose({ box: middle })),
-            button("The whole view", () => choose({ box: [] })),
-          ),
-        ),
-    ),
-    button("Next", () => go("seats"), "go big"),
-    button("Doctor", () => go("doctor"), "quiet"),
-  );
+  const body = html`
+    ${troubles(view)}
+    <div class="sides">
+      <div class="panel">
+        ${aiming()}
+        <p>
+          Fix it straight above the pile. If anyone's own cards show, drag a box around the pile,
+          with a card's length to spare.
+        </p>
+        ${!simulated && select("Camera", CAMERAS, preferences.camera, (camera) => choose({ camera }))}
+      </div>
+      ${sighting && framing(sighting, preferences.box)}
+    </div>
+    ${button("Next", () => go("seats"), "go big")}
+    ${button("Doctor", () => go("doctor"), "quiet")}`;
+  return step("camera", "camera", "Aim the camera", body);
 }
 
 export function changePlayer(pad, changes) {
@@ -181,66 +160,48 @@ function seat(player, place, view) {
   const leave = () =>
     choose({ players: view.preferences.players.filter((one) => one.pad !== pad) });
   const where = view.pads.kind === "keyboard" ? `Key ${KEYS[pad]}` : `Pad ${pad + 1}`;
-  return h(
-    "li.panel.seat",
-    { "data-key": pad },
-    h(
-      ".who",
-      h("span.bounce", { "data-key": lastPad === pad && hits }, badge(pad)),
-      h("small", where, place === 0 && ", leads"),
-    ),
-    field(
-      "Name",
-      textBox(name, (name) => changePlayer(pad, { name }), { onfocus: (e) => e.target.select() }),
-    ),
-    field(
-      "Say it as",
-      textBox(player.say_as, (say_as) => changePlayer(pad, { say_as }), {
-        placeholder: "optional",
-      }),
-    ),
-    button("Leave", leave, "quiet", { "aria-label": `Leave: ${name}` }),
-  );
+  const selectAll = { onfocus: (event) => event.target.select() };
+  const optional = { placeholder: "optional" };
+  return html`
+    <li class="panel seat" key=${pad}>
+      <div class="who">
+        <span class="bounce" key=${lastPad === pad ? hits : "still"}>${badge(pad)}</span>
+        <small>${where}${place === 0 && ", leads"}</small>
+      </div>
+      ${textBox("Name", name, (name) => changePlayer(pad, { name }), selectAll)}
+      ${textBox("Say it as", player.say_as, (say_as) => changePlayer(pad, { say_as }), optional)}
+      ${button("Leave", leave, "quiet", { "aria-label": `Leave: ${name}` })}
+    </li>`;
 }
 
 export function seats(view) {
   const { players, pads, pins } = view.preferences;
   const keys = view.pads.kind === "keyboard";
+  const aboutKeys = html`
+    <p>
+      The keys are ${[...KEYS.slice(0, 6)].map((key) => html`<kbd>${key}</kbd>`)}. Keys are timed
+      less finely than pads, so slaps within ${view.pads.tie_ms} ms tie.
+    </p>`;
+  const body = html`
+    ${troubles(view)}
+    <div class="sides">
+      <div class="panel">
+        ${seating()}
+        <p>The leader goes first, then the player on their left, and so on round.</p>
+        ${keys && aboutKeys}
+        ${!view.simulated && select("We slap", DEVICES, pads, (pads) => choose({ pads, players: [] }))}
+        ${["gpio", "pico"].includes(pads) && select("They are", WIRINGS, pins, (pins) => choose({ pins }))}
+      </div>
+      <ol class="list">
+        ${players.map((player, place) => seat(player, place, view))}
+        ${players.length < 2 && html`<li class="empty">Waiting for a slap…</li>`}
+      </ol>
+    </div>
+    ${button("Next", () => go("deck"), "go big", { disabled: players.length < 2 })}`;
   return step(
     "seats",
     "seats",
-    keys ? "Press your key to take a seat" : "Slap your pad to take a seat",
-    troubles(view),
-    h(
-      ".sides",
-      h(
-        ".panel",
-        seating(),
-        h("p", "The leader goes first, then the player on their left, and so on round."),
-        keys &&
-          h(
-            "p",
-            "The keys are ",
-            [...KEYS.slice(0, 6)].map((key) => h("kbd", key)),
-            `. Keys are timed less finely than pads, so slaps within ${view.pads.tie_ms} ms tie.`,
-          ),
-        !view.simulated &&
-          field(
-            "We slap",
-            select(DEVICES, pads, (pads) => choose({ pads, players: [] })),
-          ),
-        ["gpio", "pico"].includes(pads) &&
-          field(
-            "They are",
-            select(WIRINGS, pins, (pins) => choose({ pins })),
-          ),
-      ),
-      h(
-        "ol.list",
-        players.map((player, place) => seat(player, place, view)),
-        players.length < 2 && h("li.empty", "Waiting for a slap…"),
-      ),
-    ),
-    button("Next", () => go("deck"), "go big", { disabled: players.length < 2 }),
+    `${keys ? "Press your key" : "Slap your pad"} to take a seat`,
+    body,
   );
 }

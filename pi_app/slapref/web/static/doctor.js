@@ -1,7 +1,6 @@
 import { sign } from "./art.js";
-import { button, h } from "./dom.js";
-import { page } from "./home.js";
 import { forget, go, loaded, remember, state } from "./state.js";
+import { button, html, link, page, tick } from "./ui.js";
 
 const STATES = {
   good: ["good", "Good"],
@@ -10,46 +9,31 @@ const STATES = {
   unknown: ["level", "Unknown"],
 };
 
+const finding = ({ check, state, found, mend }) => html`
+  <li>
+    ${sign(STATES[state][0])}
+    <span class="unseen">${STATES[state][1]}</span>
+    <p><b>${check}</b>: ${found}${mend && html`<b class="mend">${mend}</b>`}</p>
+  </li>`;
+
+const report = (findings, pictures) => html`
+  <ul class="panel findings">${findings.map(finding)}</ul>
+  <div class="panel">
+    <p>A bug report holds these findings, the settings, and the last three matches.</p>
+    ${tick("Add pictures", pictures, (pictures) => remember({ pictures }))}
+    ${link("Save a bug report", `/api/doctor/report?pictures=${pictures}`, "", { download: "" })}
+  </div>`;
+
+const CHECKING = html`
+  <p class="empty" role="status">Checking. Lay a card under the camera, and listen…</p>`;
+
 export function doctor() {
   const findings = loaded("/api/doctor");
-  const { pictures = false } = state.local;
-  const line = ({ check, state, found, mend }) =>
-    h(
-      "li",
-      sign(STATES[state][0]),
-      h("span.unseen", STATES[state][1]),
-      h("p", h("b", check), ": ", found, mend && h("b.mend", mend)),
-    );
-  const again = () => {
-    forget();
-    remember({});
-  };
-  const onchange = ({ target }) => remember({ pictures: target.checked });
-  return page(
-    "doctor",
-    "Doctor",
-    findings
-      ? h("ul.panel.findings", findings.map(line))
-      : h("p.empty", { role: "status" }, "Checking. Lay a card under the camera, and listen…"),
-    findings &&
-      h(
-        ".panel",
-        h("p", "A bug report holds these findings, the settings, and the last three matches."),
-        h(
-          "label.switch",
-          h("input", { type: "checkbox", checked: pictures, onchange }),
-          "Add pictures",
-        ),
-        h(
-          "a.button",
-          { href: `/api/doctor/report?pictures=${pictures}`, download: true },
-          "Save a bug report",
-        ),
-      ),
-    h(
-      ".row",
-      button("Check again", again),
-      button("Back", () => go("home"), "go"),
-    ),
-  );
+  const body = html`
+    ${findings ? report(findings, state.local.pictures ?? false) : CHECKING}
+    <div class="row">
+      ${button("Check again", forget)}
+      ${button("Back", () => go("home"), "go")}
+    </div>`;
+  return page("doctor", "Doctor", body);
 }

@@ -1,150 +1,116 @@
 // A table at a tournament: joining, the pad check, challenges, and an official's signature.
 
 import { badge, hand, sign } from "./art.js";
-import { button, field, h } from "./dom.js";
 import { photoFinish } from "./finish.js";
-import { banner, link, page, troubles } from "./home.js";
+import { banner, troubles, warning } from "./home.js";
 import { go, remember, send, sendSigned, state } from "./state.js";
+import { button, empty, field, html, input, link, page, panel, submitted } from "./ui.js";
 
 const REASONS = ["The photo finish shows it", "A card was misread", "A pad failed", "A miscount"];
 
-const form = (submit, ...body) =>
-  h(
-    "form.panel",
-    {
-      onsubmit: (event) => {
-        event.preventDefault();
-        submit(Object.fromEntries(new FormData(event.target)));
-      },
-    },
-    body,
-  );
-const input = (name, more) =>
-  h("input", { type: "text", name, autocomplete: "off", required: true, ...more });
-
-export const join = () =>
-  page(
-    "join",
-    "Join a tournament",
-    h("p.lead", "The arbiter's desk shows a code for each table."),
-    form(
-      ({ code }) => {
-        send({ do: "join", code });
-        location.hash = "";
-      },
-      field("Code", input("code", { autocapitalize: "characters", maxlength: 60 })),
-      h("button.go", { type: "submit" }, "Join"),
-    ),
-    link("Back", "#"),
-  );
+export function join() {
+  const giveCode = (data) => {
+    send({ do: "join", code: data.get("code") });
+    location.hash = "";
+  };
+  const body = html`
+    <p class="lead">The arbiter's desk shows a code for each table.</p>
+    <form class="panel" onsubmit=${submitted(giveCode)}>
+      ${field("Code", input("code", { autocapitalize: "characters", maxlength: 60 }))}
+      <button class="go">Join</button>
+    </form>
+    ${link("Back", "#")}`;
+  return page("join", "Join a tournament", body);
+}
 
 export function signature() {
   const routine = ({ do: what, words }) =>
     ["pause", "resume", "confirm", "leave"].includes(words?.[0] ?? what);
-  const close = (signed) => {
-    for (const command of state.unsigned.splice(0)) if (signed) send({ ...command, ...signed });
-    remember(signed ? {} : { fix: null });
+  const sign = (data) => {
+    for (const command of state.unsigned.splice(0))
+      send({ ...command, ...Object.fromEntries(data) });
+    remember({});
   };
-  return page(
-    "signature",
-    "Arbiter or steward",
-    form(
-      close,
-      field("PIN", input("pin", { type: "password", inputmode: "numeric", class: "pin" })),
-      !state.unsigned.every(routine) && [
-        field("Reason", input("reason", { list: "reasons", maxlength: 200 })),
-        h(
-          "datalist",
-          { id: "reasons" },
-          REASONS.map((reason) => h("option", reason)),
-        ),
-      ],
-      h("button.go", { type: "submit" }, "Sign"),
-    ),
-    button("Cancel", () => close(null)),
-  );
+  const cancel = () => {
+    state.unsigned = [];
+    remember({ fix: null });
+  };
+  const reason = html`
+    ${field("Reason", input("reason", { list: "reasons", maxlength: 200 }))}
+    <datalist id="reasons">${REASONS.map((reason) => html`<option>${reason}</option>`)}</datalist>`;
+  const body = html`
+    <form class="panel" onsubmit=${submitted(sign)}>
+      ${field("PIN", input("pin", { type: "password", inputmode: "numeric", class: "pin" }))}
+      ${!state.unsigned.every(routine) && reason}
+      <button class="go">Sign</button>
+    </form>
+    ${button("Cancel", cancel)}`;
+  return page("signature", "Arbiter or steward", body);
 }
 
 function lineTrouble({ line, unsent }) {
   const kept = unsent ? ` Results waiting to be sent: ${unsent}.` : "";
-  return line && h("p.warning", { role: "status" }, `${line} Play goes on.${kept}`);
+  return line && html`<p class="warning" role="status">${line} Play goes on.${kept}</p>`;
+}
+
+function padCheck({ pads, passed }) {
+  const seat = ([player, pad], place) => html`
+    <li>
+      ${badge(pad)}
+      <span>${player}, pad ${pad + 1}</span>
+      ${place < passed && html`${sign("good")}<small>works</small>`}
+      ${place === passed && html`${hand()}<small>slap now</small>`}
+    </li>`;
+  return panel("Take your seats for the pad check", html`<ul class="roll">${pads.map(seat)}</ul>`);
 }
 
 export function betweenGames(view) {
   const { name, table, title, check, trouble } = view.event;
-  const seat = ([player, pad], place) =>
-    h(
-      "li",
-      badge(pad),
-      h("span", `${player}, pad ${pad + 1}`),
-      place < check.passed && [sign("good"), h("small", "works")],
-      place === check.passed && [hand(), h("small", "slap now")],
-    );
-  return page(
-    "event",
-    `Table ${table}`,
-    h("p.lead", h("b", name), title && ` · ${title}`),
-    troubles(view),
-    trouble && h("p.warning", { role: "alert" }, trouble),
-    lineTrouble(view.event),
-    check
-      ? h(
-          ".panel",
-          h("h2", "Take your seats for the pad check"),
-          h("ul.roll", check.pads.map(seat)),
-        )
-      : h("p.empty", "Waiting for the next match…"),
-    view.paired &&
-      h(
-        ".menu",
-        button("Camera", () => go("camera")),
-        button("Pads", () => go("seats")),
-        button("Cards", () => go("deck")),
-        button("Doctor", () => go("doctor")),
-        link("Past matches", "#/matches"),
-        link("Add a phone or a TV", "#/invite"),
-        button("Leave the event", () => sendSigned({ do: "leave" })),
-      ),
-  );
+  const menu = html`
+    <div class="menu">
+      ${button("Camera", () => go("camera"))}
+      ${button("Pads", () => go("seats"))}
+      ${button("Cards", () => go("deck"))}
+      ${button("Doctor", () => go("doctor"))}
+      ${link("Past matches", "#/matches")}
+      ${link("Add a phone or a TV", "#/invite")}
+      ${button("Leave the event", () => sendSigned({ do: "leave" }))}
+    </div>`;
+  const body = html`
+    <p class="lead"><b>${name}</b>${title && ` · ${title}`}</p>
+    ${troubles(view)}
+    ${trouble && warning(trouble)}
+    ${lineTrouble(view.event)}
+    ${check ? padCheck(check) : empty("Waiting for the next match…")}
+    ${view.paired && menu}`;
+  return page("event", `Table ${table}`, body);
 }
 
 export function challengeNews({ match, event, paired }) {
   const { asking, open, left } = event.challenges;
+  if (open) {
+    const call = html`<p>${open.call}</p>`;
+    return banner("ask", "challenge", sign("ask"), `${open.player} challenges`, call);
+  }
   const claim = ({ name, pad }, seat) =>
     button([badge(pad), `${name} (${left[seat]} left)`], () => send({ do: "challenge", seat }));
-  if (open) {
-    const headline = `${open.player} challenges`;
-    return banner("ask", "challenge", sign("ask"), headline, h("p", open.call));
-  }
-  return (
-    asking &&
-    banner(
-      "ask",
-      "whose",
-      sign("ask"),
-      "A challenge!",
-      h("p", "Whose is it? Slap your pad."),
-      paired && h(".row", match.players.map(claim)),
-    )
-  );
+  const whose = html`
+    <p>Whose is it? Slap your pad.</p>
+    ${paired && html`<div class="row">${match.players.map(claim)}</div>`}`;
+  return asking && banner("ask", "whose", sign("ask"), "A challenge!", whose);
 }
 
 export function challenged({ match, event }) {
   const { player, t } = event.challenges.open;
-  const rule = (label, upheld) => button(label, () => sendSigned({ do: "rule", upheld }));
-  return photoFinish(
-    match.number,
-    t,
-    h(
-      ".panel",
-      h("h2", `${player} challenges this call`),
-      h(".row", rule("The call stands", false), rule(`${player} is right`, true)),
-    ),
-  );
+  const rulings = html`
+    <div class="row">
+      ${button("The call stands", () => sendSigned({ do: "rule", upheld: false }))}
+      ${button(`${player} is right`, () => sendSigned({ do: "rule", upheld: true }))}
+    </div>`;
+  return photoFinish(match.number, t, panel(`${player} challenges this call`, rulings));
 }
 
-export const eventFooter = ({ match, event, paired }) => [
-  lineTrouble(event),
-  h("span", event.title),
-  paired && match.phase !== "deal" && button("Challenge", () => send({ do: "challenge" })),
-];
+export const eventFooter = ({ match, event, paired }) => html`
+  ${lineTrouble(event)}
+  <span>${event.title}</span>
+  ${paired && match.phase !== "deal" && button("Challenge", () => send({ do: "challenge" }))}`;

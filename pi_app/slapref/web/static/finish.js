@@ -1,9 +1,9 @@
 // The photo finish: a call's frames, its cards, and every slap on one axis.
 
 import { badge, card, placed } from "./art.js";
-import { button, h } from "./dom.js";
-import { link, page } from "./home.js";
+import { button, h, page } from "./dom.js";
 import { correct, loaded, remember, state } from "./state.js";
+import { link } from "./ui.js";
 import { milliseconds, told } from "./words.js";
 
 const [WIDTH, EDGE, ROW] = [360, 22, 46];

@@ -1,8 +1,7 @@
 // Corrections. The game is paused while these screens are open.
 
 import { badge, card } from "./art.js";
-import { button, cards, h, stepper } from "./dom.js";
-import { page } from "./home.js";
+import { button, cards, h, page, stepper } from "./dom.js";
 import { correct, go, loaded, remember, state } from "./state.js";
 
 const STANDARD = [..."SHDC"].flatMap((suit) =>

@@ -4,9 +4,10 @@ import { badge, card, crown, hand, sign, slice, stack } from "./art.js";
 import { button, cards, h } from "./dom.js";
 import { challenged, challengeNews, eventFooter } from "./event.js";
 import { counts, fixes } from "./fix.js";
-import { banner, link, troubles } from "./home.js";
+import { banner, troubles } from "./home.js";
 import { centre, layOut, slamFixes, slamQuestion } from "./slam.js";
 import { correct, go, remember, send, sendSigned, state } from "./state.js";
+import { link } from "./ui.js";
 import { KEYS, milliseconds, minutes, told } from "./words.js";
 
 const SIGNS = {

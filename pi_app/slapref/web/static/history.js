@@ -1,9 +1,10 @@
 // Past matches, and how one went.
 
 import { badge, placed } from "./art.js";
-import { button, h } from "./dom.js";
-import { link, page } from "./home.js";
-import { loaded, remember, request, state } from "./state.js";
+import { request } from "./client.js";
+import { button, h, page } from "./dom.js";
+import { loaded, remember, state } from "./state.js";
+import { link } from "./ui.js";
 import { milliseconds, minutes, told } from "./words.js";
 
 const [WIDTH, HEIGHT, LEFT, RIGHT] = [360, 170, 28, 336];

@@ -1,6 +1,7 @@
 import { badge, padsOnly } from "./art.js";
-import { button, field, h } from "./dom.js";
-import { go, loaded, request, send, state } from "./state.js";
+import { pair } from "./client.js";
+import { go, loaded, send, state } from "./state.js";
+import { button, field, html, input, link, page, submitted } from "./ui.js";
 
 const STEPS = {
   camera: "Camera",
@@ -10,111 +11,97 @@ const STEPS = {
   practice: "Practice",
 };
 
-export const page = (key, title, ...body) =>
-  h("main.page", { "data-key": key }, h("h1", { tabindex: -1 }, title), body);
+export const banner = (kind, key, pictures, headline, ...lines) => html`
+  <section class="call ${kind}" key=${key}>
+    <div class="pictures">${pictures}</div>
+    <div class="words">${headline && html`<h2>${headline}</h2>`}${lines}</div>
+  </section>`;
 
-export const link = (label, href, kind = "") => h("a.button", { href, class: kind }, label);
-
-export const banner = (kind, key, picture, headline, ...lines) =>
-  h(
-    "section.call",
-    { class: kind, "data-key": key },
-    h(".pictures", picture),
-    h(".words", headline && h("h2", headline), lines),
-  );
-
-export function step(key, name, title, ...body) {
+// A page of the set-up, under the list of its steps.
+export function step(key, current, title, ...body) {
+  const { event, may_join, preferences } = state.view;
   const steps = Object.entries(STEPS).map(([stage, label], place) =>
-    button([h("b", place + 1), " ", h("span", label)], () => go(stage), "", {
-      "aria-current": stage === name && "step",
+    button(html`<b>${place + 1}</b> <span>${label}</span>`, () => go(stage), "", {
+      "aria-current": stage === current ? "step" : null,
       "aria-label": `${place + 1} ${label}`,
     }),
   );
-  const main = page(key, title, body);
-  if (state.view.event) main.append(button("Back to the event", () => go("home")));
-  else if (state.view.may_join && !state.view.preferences.set_up && name === "camera")
-    main.append(link("Join a tournament", "#/join", "quiet"));
-  main.prepend(h("nav.steps", { "aria-label": "Set-up" }, steps));
-  return main;
+  const mayJoin = !event && may_join && !preferences.set_up && current === "camera";
+  return html`
+    <main class="page" key=${key}>
+      <nav class="steps" aria-label="Set-up">${steps}</nav>
+      <h1 tabindex="-1">${title}</h1>
+      ${body}
+      ${event && button("Back to the event", () => go("home"))}
+      ${mayJoin && link("Join a tournament", "#/join", "quiet")}
+    </main>`;
 }
 
-export const troubles = (view) =>
-  Object.values(view.troubles ?? {}).map((trouble) => h("p.warning", { role: "alert" }, trouble));
+export const warning = (text) => html`<p class="warning" role="alert">${text}</p>`;
+export const troubles = (view) => Object.values(view.troubles ?? {}).map(warning);
 
-const logo = () => h("img.logo", { src: "/static/icon.svg", alt: "" });
-const roll = (players) =>
-  h(
-    "ul.roll",
-    players.map(([name, pad]) => h("li", badge(pad), h("span", name))),
-  );
+const TITLE = html`<img class="logo" src="/static/icon.svg" alt="" />slapref`;
 
-export const waiting = (why) => page("waiting", [logo(), "slapref"], padsOnly(), h("p.lead", why));
+const roll = (players) => html`
+  <ul class="roll">
+    ${players.map(([name, pad]) => html`<li>${badge(pad)}<span>${name}</span></li>`)}
+  </ul>`;
 
-export function pair() {
-  const onsubmit = async (event) => {
-    event.preventDefault();
-    if (await request("/pair", { method: "POST", body: event.target.pin.value })) {
-      location.hash = "";
-      location.reload();
-    }
+export const waiting = (why) =>
+  page("waiting", TITLE, html`${padsOnly()}<p class="lead">${why}</p>`);
+
+export function pairing() {
+  const givePin = async (data) => {
+    if (!(await pair(data.get("pin")))) return;
+    location.hash = "";
+    location.reload();
   };
-  const pin = h("input.pin", {
-    type: "text",
-    name: "pin",
-    inputmode: "numeric",
-    autocomplete: "off",
-    required: true,
-  });
-  return page(
-    "pair",
-    [logo(), "slapref"],
-    h(
-      "p.lead",
-      "To run the game from here, scan the QR code or give the PIN. Both are shown where slapref was started.",
-    ),
-    h("form.panel", { onsubmit }, field("PIN", pin), h("button.go", { type: "submit" }, "Pair")),
-    link("Just watch", "/watch"),
-  );
+  const body = html`
+    <p class="lead">
+      To run the game from here, scan the QR code or give the PIN. Both are shown where slapref was
+      started.
+    </p>
+    <form class="panel" onsubmit=${submitted(givePin)}>
+      ${field("PIN", input("pin", { class: "pin", inputmode: "numeric" }))}
+      <button class="go">Pair</button>
+    </form>
+    ${link("Just watch", "/watch")}`;
+  return page("pair", TITLE, body);
 }
 
 export function invite() {
   const { pin = "", address = "" } = loaded("/api/pairing") ?? {};
-  return page(
-    "invite",
-    "Add a phone or a TV",
-    h("img.code", { src: "/api/pairing.svg", alt: "A QR code that pairs a phone" }),
-    h("p.lead", "Scan this, or open ", h("b", address), " and give the PIN ", h("b", pin), "."),
-    h("p.lead", "A TV needs no PIN: ", h("b", `${address}/watch`)),
-    link("Back", "#"),
-  );
+  const body = html`
+    <img class="code" src="/api/pairing.svg" alt="A QR code that pairs a phone" />
+    <p class="lead">Scan this, or open <b>${address}</b> and give the PIN <b>${pin}</b>.</p>
+    <p class="lead">A TV needs no PIN: <b>${address}/watch</b></p>
+    ${link("Back", "#")}`;
+  return page("invite", "Add a phone or a TV", body);
 }
 
-export const home = (view) =>
-  page(
-    "home",
-    [logo(), "slapref"],
-    troubles(view),
-    roll(view.preferences.players.map(({ name, pad }) => [name, pad])),
-    button("Play", () => send({ do: "deal" }), "go big"),
-    h(
-      ".menu",
-      button("Players", () => go("seats")),
-      button("Game and rules", () => go("rules")),
-      button("Cards", () => go("deck")),
-      button("Camera", () => go("camera")),
-      link("Past matches", "#/matches"),
-      link("Add a phone or a TV", "#/invite"),
-      button("Doctor", () => go("doctor")),
-      view.may_join && link("Join a tournament", "#/join"),
-    ),
-  );
+export function home(view) {
+  const body = html`
+    ${troubles(view)}
+    ${roll(view.preferences.players.map(({ name, pad }) => [name, pad]))}
+    ${button("Play", () => send({ do: "deal" }), "go big")}
+    <div class="menu">
+      ${button("Players", () => go("seats"))}
+      ${button("Game and rules", () => go("rules"))}
+      ${button("Cards", () => go("deck"))}
+      ${button("Camera", () => go("camera"))}
+      ${link("Past matches", "#/matches")}
+      ${link("Add a phone or a TV", "#/invite")}
+      ${button("Doctor", () => go("doctor"))}
+      ${view.may_join && link("Join a tournament", "#/join")}
+    </div>`;
+  return page("home", TITLE, body);
+}
 
-export const offer = (view) =>
-  page(
-    "offer",
-    "Go on with the last game?",
-    h("p.lead", "It was cut short. Every call that was made is kept."),
-    roll(view.offer.players),
-    button("Go on with it", () => send({ do: "resume" }), "go big"),
-    button("Start afresh", () => go("home")),
-  );
+export function offer(view) {
+  const body = html`
+    <p class="lead">It was cut short. Every call that was made is kept.</p>
+    ${roll(view.offer.players)}
+    ${button("Go on with it", () => send({ do: "resume" }), "go big")}
+    ${button("Start afresh", () => go("home"))}`;
+  return page("offer", "Go on with the last game?", body);
+}

@@ -1,10 +1,11 @@
 // What the game screen shows of Slam: the centre piles, how to lay out, and its own corrections.
 
 import { badge, card, hand, layout, sign, slice } from "./art.js";
-import { button, cards, h } from "./dom.js";
+import { button, cards, h, page } from "./dom.js";
 import { back, byPlayer, done, lastResorts, pickCard, section } from "./fix.js";
-import { banner, link, page } from "./home.js";
+import { banner } from "./home.js";
 import { correct, remember, send, state } from "./state.js";
+import { link } from "./ui.js";
 
 const [PLACES, LAYOUT] = [5, 15];
 

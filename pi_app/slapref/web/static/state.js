@@ -1,13 +1,14 @@
 // What the referee last said, what only this browser knows, and the ways to ask for more.
 
-export const state = { view: null, online: false, socket: null, error: "", local: {}, draw: null };
-state.unsigned = [];
+import { client, redraw, request } from "./client.js";
+
+export const state = { view: null, local: {}, unsigned: [] };
 const fetched = new Map();
 const unheard = new Map();
 
 export function send(command) {
-  state.error = "";
-  if (state.online) state.socket.send(JSON.stringify(command));
+  client.error = "";
+  if (client.online) client.socket.send(JSON.stringify(command));
 }
 
 // At an event's table these wait in `unsigned` for an official's PIN and reason.
@@ -16,7 +17,7 @@ export function sendSigned(command) {
   const inPlay = match && match.phase !== "deal";
   if (!event || !(inPlay || (command.do === "leave" && event.title))) return send(command);
   state.unsigned.push(command);
-  state.draw();
+  redraw();
 }
 
 export const go = (stage) => sendSigned({ do: "go", stage });
@@ -28,11 +29,11 @@ export function choose(changes) {
   Object.assign(state.view.preferences, changes);
   unheard.set(receipt, changes);
   send({ do: "set", changes, receipt });
-  state.draw();
+  redraw();
 }
 
 export function withOwnChanges(view) {
-  if (!state.online) unheard.clear();
+  if (!client.online) unheard.clear();
   for (const receipt of view.receipts ?? []) unheard.delete(receipt);
   if (view.preferences) Object.assign(view.preferences, ...unheard.values());
   return view;
@@ -40,20 +41,7 @@ export function withOwnChanges(view) {
 
 export function remember(changes) {
   Object.assign(state.local, changes);
-  state.draw();
-}
-
-export function complain(error) {
-  state.error = error;
-  state.draw();
-}
-
-export async function request(path, options) {
-  const response = await fetch(path, options).catch(() => null);
-  const answer = await response?.json().catch(() => null);
-  if (response?.ok) return answer ?? true;
-  complain(typeof answer?.detail === "string" ? answer.detail : "that did not work. Try again.");
-  return null;
+  redraw();
 }
 
 // Null until it has come; then the page is drawn again.
@@ -62,10 +50,13 @@ export function loaded(path, again = false) {
     fetched.set(path, fetched.get(path) ?? null);
     request(path).then((answer) => {
       fetched.set(path, answer);
-      state.draw();
+      redraw();
     });
   }
   return fetched.get(path);
 }
 
-export const forget = () => fetched.clear();
+export function forget() {
+  fetched.clear();
+  redraw();
+}

@@ -1,10 +1,12 @@
 // Choosing a deck, and teaching one under the camera.
 
 import { card, flipping } from "./art.js";
+import { request } from "./client.js";
 import { preview } from "./devices.js";
-import { button, cards, field, h, select, stepper, textBox } from "./dom.js";
 import { step, troubles } from "./home.js";
-import { choose, forget, go, loaded, remember, request, send, state } from "./state.js";
+import { choose, forget, go, loaded, remember, send, state } from "./state.js";
+import * as ui from "./ui.js";
+import { button, count, html, link, showing } from "./ui.js";
 
 const FULL_DECK = 55;
 const PRINTED = "print-and-play";
@@ -16,8 +18,7 @@ const ROLES = [
 ];
 const path = (name) => `/api/decks/${encodeURIComponent(name)}`;
 
-async function importDeck({ target }) {
-  const [file] = target.files;
+async function importDeck(file) {
   const name = file.name
     .replace(/\.zip$/i, "")
     .replace(/[^\p{L}\p{N} '.-]/gu, "")
@@ -26,24 +27,19 @@ async function importDeck({ target }) {
   if (await request(`${path(name || "deck")}/file`, { method: "PUT", body: file })) {
     choose({ deck: name || "deck", game: "slamwich" });
   }
-  target.value = "";
 }
 
-function option(name, label, game, chosen, kinds, ...more) {
+function option(name, label, game, chosen, kinds, actions) {
   const onchange = () => choose({ deck: name, game });
-  return h(
-    "li.panel.deck",
-    h(
-      "label",
-      h("input", { type: "radio", name: "deck", checked: name === chosen, onchange }),
-      h("b", label),
-    ),
-    h(
-      ".fan",
-      kinds.slice(0, 5).map((kind) => card(name, kind)),
-    ),
-    more,
-  );
+  return html`
+    <li class="panel deck" key=${name}>
+      <label>
+        <input type="radio" name="deck" checked=${name === chosen} onchange=${onchange} />
+        <b>${label}</b>
+      </label>
+      <div class="fan">${kinds.slice(0, 5).map((kind) => card(name, kind))}</div>
+      ${actions}
+    </li>`;
 }
 
 function ownDeck(name, view, chosen) {
@@ -54,17 +50,15 @@ function ownDeck(name, view, chosen) {
     }
     remember({ deletingDeck: null });
   };
-  const actions =
-    state.local.deletingDeck === name
-      ? [
-          button("Keep", () => remember({ deletingDeck: null })),
-          button("Delete for good", remove, "danger"),
-        ]
-      : [
-          h("a.button.quiet", { href: `${path(name)}/file`, download: `${name}.zip` }, "Export"),
-          button("Delete", () => remember({ deletingDeck: name }), "quiet"),
-        ];
-  return option(name, name, "slamwich", chosen, loaded(path(name)) ?? [], h(".row", actions));
+  const usual = html`
+    ${link("Export", `${path(name)}/file`, "quiet", { download: `${name}.zip` })}
+    ${button("Delete", () => remember({ deletingDeck: name }), "quiet")}`;
+  const confirming = html`
+    ${button("Keep", () => remember({ deletingDeck: null }))}
+    ${button("Delete for good", remove, "danger")}`;
+  const actions = html`
+    <div class="row">${state.local.deletingDeck === name ? confirming : usual}</div>`;
+  return option(name, name, "slamwich", chosen, loaded(path(name)) ?? [], actions);
 }
 
 // What the referee plays with if nothing is chosen.
@@ -80,81 +74,55 @@ export function deck(view) {
     if (!view.preferences.deck) choose({ deck: chosen });
     go("rules");
   };
-  return step(
-    "deck",
-    "deck",
-    "Which cards?",
-    h(
-      ".sides",
-      h(
-        ".panel",
-        flipping(),
-        h(
-          "p",
-          "Every edition of Slamwich has its own pictures. Show me yours once: it takes about a minute.",
-        ),
-        button("Teach a deck", () => go("teach"), taught.length ? "" : "go"),
-        field("Or import one", h("input", { type: "file", accept: ".zip", onchange: importDeck })),
-      ),
-      h(
-        "ul.list",
-        taught,
-        option(
-          PRINTED,
-          "slapref's own sandwich cards",
-          "slamwich",
-          chosen,
-          ["tomato", "cheese", "sardine", "thief-fox", "muncher-2"],
-          h("a.button.quiet", { href: `/static/${PRINTED}.pdf`, download: true }, "Print them"),
-        ),
-        option(
-          "standard",
-          "Standard cards",
-          view.preferences.game === "slamwich" ? "ratscrew" : view.preferences.game,
-          chosen,
-          ["AS", "10H", "QD"],
-        ),
-      ),
-    ),
-    button("Next", next, "go big", { disabled: !chosen }),
-  );
+  const print = link("Print them", `/static/${PRINTED}.pdf`, "quiet", { download: "" });
+  const samples = ["tomato", "cheese", "sardine", "thief-fox", "muncher-2"];
+  const standardGame = view.preferences.game === "slamwich" ? "ratscrew" : view.preferences.game;
+  const body = html`
+    <div class="sides">
+      <div class="panel">
+        ${flipping()}
+        <p>
+          Every edition of Slamwich has its own pictures. Show me yours once: it takes about a minute.
+        </p>
+        ${button("Teach a deck", () => go("teach"), taught.length ? "" : "go")}
+        ${ui.filePicker("Or import one", ".zip", importDeck)}
+      </div>
+      <ul class="list">
+        ${taught}
+        ${option(PRINTED, "slapref's own sandwich cards", "slamwich", chosen, samples, print)}
+        ${option("standard", "Standard cards", standardGame, chosen, ["AS", "10H", "QD"])}
+      </ul>
+    </div>
+    ${button("Next", next, "go big", { disabled: !chosen })}`;
+  return step("deck", "deck", "Which cards?", body);
 }
 
 const total = (groups) =>
   groups.reduce((sum, group) => sum + (group.kind === "back" ? 0 : group.count), 0);
 const shot = (draft, number, alt = "") =>
-  h("img", { src: `/api/taught/${number}.png?${draft.folder}`, alt });
+  html`<img src="/api/taught/${number}.png?${draft.folder}" alt=${alt} />`;
 
 export function teach(view) {
   const { draft } = view;
-  return step(
-    "teach",
-    "deck",
-    "Flip through the deck",
-    troubles(view),
-    h(
-      ".sides",
-      h(
-        ".panel",
-        h(".frame", preview()),
-        h(
-          "p",
-          "Flip each card onto the pile as you would in a game, and take your hand away. Clear the pile whenever you like.",
-        ),
-      ),
-      h(
-        ".panel",
-        h("p.tally", { "aria-live": "polite" }, cards(total(draft.groups))),
-        h(
-          ".shots",
-          draft.groups.map((group) =>
-            h(".shot", shot(draft, group.cards[0]), h("b", `×${group.count}`)),
-          ),
-        ),
-      ),
-    ),
-    button("That is all of them", () => go("review"), "go big", { disabled: !draft.groups.length }),
-  );
+  const seen = (group) =>
+    html`<div class="shot">${shot(draft, group.cards[0])}<b>×${group.count}</b></div>`;
+  const body = html`
+    ${troubles(view)}
+    <div class="sides">
+      <div class="panel">
+        <div class="frame">${preview()}</div>
+        <p>
+          Flip each card onto the pile as you would in a game, and take your hand away. Clear the
+          pile whenever you like.
+        </p>
+      </div>
+      <div class="panel">
+        <p class="tally" aria-live="polite">${count(total(draft.groups), "card")}</p>
+        <div class="shots">${draft.groups.map(seen)}</div>
+      </div>
+    </div>
+    ${button("That is all of them", () => go("review"), "go big", { disabled: !draft.groups.length })}`;
+  return step("teach", "deck", "Flip through the deck", body);
 }
 
 function groupCard(group, draft) {
@@ -177,83 +145,51 @@ function groupCard(group, draft) {
       () => edit({ split: number }),
       "thumb",
     );
-  return h(
-    "li.panel.group",
-    { "data-key": group.id, class: merging === group.id && "chosen" },
-    h(".shot", shot(draft, group.cards[0], group.kind)),
-    group.alike && h("small.warning", "Looks like another. Check it."),
-    field(
-      "This is",
-      select(ROLES, role, (kind) => edit({ kind: named(kind) })),
-    ),
-    role === "food" &&
-      field(
-        "Name",
-        textBox(/^food-\d+$/.test(group.kind) ? "" : group.kind, (kind) => edit({ kind }), {
-          placeholder: "optional",
-        }),
-      ),
-    stepper("of these", group.count, (count) => edit({ count }), 1),
-    merging
-      ? button(
-          merging === group.id ? "Cancel" : "Same as this",
-          merge,
-          merging === group.id ? "" : "go",
-        )
-      : h(
-          "details",
-          h("summary", "Not right?"),
-          group.cards.length > 1 && [
-            h("small", "Tap one that does not belong:"),
-            h(".thumbs", group.cards.map(split)),
-          ],
-          button("Same as another", merge),
-          button("Reshoot", reshoot),
-          button("Leave out", () => edit({ drop: true })),
-        ),
-  );
+  const splits = html`
+    <small>Tap one that does not belong:</small>
+    <div class="thumbs">${group.cards.map(split)}</div>`;
+  const mends = html`
+    <details>
+      <summary>Not right?</summary>
+      ${group.cards.length > 1 && splits}
+      ${button("Same as another", merge)}
+      ${button("Reshoot", reshoot)}
+      ${button("Leave out", () => edit({ drop: true }))}
+    </details>`;
+  const chosen = merging === group.id;
+  const mergeButton = chosen ? button("Cancel", merge) : button("Same as this", merge, "go");
+  const name = /^food-\d+$/.test(group.kind) ? "" : group.kind;
+  return html`
+    <li class="panel group ${chosen ? "chosen" : ""}" key=${group.id}>
+      <div class="shot">${shot(draft, group.cards[0], group.kind)}</div>
+      ${group.alike && html`<small class="warning">Looks like another. Check it.</small>`}
+      ${ui.select("This is", ROLES, role, (kind) => edit({ kind: named(kind) }))}
+      ${role === "food" && ui.textBox("Name", name, (kind) => edit({ kind }), { placeholder: "optional" })}
+      ${ui.stepper("of these", group.count, (count) => edit({ count }), 1)}
+      ${merging ? mergeButton : mends}
+    </li>`;
 }
 
 export function review({ draft }) {
-  const count = total(draft.groups);
-  const has = (role) => draft.groups.some((group) => group.kind.startsWith(role));
-  const onsubmit = (event) => {
-    event.preventDefault();
-    send({ do: "keep", name: event.target.deck.value });
-  };
-  return step(
-    "review",
-    "deck",
-    "Mark the Thieves and Munchers",
-    count !== FULL_DECK &&
-      h(
-        "p.warning",
-        `That is ${cards(count)}, and Slamwich has ${FULL_DECK}. Put the counts right, or flip any that are missing.`,
-      ),
-    h(
-      "ul.groups",
-      draft.groups.map((group) => groupCard(group, draft)),
-    ),
-    h(
-      "form.panel",
-      { onsubmit },
-      !(has("thief") && has("muncher")) &&
-        h("p.warning", `No ${has("thief") ? "Muncher" : "Thief"} is marked yet.`),
-      field(
-        "Call this deck",
-        h("input", {
-          type: "text",
-          name: "deck",
-          value: "Slamwich",
-          maxlength: 40,
-          required: true,
-        }),
-      ),
-      h(
-        ".row",
-        button("Flip more cards", () => go("teach")),
-        h("button.go", { type: "submit" }, "Keep the deck"),
-      ),
-    ),
-  );
+  const cards = total(draft.groups);
+  const has = (role) => draft.groups.some((group) => group.kind.startsWith(role.toLowerCase()));
+  const unmarked = ["Thief", "Muncher"].find((role) => !has(role));
+  const keep = (data) => send({ do: "keep", name: data.get("deck") });
+  const miscount = html`
+    <p class="warning">
+      That is ${count(cards, "card")}, and Slamwich has ${FULL_DECK}. Put the counts right, or flip
+      any that are missing.
+    </p>`;
+  const body = html`
+    ${cards !== FULL_DECK && miscount}
+    <ul class="groups">${draft.groups.map((group) => groupCard(group, draft))}</ul>
+    <form class="panel" onsubmit=${ui.submitted(keep)}>
+      ${unmarked && html`<p class="warning">No ${unmarked} is marked yet.</p>`}
+      ${ui.field("Call this deck", ui.input("deck", { ref: showing("Slamwich"), maxlength: 40 }))}
+      <div class="row">
+        ${button("Flip more cards", () => go("teach"))}
+        <button class="go">Keep the deck</button>
+      </div>
+    </form>`;
+  return step("review", "deck", "Mark the Thieves and Munchers", body);
 }

@@ -56,5 +56,4 @@ export function told(call) {
 }
 
 export const milliseconds = (ms) => `${ms < 10 ? ms.toFixed(1) : Math.round(ms)} ms`;
-export const minutes = (s) =>
-  `${Math.floor(s / 60)}:${String(Math.floor(s % 60)).padStart(2, "0")}`;
+export { minutes } from "./ui.js";

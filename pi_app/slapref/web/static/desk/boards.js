@@ -1,7 +1,6 @@
 // Scores, standings and brackets, as both the arbiter and the hall see them.
 
-import { h } from "../dom.js";
-import { count, empty, grid, link, ordinal } from "./parts.js";
+import { count, empty, html, link, minutes } from "../ui.js";
 
 const PHASES = {
   "pad-check": "Checking pads",
@@ -14,6 +13,7 @@ const PHASES = {
   silent: "Not heard",
 };
 const BRACKET_ROWS = 16;
+export const SUDDEN_DEATH = "A draw that decides who goes through is settled by sudden death.";
 
 export function progress(event) {
   if (!event.started) return `${count(event.players.length, "player")}, not started`;
@@ -22,31 +22,45 @@ export function progress(event) {
   return event.rounds[event.round - 1] + (system !== "knockout" && rounds ? ` of ${rounds}` : "");
 }
 
-export const champions = ({ champions }) =>
-  champions.length > 0 &&
-  h(
-    "p.champion",
-    `${champions.length > 1 ? "Joint champions" : "Champion"}: ${champions.join(", ")}`,
-  );
+export const ordinal = (place) => `${place}${["st", "nd", "rd"][place - 1] ?? "th"}`;
 
-const clock = (s) => `${Math.floor(s / 60)}:${String(s % 60).padStart(2, "0")}`;
+export const placed = ({ players, places }) =>
+  places
+    .map((place, seat) => `${players[seat] ?? `Seat ${seat + 1}`} ${ordinal(place)}`)
+    .join(", ");
+
+export const grid = (label, kind, headings, rows) => html`
+  <div class="scrolls" tabindex="0" role="group" aria-label=${label}>
+    <table class=${kind}>
+      <thead><tr>${headings.map((heading) => html`<th scope="col">${heading}</th>`)}</tr></thead>
+      <tbody>
+        ${rows.map((cells) => html`<tr>${cells.map((cell) => html`<td>${cell}</td>`)}</tr>`)}
+      </tbody>
+    </table>
+  </div>`;
+
+export function champions({ champions }) {
+  const title = champions.length > 1 ? "Joint champions" : "Champion";
+  return champions.length > 0 && html`<p class="champion">${title}: ${champions.join(", ")}</p>`;
+}
+
+export const tiles = (items, tile, linked) =>
+  html`<div class="tiles">${items.map((item) => tile(item, linked))}</div>`;
 
 export function scoreCard(score, linked) {
-  const line = (name, seat) =>
-    h(
-      "li",
-      h("span", name),
-      score.points.some(Boolean) && h("small", `${score.points[seat]} pt`),
-      score.hands.length > 0 && h("b", score.hands[seat], h("span.unseen", " cards")),
-    );
-  const time = score.left_s === null ? "" : ` ${clock(score.left_s)}`;
-  return h(
-    linked ? "a.tile" : ".tile",
-    { class: score.phase, href: linked && `#/match/${score.match}` },
-    h(".top", h("b", `Table ${score.table}`), h("small", PHASES[score.phase] + time)),
-    h("ul", score.players.map(line)),
-    h("small", score.title),
-  );
+  const line = (name, seat) => html`
+    <li>
+      <span>${name}</span>
+      ${score.points.some(Boolean) && html`<small>${score.points[seat]} pt</small>`}
+      ${score.hands.length > 0 && html`<b>${score.hands[seat]}<span class="unseen"> cards</span></b>`}
+    </li>`;
+  const time = score.left_s === null ? "" : ` ${minutes(score.left_s)}`;
+  return html`
+    <${linked ? "a" : "div"} class="tile ${score.phase}" href=${linked && `#/match/${score.match}`}>
+      <div class="top"><b>Table ${score.table}</b><small>${PHASES[score.phase]}${time}</small></div>
+      <ul>${score.players.map(line)}</ul>
+      <small>${score.title}</small>
+    <//>`;
 }
 
 function status(match) {
@@ -58,22 +72,21 @@ function status(match) {
 }
 
 export function matchCard(match, linked) {
-  const player = (name, seat) =>
-    h(
-      "li",
-      { class: (match.through.includes(name) || match.places[seat] === 1) && "won" },
-      h(match.gone.includes(name) ? "s" : "span", name),
-      match.places.length > 1 && h("b", ordinal(match.places[seat])),
-    );
+  const player = (name, seat) => html`
+    <li class=${match.through.includes(name) || match.places[seat] === 1 ? "won" : ""}>
+      <${match.gone.includes(name) ? "s" : "span"}>${name}<//>
+      ${match.places.length > 1 && html`<b>${ordinal(match.places[seat])}</b>`}
+    </li>`;
   const feed = ({ name, match, place }) =>
-    h("li", name ? h("span", name) : h("small", `${ordinal(place)} in match ${match}`));
+    name
+      ? html`<li><span>${name}</span></li>`
+      : html`<li><small>${ordinal(place)} in match ${match}</small></li>`;
   const open = linked && match.players.length > 1;
-  return h(
-    open ? "a.tile" : ".tile",
-    { href: open && `#/match/${match.number}` },
-    h(".top", h("small", `Match ${match.number}`), h("small", status(match))),
-    h("ul", match.players.length ? match.players.map(player) : match.feeds.map(feed)),
-  );
+  return html`
+    <${open ? "a" : "div"} class="tile" href=${open && `#/match/${match.number}`}>
+      <div class="top"><small>Match ${match.number}</small><small>${status(match)}</small></div>
+      <ul>${match.players.length ? match.players.map(player) : match.feeds.map(feed)}</ul>
+    <//>`;
 }
 
 export const ofRound = (event, round) => event.matches.filter((match) => match.round === round);
@@ -83,41 +96,37 @@ export const treeStart = (event, rows = BRACKET_ROWS) =>
   1 + event.rounds.findIndex((_, index) => ofRound(event, index + 1).length <= rows);
 
 export function bracket(event, linked, first = treeStart(event)) {
-  const column = (name, index) =>
-    h(
-      "section",
-      h("h2", name),
-      h(
-        ".branches",
-        ofRound(event, first + index).map((match) => h("div", matchCard(match, linked))),
-      ),
-    );
+  const column = (name, index) => html`
+    <section>
+      <h2>${name}</h2>
+      <div class="branches">
+        ${ofRound(event, first + index).map((match) => html`<div>${matchCard(match, linked)}</div>`)}
+      </div>
+    </section>`;
   // Only at tables of two does each match come from the pair beside it.
-  const kind = event.plan.seats === 2 && "pairs";
-  const more = { class: kind, tabindex: 0, role: "group", "aria-label": "Bracket" };
-  return h(".scrolls.bracket", more, event.rounds.slice(first - 1).map(column));
+  const kind = event.plan.seats === 2 ? "pairs" : "";
+  return html`
+    <div class="scrolls bracket ${kind}" tabindex="0" role="group" aria-label="Bracket">
+      ${event.rounds.slice(first - 1).map(column)}
+    </div>`;
 }
 
 export function standings(event, rows = event.standings) {
   const knockout = event.plan.system === "knockout";
   const cells = (row) => [
     row.rank,
-    [h("b", row.name), h("small", ` ${row.club}${row.withdrawn ? " (withdrawn)" : ""}`)],
+    html`<b>${row.name}</b><small> ${row.club}${row.withdrawn && " (withdrawn)"}</small>`,
     ...(knockout
       ? [event.rounds[row.reached - 1]]
-      : [h("b", row.points), row.played, ...row.tie_breaks]),
+      : [html`<b>${row.points}</b>`, row.played, ...row.tie_breaks]),
   ];
   const headings = knockout ? ["Reached"] : ["Points", "Played", ...event.tie_breaks];
-  return grid("Standings", ["Rank", "Player", ...headings], rows.map(cells), "standings");
+  const tieBreaks = event.tie_breaks.join(", then ").toLowerCase();
+  const scoring = `Points by place: ${event.plan.points.join(", ")}. Tie-breaks: ${tieBreaks}.`;
+  return html`
+    ${grid("Standings", "standings", ["Rank", "Player", ...headings], rows.map(cells))}
+    <p class="caption">${knockout ? SUDDEN_DEATH : scoring}</p>`;
 }
-
-export const tieBreaks = ({ plan, tie_breaks }) =>
-  h(
-    "p.caption",
-    plan.system === "knockout"
-      ? "A draw that decides who goes through is settled by sudden death."
-      : `Points by place: ${plan.points.join(", ")}. Tie-breaks: ${tie_breaks.join(", then ").toLowerCase()}.`,
-  );
 
 export const downloads = (event) => [
   link("Standings as CSV", `/api/standings.csv?event=${event.id}`),
@@ -126,10 +135,11 @@ export const downloads = (event) => [
 
 export function standingsPage(event) {
   if (!event.started) return empty("There are standings once the event has started.");
-  return [
-    champions(event),
-    h(".row", downloads(event), link("Open the projector", "/watch", { target: "_blank" })),
-    standings(event),
-    tieBreaks(event),
-  ];
+  return html`
+    ${champions(event)}
+    <div class="row">
+      ${downloads(event)}
+      ${link("Open the projector", "/watch", "", { target: "_blank" })}
+    </div>
+    ${standings(event)}`;
 }

@@ -1,9 +1,10 @@
 // How the event is to be played. Each change is saved as it is made.
 
-import { field, h, select, textBox } from "../dom.js";
-import { complain, state } from "../state.js";
+import { complain } from "../client.js";
+import { edited, field, html, link, panel, select, showing, textBox, tick } from "../ui.js";
 import { GAMES } from "../words.js";
-import { command, link, panel, tick } from "./parts.js";
+import { SUDDEN_DEATH } from "./boards.js";
+import { remember, send, state } from "./state.js";
 
 const SYSTEMS = [
   ["swiss", "Swiss: equal scores meet"],
@@ -33,40 +34,25 @@ function change(event, changes) {
     const seats = Math.min(plan.seats, plan.game === "slam" ? 4 : 6);
     if (seats !== plan.seats || changes.seats)
       Object.assign(plan, { seats, points: [], advance: 1 });
-    if (await command("set_plan", { plan })) state.local.plan = plan;
-    else state.local.refusals = (state.local.refusals ?? 0) + 1;
-    state.draw();
+    if (await send({ do: "set_plan", plan })) remember({ plan });
+    else remember({ refusals: (state.local.refusals ?? 0) + 1 });
   });
 }
 
 function format(plan, set) {
   const choose = (label, name, options) =>
-    field(
-      label,
-      select(options, plan[name], (value) => set({ [name]: Number(value) })),
-    );
-  const knockout = plan.system === "knockout";
+    select(label, options, plan[name], (value) => set({ [name]: Number(value) }));
   const rounds = [[0, "As many as needed"], ...numbers(1, Math.max(20, plan.rounds))];
-  return panel(
-    "Format",
-    field(
-      "Name of the event",
-      textBox(plan.name, (name) => set({ name }), { maxlength: 80 }),
-    ),
-    field(
-      "Game",
-      select(GAMES, plan.game, (game) => set({ game })),
-    ),
-    field(
-      "System",
-      select(SYSTEMS, plan.system, (system) => set({ system, tie_breaks: [] })),
-    ),
+  return panel("Format", [
+    textBox("Name of the event", plan.name, (name) => set({ name }), { maxlength: 80 }),
+    select("Game", GAMES, plan.game, (game) => set({ game })),
+    select("System", SYSTEMS, plan.system, (system) => set({ system, tie_breaks: [] })),
     choose("Players at a table", "seats", numbers(2, plan.game === "slam" ? 4 : 6)),
     choose("Games in a match", "games", numbers(1, 12)),
-    knockout
+    plan.system === "knockout"
       ? choose("Players who go through from a table", "advance", numbers(1, plan.seats >> 1))
       : choose("Rounds", "rounds", rounds),
-  );
+  ]);
 }
 
 function scoring(plan, set) {
@@ -79,25 +65,17 @@ function scoring(plan, set) {
       set((now) => ({
         tie_breaks: Object.assign([...usual(now)], { [place]: value }).filter(Boolean),
       }));
-    return field(
-      `${label} tie-break`,
-      select(TIE_BREAKS.slice(place ? 0 : 1), usual(plan)[place] ?? "", choose),
-    );
+    const options = TIE_BREAKS.slice(place ? 0 : 1);
+    return select(`${label} tie-break`, options, usual(plan)[place] ?? "", choose);
   };
-  return panel(
-    "Scoring",
-    field(
-      "Points by place, from first",
-      textBox(points.join(" "), (text) => set({ points: words(text) })),
-    ),
+  const setPoints = (text) => set({ points: words(text) });
+  return panel("Scoring", [
+    textBox("Points by place, from first", points.join(" "), setPoints),
     plan.system === "knockout"
-      ? h("small", "A draw that decides who goes through is settled by sudden death.")
+      ? html`<small>${SUDDEN_DEATH}</small>`
       : ["First", "Second", "Third"].map(tieBreak),
-    tick("Draw lots for players with no seed or rating", {
-      checked: plan.by_lot,
-      onchange: ({ target }) => set({ by_lot: target.checked }),
-    }),
-  );
+    tick("Draw lots for players with no seed or rating", plan.by_lot, (by_lot) => set({ by_lot })),
+  ]);
 }
 
 function houseRules(plan, set) {
@@ -114,38 +92,25 @@ function houseRules(plan, set) {
   };
   const others = (text) =>
     set((now) => ({ rules: [...now.rules.filter((r) => !isOwn(r)), ...words(text)] }));
-  return panel(
-    "Rules for every table",
-    field(
-      "Minutes on the clock for a game (0 for none)",
-      textBox(String(value("limit_s") / 60), minutes),
-    ),
-    field(
-      "Slaps this many ms apart are a tie",
-      textBox(value("tie_ms"), (text) => rule("tie_ms", text)),
-    ),
+  const own = plan.rules.filter(isOwn).join(" ");
+  return panel("Rules for every table", [
+    textBox("Minutes on the clock for a game (0 for none)", `${value("limit_s") / 60}`, minutes),
+    textBox("Slaps this many ms apart are a tie", value("tie_ms"), (text) => rule("tie_ms", text)),
     field(
       "House rules, such as slap_in=on tie=slap-off",
-      h("textarea", {
-        rows: 4,
-        value: plan.rules.filter(isOwn).join(" "),
-        onchange: (e) => others(e.target.value),
-      }),
+      html`<textarea rows="4" ref=${showing(own)} onchange=${edited(others)} />`,
     ),
-  );
+  ]);
 }
 
 export function planPage(event) {
   const plan = (!event.started && state.local.plan) || event.plan;
   const set = (changes) => change(event, changes);
-  return [
-    event.started && h("p.caption", "The plan is locked, as play has started."),
-    // A new key puts back what a refused change had typed over.
-    h(
-      "fieldset.sides",
-      { disabled: event.started, "data-key": state.local.refusals ?? 0 },
-      [format, scoring, houseRules].map((part) => part(plan, set)),
-    ),
-    !event.started && link("Next: the tables", "#/tables", { class: "go big" }),
-  ];
+  return html`
+    ${event.started && html`<p class="caption">The plan is locked, as play has started.</p>`}
+    <!-- A new key puts back what a refused change had typed over. -->
+    <fieldset class="sides" disabled=${event.started} key=${state.local.refusals ?? 0}>
+      ${[format, scoring, houseRules].map((part) => part(plan, set))}
+    </fieldset>
+    ${!event.started && link("Next: the tables", "#/tables", "go big")}`;
 }

@@ -1,110 +1,81 @@
 // What the arbiter needs to defend a result: digests, the log, and past events.
 
-import { button, field, h } from "../dom.js";
-import { remember, request, state } from "../state.js";
-import { champions, downloads, standings, tieBreaks } from "./boards.js";
-import { command, current, empty, form, input, link, panel, placed, submit } from "./parts.js";
+import { request } from "../client.js";
+import { button, dateAndTime, empty, field, html, input, link, panel, submitted } from "../ui.js";
+import { champions, downloads, placed, standings } from "./boards.js";
+import { current, newEvent, remember, state } from "./state.js";
 
-const when = (at) =>
-  new Date(at * 1000).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+const NONE = html`<p>None yet.</p>`;
+const when = (at) => dateAndTime(at * 1000);
 
-const result = (sent, events = []) =>
-  h(
-    "li",
-    h(
-      "b",
-      [events.find(({ id }) => id === sent.event)?.name, `Table ${sent.table}`, sent.title]
-        .filter(Boolean)
-        .join(", "),
-    ),
-    h(
-      "p",
-      `${placed(sent)}. `,
-      sent.fate === "counted" ? "Counted when it came." : `Not counted: ${sent.fate}.`,
-    ),
-    sent.digest && h("small", h("code", sent.digest)),
-  );
+function results(all, events = []) {
+  const result = (sent) => {
+    const event = events.find(({ id }) => id === sent.event);
+    const fate = sent.fate === "counted" ? "Counted when it came" : `Not counted: ${sent.fate}`;
+    return html`
+      <li>
+        <b>${[event?.name, `Table ${sent.table}`, sent.title].filter(Boolean).join(", ")}</b>
+        <p>${placed(sent)}. ${fate}.</p>
+        ${sent.digest && html`<small><code>${sent.digest}</code></small>`}
+      </li>`;
+  };
+  return html`<ul class="list">${all.map(result)}</ul>`;
+}
 
 function finder(events) {
-  const find = async (data) =>
-    remember({
-      found: await request(`/api/find?digest=${encodeURIComponent(data.get("digest"))}`),
-    });
+  const find = async (data) => {
+    const digest = encodeURIComponent(data.get("digest"));
+    remember({ found: await request(`/api/find?digest=${digest}`) });
+  };
   const { found } = state.local;
-  return panel(
-    "Check a record",
-    form(
-      ".inline",
-      "find",
-      find,
-      field("Its digest, or the first 8 digits", input("digest")),
-      submit("Find"),
-    ),
-    found?.length === 0 &&
-      h("p.warning", "no table sent that digest. The record is not one that this desk heard of."),
-    found &&
-      h(
-        "ul.list",
-        found.map((sent) => result(sent, events)),
-      ),
-  );
+  const unknown = "no table sent that digest. The record is not one that this desk heard of.";
+  return html`
+    <section class="panel">
+      <h2>Check a record</h2>
+      <form class="inline" onsubmit=${submitted(find)}>
+        ${field("Its digest, or the first 8 digits", input("digest"))}
+        <button class="go">Find</button>
+      </form>
+      ${found?.length === 0 && html`<p class="warning">${unknown}</p>`}
+      ${found && results(found, events)}
+    </section>`;
 }
 
 function log(event) {
   const { notes = [], uncounted = [] } = current(`/api/log?event=${event.id}`) ?? {};
+  const lines = notes.map(({ at, text }) => html`<li><small>${when(at)} </small>${text}</li>`);
   return [
-    uncounted.length > 0 &&
-      panel(
-        "Results kept but not counted",
-        h(
-          "ul.list",
-          uncounted.map((sent) => result(sent)),
-        ),
-      ),
-    panel(
-      "Rulings and changes",
-      notes.length
-        ? h(
-            "ul.list",
-            notes.map(({ at, text }) => h("li", h("small", `${when(at)} `), text)),
-          )
-        : h("p", "None yet."),
-    ),
+    uncounted.length > 0 && panel("Results kept but not counted", results(uncounted)),
+    panel("Rulings and changes", lines.length ? html`<ul class="list">${lines}</ul>` : NONE),
   ];
 }
 
 export function recordsPage(event) {
   const events = current("/api/events") ?? [];
-  const past = events.filter(({ id }) => id !== event.id);
-  const newEvent = async () =>
-    (event.over || confirm("This event is not over, and cannot be taken up again. Leave it?")) &&
-    (await command("new_event")) &&
-    location.assign("#/players");
-  return [
-    h(
-      ".sides",
-      finder(events),
-      panel(
-        "Past events",
-        past.length
-          ? past.map(({ id, name, at }) => link(`${name}, ${when(at)}`, `#/past/${id}`))
-          : h("p", "None yet."),
-        event.started && button("New event", newEvent),
-      ),
-    ),
-    log(event),
-  ];
+  const past = events
+    .filter(({ id }) => id !== event.id)
+    .map(({ id, name, at }) => link(`${name}, ${when(at)}`, `#/past/${id}`));
+  const sure = () =>
+    event.over || confirm("This event is not over, and cannot be taken up again. Leave it?");
+  return html`
+    <div class="sides">
+      ${finder(events)}
+      <section class="panel">
+        <h2>Past events</h2>
+        ${past.length ? past : NONE}
+        ${event.started && button("New event", () => sure() && newEvent())}
+      </section>
+    </div>
+    ${log(event)}`;
 }
 
 export function pastPage(_, __, id) {
   const event = current(`/api/event?event=${encodeURIComponent(id)}`);
   if (!event) return empty("Looking for that event…");
-  return [
-    h("h2", `Past event: ${event.plan.name}`),
-    champions(event),
-    h(".row", downloads(event)),
-    standings(event),
-    tieBreaks(event),
-    log(event),
-  ];
+  return html`
+    <h2>Past event: ${event.plan.name}</h2>
+    ${champions(event)}
+    <div class="row">${downloads(event)}</div>
+    ${standings(event)}
+    ${log(event)}`;
 }

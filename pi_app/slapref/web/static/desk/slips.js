@@ -1,73 +1,48 @@
 // Slips to print, for tables with no box.
 
-import { button, h } from "../dom.js";
-import { remember, state } from "../state.js";
-import { empty, tick } from "./parts.js";
+import { button, empty, html, tick } from "../ui.js";
+import { remember, state } from "./state.js";
 
 function slip(event, match) {
   const due = match.games.filter(({ places }) => !places.length);
   const seconds = Number(event.plan.rules.find((rule) => rule.startsWith("limit_s=")).slice(8));
-  const seat = (name, game) =>
-    h("td", game.players.includes(name) && h("small", `seat ${game.players.indexOf(name) + 1}`));
-  const headings = [
-    "Player",
-    ...due.map(({ title }) => `Place in ${title.split(", ")[1]}`),
-    "Signed",
-  ];
-  return h(
-    "section.slip",
-    h(
-      "h2",
-      `Table ${match.table || "____"} · Match ${match.number} · ${event.rounds[match.round - 1]}`,
-    ),
-    h(
-      "p",
-      `${event.plan.name}. Seat 1 leads.`,
-      seconds > 0 && ` Each game lasts ${+(seconds / 60).toFixed(1)} minutes at most.`,
-    ),
-    h(
-      "table",
-      h(
-        "tr",
-        headings.map((heading) => h("th", heading)),
-      ),
-      match.players
-        .filter((name) => !match.gone.includes(name))
-        .map((name) =>
-          h(
-            "tr",
-            h("th", name),
-            due.map((game) => seat(name, game)),
-            h("td"),
-          ),
-        ),
-    ),
-    h("small", "Write 1 for first. Give a draw equal places. Bring this slip to the desk."),
-  );
+  const seat = (place) => html`<td>${place >= 0 && html`<small>seat ${place + 1}</small>`}</td>`;
+  const row = (name) =>
+    html`<tr><th>${name}</th>${due.map((game) => seat(game.players.indexOf(name)))}<td /></tr>`;
+  return html`
+    <section class="slip">
+      <h2>
+        Table ${match.table || "____"} · Match ${match.number} · ${event.rounds[match.round - 1]}
+      </h2>
+      <p>
+        ${event.plan.name}. Seat 1 leads.
+        ${seconds > 0 && ` Each game lasts ${+(seconds / 60).toFixed(1)} minutes at most.`}
+      </p>
+      <table>
+        <tr>
+          <th>Player</th>
+          ${due.map(({ title }) => html`<th>Place in ${title.split(", ")[1]}</th>`)}
+          <th>Signed</th>
+        </tr>
+        ${match.players.filter((name) => !match.gone.includes(name)).map(row)}
+      </table>
+      <small>Write 1 for first. Give a draw equal places. Bring this slip to the desk.</small>
+    </section>`;
 }
 
 export function slipsPage(event, { desk }, number) {
   const boxed = desk.tables.filter(({ heard }) => heard).map(({ table }) => table);
-  const wanted = (match) =>
-    number
-      ? match.number === Number(number)
-      : match.table
-        ? !boxed.includes(match.table)
-        : state.local.waiting;
+  const { waiting = false } = state.local;
+  const wanted = (match) => {
+    if (number) return match.number === Number(number);
+    return match.table ? !boxed.includes(match.table) : waiting;
+  };
   const due = event.matches.filter((m) => m.players.length && !m.places.length && wanted(m));
-  const onchange = ({ target }) => remember({ waiting: target.checked });
-  return [
-    h(
-      ".row",
-      button("Print", () => print(), "go", { disabled: !due.length }),
-      !number &&
-        tick("Also matches that wait for a table", { checked: !!state.local.waiting, onchange }),
-    ),
-    due.length
-      ? h(
-          "div",
-          due.map((match) => slip(event, match)),
-        )
-      : empty("No table needs a slip just now."),
-  ];
+  const slips = html`<div>${due.map((match) => slip(event, match))}</div>`;
+  return html`
+    <div class="row">
+      ${button("Print", () => print(), "go", { disabled: !due.length })}
+      ${!number && tick("Also matches that wait for a table", waiting, (waiting) => remember({ waiting }))}
+    </div>
+    ${due.length ? slips : empty("No table needs a slip just now.")}`;
 }

@@ -1,8 +1,8 @@
 // Which tables there are, how a box joins, and the officials' PINs.
 
-import { button, field, h, textBox } from "../dom.js";
-import { complain, remember, state } from "../state.js";
-import { command, current, empty, link, panel, tick } from "./parts.js";
+import { complain } from "../client.js";
+import { button, empty, html, link, textBox, tick } from "../ui.js";
+import { current, remember, send, state } from "./state.js";
 
 function spelt(tables) {
   const ends = tables.filter((table) => !tables.includes(table + 1));
@@ -20,97 +20,73 @@ function setPaper(text, closed) {
     if (!(+from <= +to)) return complain(`${word} is no table. Write numbers, as in 3, 5-8.`);
     for (let table = +from; table <= +to; table++) paper.push(table);
   }
-  command("set_tables", { paper, closed });
+  send({ do: "set_tables", paper, closed });
 }
 
 // Players stand behind the arbiter, so secrets are shown only when asked for.
-const secret = (text) => h("code", state.local.revealed ? text : "••••••");
+const secret = (text) => html`<code>${state.local.revealed ? text : "••••••"}</code>`;
 
 function table({ table, heard, code, steward_pin, address, troubles }, { paper, closed }) {
   const onPaper = !heard && paper.includes(table);
-  const onchange = ({ target }) =>
-    command("set_tables", {
-      paper,
-      closed: target.checked ? closed.filter((t) => t !== table) : [...closed, table],
-    });
-  return h(
-    "li.tile",
-    { class: heard ? "play" : onPaper ? "paper" : "silent" },
-    h(
-      ".top",
-      h("b", `Table ${table}`),
-      h("small", heard ? "Box heard" : onPaper ? "No box" : "Not heard"),
-    ),
-    troubles.map((trouble) => h("p.warning", trouble)),
-    !onPaper && h("p", "Steward's PIN ", secret(steward_pin)),
-    code && !onPaper && h("p", "Code ", secret(code)),
-    h(
-      ".links",
-      code && !onPaper && h("a", { href: `/api/tickets/${table}` }, "Ticket file"),
-      address && h("a", { href: address, target: "_blank", rel: "noreferrer" }, "Its page"),
-    ),
-    tick("Gets matches", { checked: !closed.includes(table), onchange }),
-  );
+  const others = closed.filter((other) => other !== table);
+  const setOpen = (open) =>
+    send({ do: "set_tables", paper, closed: open ? others : [...others, table] });
+  return html`
+    <li class="tile ${heard ? "play" : onPaper ? "paper" : "silent"}" key=${table}>
+      <div class="top">
+        <b>Table ${table}</b>
+        <small>${heard ? "Box heard" : onPaper ? "No box" : "Not heard"}</small>
+      </div>
+      ${troubles.map((trouble) => html`<p class="warning">${trouble}</p>`)}
+      ${!onPaper && html`<p>Steward's PIN ${secret(steward_pin)}</p>`}
+      ${code && !onPaper && html`<p>Code ${secret(code)}</p>`}
+      <div class="links">
+        ${code && !onPaper && html`<a href="/api/tickets/${table}">Ticket file</a>`}
+        ${address && html`<a href=${address} target="_blank" rel="noreferrer">Its page</a>`}
+      </div>
+      ${tick("Gets matches", !closed.includes(table), setOpen)}
+    </li>`;
 }
 
 function boxes(desk) {
-  if (desk.tables.some(({ code }) => code))
-    return h(
-      "p",
-      "At each box, run ",
-      h("code", "slapref join CODE"),
-      " with its code or ticket file, then ",
-      h("code", "slapref play"),
-      ".",
-    );
-  return [
-    desk.is_table
-      ? h("p", "This box is a table. Run ", h("code", "slapref play"), " on it too.")
-      : button("This box is table 1", () => command("be_table")),
-    h(
-      "p",
-      "For several boxes, run ",
-      h("code", "slapref broker"),
-      " on this computer. Their codes then show here.",
-    ),
-  ];
+  if (desk.tables.some(({ code }) => code)) {
+    return html`
+      <p>
+        At each box, run <code>slapref join CODE</code> with its code or ticket file,
+        then <code>slapref play</code>.
+      </p>`;
+  }
+  const isTable = html`<p>This box is a table. Run <code>slapref play</code> on it too.</p>`;
+  return html`
+    ${desk.is_table ? isTable : button("This box is table 1", () => send({ do: "be_table" }))}
+    <p>
+      For several boxes, run <code>slapref broker</code> on this computer. Their codes then show
+      here.
+    </p>`;
 }
 
 export function tablesPage(event, { desk }) {
   const { revealed } = state.local;
   const invitation = revealed && current("/api/pairing");
-  return [
-    h(
-      ".sides",
-      panel("Tables with a box", boxes(desk)),
-      panel(
-        "Tables with no box",
-        field(
-          "Their numbers, such as 3, 5-8",
-          textBox(spelt(desk.paper), (text) => setPaper(text, desk.closed), { maxlength: 300 }),
-        ),
-        h("small", "Each gets a printed slip, and you type its result in."),
-      ),
-      panel(
-        "Officials",
-        h("p", "Arbiter's PIN, good at every table: ", secret(desk.arbiter_pin)),
-        invitation &&
-          h(
-            "p",
-            `To pair another browser, open ${invitation.address} and give `,
-            secret(invitation.pin),
-          ),
-        button(revealed ? "Hide PINs and codes" : "Show PINs and codes", () =>
-          remember({ revealed: !revealed }),
-        ),
-      ),
-    ),
-    desk.tables.length
-      ? h(
-          "ul.tiles",
-          desk.tables.map((each) => table(each, desk)),
-        )
-      : empty("No tables yet."),
-    !event.started && link("Next: play", "#/play", { class: "go big" }),
-  ];
+  const invite = ({ address, pin }) =>
+    html`<p>To pair another browser, open ${address} and give ${secret(pin)}</p>`;
+  const change = (text) => setPaper(text, desk.closed);
+  const tables = html`<ul class="tiles">${desk.tables.map((each) => table(each, desk))}</ul>`;
+  return html`
+    <div class="sides">
+      <section class="panel"><h2>Tables with a box</h2>${boxes(desk)}</section>
+      <section class="panel">
+        <h2>Tables with no box</h2>
+        ${textBox("Their numbers, such as 3, 5-8", spelt(desk.paper), change, { maxlength: 300 })}
+        <small>Each gets a printed slip, and you type its result in.</small>
+      </section>
+      <section class="panel">
+        <h2>Officials</h2>
+        <p>Arbiter's PIN, good at every table: ${secret(desk.arbiter_pin)}</p>
+        ${invitation && invite(invitation)}
+        ${button(`${revealed ? "Hide" : "Show"} PINs and codes`, () => remember({ revealed: !revealed }))}
+      </section>
+    </div>
+    ${desk.tables.length ? tables : empty("No tables yet.")}
+    ${!event.started && link("Next: play", "#/play", "go big")}`;
 }

@@ -1,0 +1,92 @@
+// Controls that the table's page and the desk's share.
+// In an html`` template a value is always text, never markup, so a name is only ever a name.
+
+import htm from "./vendor/htm.module.js";
+import { h } from "./vendor/preact.module.js";
+
+export const html = htm.bind(h);
+
+const lastShown = new WeakMap();
+
+// A ref that sets a control only when its value changes, and never while it is being typed in.
+// Preact's own `value` and `checked` would undo the user's edit at the next view.
+export const showing = (value) => (control) => {
+  if (!control || lastShown.get(control) === value) return;
+  lastShown.set(control, value);
+  const typing = control === document.activeElement && control.type.startsWith("text");
+  if (!typing) control[typeof value === "boolean" ? "checked" : "value"] = value;
+};
+
+export const page = (key, title, body) =>
+  html`<main class="page" key=${key}><h1 tabindex="-1">${title}</h1>${body}</main>`;
+
+export const panel = (title, body) =>
+  html`<section class="panel"><h2>${title}</h2>${body}</section>`;
+
+export const empty = (text) => html`<p class="empty">${text}</p>`;
+
+export const button = (label, onclick, kind = "", more = {}) =>
+  html`<button type="button" class=${kind} onclick=${onclick} ...${more}>${label}</button>`;
+
+export const link = (label, href, kind = "", more = {}) =>
+  html`<a class="button ${kind}" href=${href} ...${more}>${label}</a>`;
+
+export const field = (label, control) =>
+  html`<label class="field"><span>${label}</span>${control}</label>`;
+
+export const select = (label, options, value, choose) => html`
+  <label class="field">
+    <span>${label}</span>
+    <select ref=${showing(value)} onchange=${edited(choose)}>
+      ${options.map(([key, text]) => html`<option value=${key}>${text}</option>`)}
+    </select>
+  </label>`;
+
+export const textBox = (label, value, change, more = {}) => html`
+  <label class="field">
+    <span>${label}</span>
+    <input type="text" maxlength="40" ref=${showing(value)} onchange=${edited(change)} ...${more} />
+  </label>`;
+
+export function tick(label, checked, change) {
+  const onchange = (event) => change(event.target.checked);
+  return html`
+    <label class="switch">
+      <input type="checkbox" ref=${showing(checked)} onchange=${onchange} />${label}
+    </label>`;
+}
+
+export function filePicker(label, accept, open) {
+  const onchange = async ({ target }) => {
+    if (target.files[0]) await open(target.files[0]);
+    target.value = "";
+  };
+  return field(label, html`<input type="file" accept=${accept} onchange=${onchange} />`);
+}
+
+export const stepper = (what, value, change, least = 0) => html`
+  <div class="stepper">
+    ${button("−", () => change(Math.max(least, value - 1)), "", { "aria-label": `Fewer ${what}` })}
+    <b>${value}</b>
+    ${button("+", () => change(value + 1), "", { "aria-label": `More ${what}` })}
+  </div>`;
+
+export const input = (name, more = {}) =>
+  html`<input type="text" name=${name} autocomplete="off" required ...${more} />`;
+
+export const edited = (change) => (event) => change(event.target.value);
+
+// A form's handler. `act` gets its fields and the button's value. If it succeeds, the form clears.
+export const submitted = (act) => async (event) => {
+  event.preventDefault();
+  const form = event.target;
+  if (await act(new FormData(form), event.submitter?.value)) form.reset();
+};
+
+export const count = (number, what) => `${number} ${what}${number === 1 ? "" : "s"}`;
+
+export const minutes = (s) =>
+  `${Math.floor(s / 60)}:${String(Math.floor(s % 60)).padStart(2, "0")}`;
+
+export const dateAndTime = (when) =>
+  new Date(when).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
