@@ -10,14 +10,14 @@ __all__ = ["report", "write"]
 
 
 def write(match: Path, to: Path) -> str:
-    """Gives the digest. It covers what is stored by now, so close the match first."""
+    """Write a match's record, and return its digest. Close the match first."""
     stored = journal.read_record(match)
     with contents.intact(match), saving(to) as file:
         return archive.pack(file, contents.lines_of(stored), contents.frames_of(stored))
 
 
 def report(match: Path) -> str:
-    """HTML that needs no other file."""
+    """Return a match's report, as HTML that needs no other file."""
     stored = journal.read_record(match)
     with contents.intact(match):
         frames = {name: manifest.sha(jpeg) for name, jpeg in contents.frames_of(stored)}

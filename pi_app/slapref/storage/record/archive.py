@@ -45,7 +45,7 @@ def within(amount: int, most: int, what: str) -> None:
 
 
 def seal_of(file: IO[bytes]) -> bytes:
-    """The ZIP's comment is the hash of all before it, so that no stray byte goes unnoticed."""
+    """Return the hash of all before the ZIP's comment, which the comment should hold."""
     left, hasher = file.seek(0, os.SEEK_END) - SEAL_SIZE, hashlib.sha256()
     file.seek(0)
     while left > 0 and (part := file.read(min(left, MB))):
@@ -55,7 +55,7 @@ def seal_of(file: IO[bytes]) -> bytes:
 
 
 def pack(file: IO[bytes], lines: Sequence[bytes], frames: Iterable[tuple[str, bytes]]) -> str:
-    """Gives the digest. What `unpack` would refuse as too big is not written."""
+    """Write a record and return its digest, unless `unpack` would refuse it as too big."""
     manifest = Manifest([sha(line) for line in lines], {})
     try:
         with zipfile.ZipFile(file, "w") as archive:
@@ -97,7 +97,7 @@ def check_sizes(members: list[zipfile.ZipInfo], size: int) -> None:
 
 
 def check_end(file: IO[bytes], size: int) -> bool:
-    """Before zipfile reads the whole directory. Gives whether anything follows the end record."""
+    """Check the end record before zipfile trusts it, and return whether a comment follows."""
     file.seek(max(0, size - 70_000))
     tail = file.read()
     at = tail.rfind(END)

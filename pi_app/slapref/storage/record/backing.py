@@ -22,14 +22,14 @@ Blows = dict[tuple[int, int | None], list[int]]  # by seat and pile, in time ord
 
 
 def sittings(played: Played) -> Iterator[list[Entry]]:
-    """Resuming sets match time back to the last observation, so each is taken alone."""
+    """Split the entries at each resume, which sets match time back to the last observation."""
     starts = [at for at, entry in enumerate(played.entries) if entry.kind == "versions"]
     for start, end in zip([0, *starts], [*starts, None], strict=True):
         yield played.entries[start:end]
 
 
 def blows_in(played: Played, sitting: list[Entry], pads: PadMap) -> tuple[Blows, int]:
-    """The edges that begin a burst, and the time from which edges were no longer kept."""
+    """Return the edges that begin a burst, and the time from which none were kept."""
     owners = pads.owners
     edges = [edge for entry in sitting for edge in played.edges.get(entry.number, ())]
     blows: Blows = defaultdict(list)
@@ -44,7 +44,7 @@ def blows_in(played: Played, sitting: list[Entry], pads: PadMap) -> tuple[Blows,
 
 
 def cut_off_after(played: Played, sitting: list[Entry]) -> tuple[int, int]:
-    """Edges are stored after their slap, so a crash may lose those past this entry and time."""
+    """Return the entry and time past which a crash may have lost a slap's edges."""
     if any(entry.kind == "closed" for entry in sitting):
         return NEVER, NEVER
     numbers = [entry.number for entry in sitting]
@@ -96,7 +96,7 @@ def check_sitting(
 
 
 def passed_over(played: Played, sitting: list[Entry], spare: Blows) -> Iterator[str]:
-    """A rival's edge that would have won a race, had it been a slap."""
+    """Yield a note for each rival's edge that would have won a race, had it been a slap."""
     for entry in (each for each in sitting if each.kind == "call"):
         match entry.body:
             case {"call": "pile", "t": t, "player": winner, "after_ms": float(after)} if (

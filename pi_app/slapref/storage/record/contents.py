@@ -11,10 +11,13 @@ from typing import Any, NoReturn
 
 from slapref.core.calls import FILMED
 from slapref.core.errors import BadInputError
+from slapref.core.log import log
 from slapref.storage import journal
 
 DEEPEST = 12
 MISSHAPEN = (LookupError, TypeError, ValueError, AttributeError, ArithmeticError, RecursionError)
+
+Fields = dict[str, Any]  # a stored entry's JSON, which any release or program may have written
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,7 @@ class Difference:
 
 @contextmanager
 def intact(match: Path) -> Iterator[None]:
+    """Report an entry of the wrong shape as a damaged match."""
     try:
         yield
     except MISSHAPEN as error:
@@ -46,7 +50,7 @@ def brief(value: object) -> str:
 
 
 def parsed(text: str | bytes) -> Any:
-    """Only JSON that every reader takes to mean the same."""
+    """Parse JSON, refusing whatever two readers could take to mean different things."""
 
     def refuse(word: str) -> NoReturn:
         raise ValueError(word)
@@ -77,7 +81,7 @@ def entry_in(number: int, line: bytes) -> Entry:
 
 
 def body_of(text: str) -> Any:
-    """JSON is nested as it is, to be readable. All else is carried as text."""
+    """Return an entry's body: parsed if it is a JSON object or array, or else as text."""
     if text.startswith(("{", "[")):
         with suppress(*MISSHAPEN):
             (body,) = parsed(f"[{text}]")
@@ -95,12 +99,15 @@ def folder_of(seconds: float) -> str:
 
 
 def clip_at(match: Path, seconds: float) -> dict[int, bytes]:
-    """By match time in ms. Old matches lose their frames, and a power cut may spoil a clip."""
+    """Return a call's JPEGs by match time in ms, or none if its clip is gone or spoilt."""
     try:
         with zipfile.ZipFile(journal.clip_path(match, seconds)) as clip:
             names = (name for name in clip.namelist() if re.fullmatch(r"-?\d{1,12}\.jpg", name))
             return dict(sorted((int(name[:-4]), clip.read(name)) for name in names))
-    except (FileNotFoundError, EOFError, zipfile.BadZipFile):
+    except FileNotFoundError:
+        return {}
+    except (EOFError, zipfile.BadZipFile) as error:
+        log.warning("a clip is damaged: %s", error)
         return {}
     except OSError as error:
         raise BadInputError(f"{error.filename}: {error.strerror}. Make it readable.") from None

@@ -56,7 +56,7 @@ def read_manifest(text: bytes) -> Manifest:
 
 
 def first_change(listed: Sequence[object], found: Sequence[object]) -> tuple[int, str] | None:
-    """Where the two part, and the likeliest reason."""
+    """Return where two lists first differ, and the likeliest reason."""
     for at, (wanted, got) in enumerate(zip_longest(listed, found)):
         if wanted == got:
             continue

@@ -11,7 +11,7 @@ from slapref.devices.pads.edges import Edge
 from slapref.notation.script import parse_script, words_of
 from slapref.notation.verbs import parse_observation
 from slapref.rules.deal import Deal
-from slapref.storage.record.contents import Entry
+from slapref.storage.record.contents import Entry, Fields
 from slapref.storage.versions import rules_hash
 
 LONGEST_LINE, LONGEST_HEADER = 1_000, 20
@@ -27,12 +27,12 @@ class Played:
     def bodies(self, kind: str) -> list[Any]:
         return [entry.body for entry in self.entries if entry.kind == kind]
 
-    def first(self, kind: str) -> dict[str, Any]:
+    def first(self, kind: str) -> Fields:
         return next((body for body in self.bodies(kind) if isinstance(body, dict)), {})
 
     @property
     def other_rules(self) -> str | None:
-        """What refereed it, if that is not what is running now."""
+        """The release and rules that refereed it, unless they are those now running."""
         for used in self.bodies("versions") or self.bodies("match"):
             if (used["release"], used.get("rules")) != (__version__, rules_hash()):
                 return named(used["release"], used.get("rules"))

@@ -8,7 +8,6 @@ import time
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import zip_longest
-from typing import Any
 
 from slapref.core.calls import Call, Kind
 from slapref.core.clock import NEVER
@@ -17,14 +16,12 @@ from slapref.notation import words
 from slapref.rules import rulebook
 from slapref.rules.rulebook import State
 from slapref.storage.record.archive import TooBigError, within
-from slapref.storage.record.contents import Difference, Entry, brief
+from slapref.storage.record.contents import Difference, Entry, Fields, brief
 from slapref.storage.record.played import Played
 
 # No game comes near these. They stop a made-up record from keeping the rules busy for hours.
 MOST_WAITING, MOST_ON_A_PILE, MOST_SITTINGS, MOST_SECONDS = 1_000, 5_000, 200, 20
 WORDS = ("said", "question")
-
-Fields = dict[str, Any]
 
 
 @dataclass
@@ -92,7 +89,7 @@ def first_difference(played: Played) -> Difference | None:
 
 
 def may_have_stopped(batch: Batch, following: Batch | None) -> bool:
-    """Stopping stores a wait. Where no versions were stored, only its pause tells of resuming."""
+    """Return whether a batch ends with a wait, and then the end or a resume, as a stop does."""
     last = not following or following.resumed or Pause in map(type, following.seen)
     return last and Wait in map(type, batch.seen[-1:])
 
@@ -126,7 +123,7 @@ def compare(batch: Batch, calls: list[Call], state: State, exact: bool) -> Diffe
 
 
 def in_silence(state: State) -> Iterator[State]:
-    """Time's passing is stored only if it made a call, yet it can let a waiting card land."""
+    """Yield each state that time's passing leads to without a call, and so without an entry."""
     yield state
     while state.now <= (needed := state.waiting[1]) < NEVER:
         state, calls = rulebook.step(state, Wait(needed + 1))
@@ -136,7 +133,7 @@ def in_silence(state: State) -> Iterator[State]:
 
 
 def contrast(stored: Fields, ruled: Fields, exact: bool) -> str | None:
-    """Another release may word a call differently, or know fewer fields."""
+    """Say how stored fields differ. Unless `exact`, wording and newer fields are excused."""
     for name in ruled | stored:
         excused = not exact and (name in WORDS or name not in (*stored, "player"))
         if not excused and (name in stored, stored.get(name)) != (name in ruled, ruled.get(name)):

@@ -3,7 +3,6 @@
 import re
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Any
 
 from slapref import __version__
 from slapref.core.calls import FILMED
@@ -35,7 +34,7 @@ class Verdict:
             return "sound"
         return "other-rules" if self.other_rules else "differs"
 
-    def fields(self) -> dict[str, Any]:
+    def fields(self) -> dict[str, object]:
         return {
             "verdict": self.word,
             "sound": not self.difference,
@@ -53,7 +52,8 @@ class Verdict:
         else:
             counts = ", ".join(f"{name}: {count:,}" for name, count in self.counts.items())
             lines = [f"Sound. The hashes hold, and the rules make the same calls ({counts})."]
-        lines += [f"Digest: {self.digest}"] * bool(self.digest)
+        if self.digest:
+            lines.append(f"Digest: {self.digest}")
         if self.matches:
             lines.append(
                 f"That is the digest {'kept by the desk' if self.matches == 'desk' else 'given'}."
@@ -64,7 +64,7 @@ class Verdict:
 
 
 def printable(text: str) -> str:
-    """A record's text must not steer the terminal."""
+    """Replace the characters with which a record's text could steer the terminal."""
     return "".join(letter if letter.isprintable() else "?" for letter in text)
 
 
