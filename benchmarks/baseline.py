@@ -7,15 +7,15 @@ import numpy as np
 
 from slapref.core.pictures import Picture
 from slapref.devices.camera.frames import Frame
-from slapref.vision.detect.finder import SIZE, Look, Outline
+from slapref.vision.detect.finder import SIZE, Detection, Outline
 from slapref.vision.read.reading import Reader
-from slapref.vision.track.pile import Event
+from slapref.vision.track.pile import PileEvent
 from slapref.vision.track.watcher import Box, Watcher
 
 SMALLEST = 0.01  # of the frame
 
 
-class Unsearched(Look):
+class Unsearched(Detection):
     """So that reading it runs no finder."""
 
     @cached_property
@@ -41,11 +41,11 @@ class EveryFrame(Watcher):
         self._reader = reader
         self._card: str | None = None
 
-    def see(self, frame: Frame) -> list[Event]:
+    def see(self, frame: Frame) -> list[PileEvent]:
         self.complete, last = frame.t + 1, self._card
         if not (outline := brightest(frame.picture)):
             self._card = None
-            return [Event(frame.t, "clear")] if last else []
+            return [PileEvent(frame.t, "clear")] if last else []
         reading = self._reader.read(Unsearched(frame.picture, outline.window(2)), outline)
         self._card = reading.card or last
-        return [Event(frame.t, "flip", self._card)] if self._card != last else []
+        return [PileEvent(frame.t, "flip", self._card)] if self._card != last else []

@@ -25,7 +25,7 @@ from slapref.simulator.moves import Arm, Move, Steps
 from slapref.simulator.stage import Sprite, Stage, moved, wood
 from slapref.vision.read.reading import Reader
 from slapref.vision.read.standard import StandardReader
-from slapref.vision.track.pile import Event
+from slapref.vision.track.pile import PileEvent
 from slapref.vision.track.watcher import Watcher
 from synthetic import artwork, standard
 
@@ -144,11 +144,11 @@ class Scene:
             self.top = None
 
 
-def watched(scene: Scene) -> list[Event]:
+def watched(scene: Scene) -> list[PileEvent]:
     """The flips, each with the last name that it was given."""
     watcher = Watcher(scene.reader)
     events = [event for frame in scene.frames() for event in watcher.see(frame)] + watcher.finish()
-    flips: list[Event] = []
+    flips: list[PileEvent] = []
     for event in events:
         if event.event == "flip":
             flips.append(event)

@@ -15,7 +15,7 @@ from slapref.simulator import deck, moves
 from slapref.simulator.moves import Arm, Move
 from slapref.simulator.stage import Sprite, Stage, wood
 from slapref.vision.decks.deck_file import Lesson, lesson_from, reader_of
-from slapref.vision.detect.finder import Look, Outline
+from slapref.vision.detect.finder import Detection, Outline
 from slapref.vision.read.reading import Reader, Reading
 from slapref.vision.read.standard import StandardReader
 from slapref.vision.track.watcher import Watcher
@@ -26,12 +26,12 @@ FLIPS, PILE, PACE_S = 80, 8, 1.2
 
 class Timed:
     def __init__(self, reader: Reader) -> None:
-        self.reader, self.hunt = reader, reader.hunt
+        self.reader, self.scan = reader, reader.scan
         self.times: list[float] = []
 
-    def read(self, look: Look, outline: Outline, thorough: bool = False) -> Reading:
+    def read(self, detection: Detection, outline: Outline, thorough: bool = False) -> Reading:
         began = time.process_time()
-        reading = self.reader.read(look, outline, thorough)
+        reading = self.reader.read(detection, outline, thorough)
         self.times.append(time.process_time() - began)
         return reading
 

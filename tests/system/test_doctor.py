@@ -77,7 +77,7 @@ def test_a_pis_power_and_heat(tmp_path, monkeypatch, flags, degrees, states):
 
 
 def test_a_broken_model_and_a_home_that_cannot_be_written_in(home, monkeypatch):
-    monkeypatch.setattr(machine.Look, "tops", [])
+    monkeypatch.setattr(machine.Detection, "tops", [])
     home.write_text("a file")
     assert [finding.state for finding in machine.model() + machine.disk()] == ["bad", "bad"]
 

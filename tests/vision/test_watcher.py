@@ -7,6 +7,7 @@ from filming import ABOVE, BELOW, LEFT, card, film, flip, reader
 from slapref.core.clock import SECOND
 from slapref.simulator import deck, moves
 from slapref.simulator.stage import Sprite
+from slapref.vision.detect.finder import Detection
 from slapref.vision.track.watcher import Watcher
 
 PILE = [flip(0.3, "bacon", 0.1 + 0.05j, 2), flip(1.3, "egg", arm=LEFT)]
@@ -85,6 +86,19 @@ def test_a_bumped_camera_is_noticed():
 
 def test_a_pick_up_and_the_same_card_again():
     assert then((2.3, partial(moves.pick_up, arm=ABOVE)), flip(3.6, "egg")) == ["clear", "egg"]
+
+
+def test_reading_what_the_finder_found_changes_no_decision(monkeypatch):
+    script = [*PILE, (2.3, partial(moves.pick_up, arm=ABOVE)), flip(3.6, "egg")]
+    expected, made = events(*script), Detection.__init__
+
+    def made_and_read(detection, *arguments):
+        made(detection, *arguments)
+        assert detection.tops is not None
+        assert not detection.searched
+
+    monkeypatch.setattr(Detection, "__init__", made_and_read)
+    assert events(*script) == expected
 
 
 def test_a_card_that_was_never_taught_is_a_flip_of_an_unknown_card():

@@ -13,7 +13,7 @@ from slapref.devices.camera.kinds import open_camera
 from slapref.vision.decks import deck_file
 from slapref.vision.read.reading import load_picture, read_picture
 from slapref.vision.read.spread import read_spread
-from slapref.vision.track.pile import Event
+from slapref.vision.track.pile import PileEvent
 from slapref.vision.track.watcher import Watcher
 
 SIDES = ("top", "right", "bottom", "left")
@@ -39,7 +39,7 @@ def read(options: Namespace) -> None:
         raise BadInputError(f"{troubles[0]}{more}")
 
 
-def event_line(event: Event, start: int) -> str:
+def event_line(event: PileEvent, start: int) -> str:
     fields: dict[str, Any] = {"t": round((event.t - start) / SECOND, 3), "event": event.event}
     if event.event in ("flip", "card"):
         fields |= {"card": event.card, "confidence": round(event.confidence, 3)}

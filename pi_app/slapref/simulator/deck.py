@@ -189,7 +189,7 @@ def filling(pen: Pen, kind: str) -> None:
 
 
 def bread() -> tuple[Picture, Picture]:
-    """A bare slice, and its alpha."""
+    """Return a bare slice, and its alpha."""
     slice_ = np.zeros((SIDE, SIDE, 3), np.uint8)
     pen = Pen(slice_)
     pen.line(WHITE, 14, 16, 35, 16, 88, 84, 88, 84, 35)
@@ -204,7 +204,7 @@ def bread() -> tuple[Picture, Picture]:
 
 @cache
 def face(kind: str) -> Picture:
-    """B, G, R and alpha."""
+    """Draw a card, in BGRA."""
     page, alpha = bread()
     filling(Pen(page), kind)
     return np.dstack([page, alpha])

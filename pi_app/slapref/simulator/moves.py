@@ -26,7 +26,7 @@ class Arm:
     skin: int
 
     def path(self, start: float, end: float, seconds: float) -> Iterator[tuple[complex, complex]]:
-        """Places along the arm's line, slowing at the end, each with the blur at that place."""
+        """Yield places along the arm's line, slowing at the end, each with its blur."""
         steps = max(1, round(seconds * FPS))
         places = [(end + (start - end) * (1 - n / steps) ** 1.6) for n in range(steps + 1)]
         for before, now in pairwise(places):
@@ -52,7 +52,7 @@ def flip(
     stage: Stage, arm: Arm, card: Sprite, flight: float = 0.27, hold: float = 0.1,
     leave: float = 0.25, reach: float = REACH,
 ) -> Steps:  # fmt: skip
-    """The card lands `flight` seconds in. A short `reach` keeps the hand in view throughout."""
+    """Land a card `flight` seconds in. A short `reach` keeps the hand in view throughout."""
     for offset, streak in arm.path(reach, 0, flight):
         away = abs(offset) / reach
         flying = replace(
@@ -127,7 +127,7 @@ def bump(stage: Stage, aim: complex) -> Steps:
 def filmed(
     stage: Stage, moves: Iterable[Move], linger: float = 1.5, more: Callable[[], list[Move]] = list
 ) -> Iterator[Frame]:
-    """`more` gives the moves that have been decided on meanwhile."""
+    """Yield the frames of these moves, and of any that `more` returns meanwhile."""
     waiting = sorted(moves, key=lambda move: -move[0])
     active: list[Steps] = []
     frame, quiet = 0, 0

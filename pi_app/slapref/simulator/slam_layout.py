@@ -28,7 +28,7 @@ class Holding:
         return [card for place in self.places for card in (*place.hidden, *place.faces)]
 
     def tidying(self) -> tuple[Place, Place | None] | None:
-        """A card to turn up, or a stack and where to move it so as to uncover one."""
+        """Return a card to turn up, or a stack and where to move it so as to uncover one."""
         for place in self.places:
             if place.hidden and not place.faces:
                 return place, None

@@ -32,7 +32,7 @@ Heap = tuple[str, Sequence[Lying]]  # its name, and what lies there from now on
 
 
 class SlamStage(Stage):
-    """With several hands in every frame, each is drawn once and then only stamped."""
+    """A stage that caches its drawings of hands, since every frame has several."""
 
     def __init__(self, faces: Callable[[str], Picture], card_px: float, seed: int) -> None:
         super().__init__(wood(np.random.default_rng(seed), SIZE), card_px, seed)
@@ -80,7 +80,7 @@ class SlamStage(Stage):
         return None
 
     def _stamp(self, sprite: Sprite) -> tuple[Picture, Picture, complex]:
-        """What a hand adds, what it lets through, and where its fingertips are."""
+        """Return a hand's colour, its transparency, and where its fingertips are."""
         turn, blur = round(sprite.angle / 2 / np.pi * TURNS), min(3, round(abs(sprite.streak) * 20))
         if (key := (id(sprite.picture), turn, blur)) not in self._stamps:
             side, angle = int(5.8 * self._card_px), turn * 2 * np.pi / TURNS
@@ -100,7 +100,7 @@ class SlamStage(Stage):
 
 
 def eased(start: complex, end: complex, seconds: float) -> list[tuple[complex, complex]]:
-    """Places on the way, slowing at the end, each with its blur."""
+    """Return places on the way, slowing at the end, each with its blur."""
     steps = max(1, round(seconds * FPS))
     places = [end + (start - end) * (1 - n / steps) ** 1.6 for n in range(steps + 1)]
     return [(at, (at - places[n]) * EXPOSURE * (at != end)) for n, at in enumerate(places[1:])]
@@ -124,7 +124,7 @@ def carry(
     stage: SlamStage, arm: Hand, card: Lying, start: complex, before: Sequence[Heap],
     after: Sequence[Heap], times: tuple[float, float, float, float],
 ) -> Steps:  # fmt: skip
-    """A card from one heap to another. `times` are to reach, to fly, to hold and to withdraw."""
+    """Move a card between heaps. `times` are to reach, to fly, to hold and to withdraw."""
     yield from reach(arm, start, times[0])
     yield from set_out(stage, before)
     for at, streak in eased(start, card.at, times[1])[:-1]:

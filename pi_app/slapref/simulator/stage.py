@@ -33,7 +33,7 @@ def wood(rng: np.random.Generator, size: tuple[int, int]) -> Picture:
 
 @cache
 def hand_picture(skin: int) -> Picture:
-    """The fingertips are in the middle, and the arm runs down."""
+    """Draw a hand, with the fingertips in the middle and the arm running down."""
     page = np.zeros((400, 120, 4), np.uint8)
     colour = SKINS[skin % len(SKINS)]
     page[..., :3] = colour
@@ -54,7 +54,7 @@ def hand_picture(skin: int) -> Picture:
 
 
 def hand(skin: int, fingertips: complex, side: complex, streak: complex = 0) -> Sprite:
-    """`side` points from the pile to the player."""
+    """Return a hand's sprite. `side` points from the pile to the player."""
     angle = float(np.angle(side)) - np.pi / 2
     return Sprite(hand_picture(skin), fingertips, angle, 5.6, streak=streak, height=0.05)
 

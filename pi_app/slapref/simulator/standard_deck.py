@@ -23,7 +23,7 @@ def path(*xy: float) -> Points:
 
 
 def arc(x: float, y: float, across: float, down: float, start: int = 0, end: int = 360) -> Points:
-    """Degrees run clockwise from the right."""
+    """Return points on an ellipse. Degrees run clockwise from the right."""
     angles = np.radians(np.linspace(start, end, 40))
     return np.column_stack([x + across * np.cos(angles), y + down * np.sin(angles)])
 
@@ -98,7 +98,7 @@ class Sheet:
         )
 
     def pip(self, suit: str, x: float, y: float, size: float) -> None:
-        """A negative `size` stands it on its head."""
+        """Draw a suit's symbol, upside down if `size` is negative."""
         for part in PIPS[suit]:
             self.fill(ink_of(suit), part * size + (x, y))
 
@@ -107,7 +107,7 @@ class Sheet:
             self.line(colour, size / 7, (stroke - (3, 0)) * size / 10 + (x, top))
 
     def double(self) -> None:
-        """The lower half becomes the upper one, turned about."""
+        """Copy the upper half onto the lower, turned about."""
         half = len(self.page) // 2
         self.page[half:] = self.page[:half][::-1, ::-1]
 
@@ -148,7 +148,7 @@ def robe(sheet: Sheet, cloth: str, trim: str) -> None:
 
 
 def court(sheet: Sheet, rank: str, suit: str) -> None:
-    """The upper half."""
+    """Draw the upper half of a court card."""
     cloth, trim = (RED, BLUE) if suit in "HC" else (BLUE, RED)
     robe(sheet, cloth, trim)
     hair = 32 if rank == "Q" else 27
@@ -207,7 +207,7 @@ def back(sheet: Sheet) -> None:
 
 @cache
 def face(card: str) -> Picture:
-    """B, G, R and alpha."""
+    """Draw a card, in BGRA."""
     sheet, shape = Sheet(PAPER), Sheet("000000")
     if card == BACK:
         back(sheet)

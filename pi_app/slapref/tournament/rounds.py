@@ -10,6 +10,7 @@ from math import inf
 from slapref.core.errors import BadInputError
 from slapref.tournament import bracket, pairing
 from slapref.tournament.event import Event, EventMatch
+from slapref.tournament.groups import Tables
 from slapref.tournament.plan import locked
 from slapref.tournament.scoring import seated
 from slapref.tournament.standings import tallied
@@ -50,7 +51,7 @@ def has_more_rounds(event: Event) -> bool:
     return event.plan.system == "swiss" or bool(unmet(event))
 
 
-def next_tables(event: Event) -> pairing.Tables:
+def next_tables(event: Event) -> Tables:
     present = [number for number, player in enumerate(event.players) if not player.withdrawn]
     met = pairing.meetings([match.players for match in event.matches])
     if event.plan.system == "swiss":

@@ -10,12 +10,12 @@ from slapref.core.observations import Clear, Flip, Layout, Named, Observation, T
 from slapref.devices.camera.frames import Frame
 from slapref.vision.advice import advice
 from slapref.vision.clips import Clip, Darkroom
-from slapref.vision.decks.learning import Learner, Learnt, Unread
+from slapref.vision.decks.learning import Learner, Learnt, NullReader
 from slapref.vision.detect.finder import Outline
 from slapref.vision.mat import Mat
 from slapref.vision.read.reading import Reader
 from slapref.vision.recorder import Recorder, Tape
-from slapref.vision.track.pile import Event
+from slapref.vision.track.pile import PileEvent
 from slapref.vision.track.slam_watcher import SlamWatcher
 from slapref.vision.track.watcher import Box, Watcher, cropped
 
@@ -27,7 +27,7 @@ ALREADY_THERE = SECOND  # a card seen this soon after teaching begins is left fr
 class Aim:
     """What to watch for. The reader is opened in the process that uses it."""
 
-    reader: Callable[[], Reader] = Unread
+    reader: Callable[[], Reader] = NullReader
     spelling: Callable[[str], str] = str
     box: Box | None = None
     lessons: Path | None = None  # a folder for the cards of a deck that is being taught
@@ -58,7 +58,7 @@ class Report:
 Order = Aim | Preview | Clip | Tape
 
 
-def observed(events: list[Event], spelling: Callable[[str], str]) -> list[Observation]:
+def observed(events: list[PileEvent], spelling: Callable[[str], str]) -> list[Observation]:
     observations: list[Observation] = []
     for event in events:
         card = None if event.card is None else spelling(event.card)

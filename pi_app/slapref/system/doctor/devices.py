@@ -14,7 +14,7 @@ from slapref.devices.pads.filter import SlapFilter
 from slapref.system.doctor import findings
 from slapref.system.doctor.findings import Finding
 from slapref.vision.advice import advice
-from slapref.vision.detect.finder import Look, Window
+from slapref.vision.detect.finder import Detection, Window
 from slapref.vision.track.watcher import Box, cropped
 
 WATCH_FOR = 2 * SECOND
@@ -34,7 +34,7 @@ def camera(name: str, box: Box | None) -> tuple[list[Finding], Picture | None]:
         if picture is None or len(times) < 2:
             raise BadInputError("the camera gives no frames. Check its cable.")
         seen = cropped(picture, box)
-        card = next(iter(Look(seen, Window.whole(seen)).tops), None)
+        card = next(iter(Detection(seen, Window.whole(seen)).tops), None)
     except BadInputError as error:
         return findings.no_camera(f"{error}{BUSY}"), None
     fps, lag = (

@@ -20,7 +20,7 @@ from slapref.devices.sound import LOUD_DB
 from slapref.devices.sound.microphone import Microphone
 from slapref.devices.sound.voice import Voice
 from slapref.system.doctor.findings import Finding, failed
-from slapref.vision.detect.finder import Look, Window
+from slapref.vision.detect.finder import Detection, Window
 from slapref.vision.read.standard import StandardReader
 
 THROTTLED = Path("/sys/devices/platform/soc/soc:firmware/get_throttled")
@@ -65,10 +65,10 @@ def model() -> list[Finding]:
     cv2.putText(picture, "3", (251, 165), cv2.FONT_HERSHEY_DUPLEX, 0.9, (40, 30, 200), 2)
     window, mend = Window.whole(picture), "Install slapref again."
     try:
-        look, reader = Look(picture, window), StandardReader()
+        look, reader = Detection(picture, window), StandardReader()
         if not (cards := look.tops):
             return [Finding("model", "bad", "it cannot find a plain card.", mend)]
-        finding = timed(lambda: Look(picture, window).tops, 15)
+        finding = timed(lambda: Detection(picture, window).tops, 15)
         reading = timed(lambda: reader.read(look, cards[0]), 15)
     except BadInputError as error:
         return [failed("model", str(error))]

@@ -10,8 +10,7 @@ import numpy as np
 from slapref.core.pictures import Picture
 from slapref.vision.decks.deck_file import MAX_PICTURES, Lesson, lesson_from
 from slapref.vision.decks.tracing import filled
-from slapref.vision.detect.changes import Sight
-from slapref.vision.detect.finder import Look, Outline, closer
+from slapref.vision.detect.finder import Detection, Outline, closer
 from slapref.vision.read.matching import Cutout, Overlay, in_pixels, overlaid
 from slapref.vision.read.reading import Reading
 from slapref.vision.read.rings import Rings
@@ -31,21 +30,21 @@ class Learnt:
     resembles: list[int]
 
 
-class Unread:
-    """While a deck is learnt, no card can be read."""
+class NullReader:
+    """A reader that knows no card, used while a deck is being learnt."""
 
-    def read(self, look: Look, outline: Outline, thorough: bool = False) -> Reading:
+    def read(self, detection: Detection, outline: Outline, thorough: bool = False) -> Reading:
         return Reading()
 
-    def hunt(self, look: Look) -> list[Reading]:
+    def scan(self, detection: Detection) -> list[Reading]:
         return []
 
 
-def outlined(top: Top, before: Sight | None) -> Outline:
-    """By the vote of several looks, since one alone may take in a card beneath."""
-    picture = top.sight.picture
-    looks = (closer(picture, top.outline, attempt, before) for attempt in range(VOTES))
-    outlines = [top.outline, *(found[1] for found in looks if found)]
+def outlined(top: Top, before: Detection | None) -> Outline:
+    """Outline the top card by a vote of close-ups, since one may take in a card beneath."""
+    picture = top.detection.picture
+    close_ups = (closer(picture, top.outline, attempt, before) for attempt in range(VOTES))
+    outlines = [top.outline, *(found[1] for found in close_ups if found)]
     votes = np.mean([filled(outline, picture.shape, 0) for outline in outlines], axis=0)
     card = (cv2.blur(votes, (11, 11)) > 0.35).view(np.uint8)
     contours, _ = cv2.findContours(card, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
@@ -61,11 +60,11 @@ class Learner:
         self._cards: list[Cutout] = []
         self._spectra: list[Picture] = []
 
-    def learn(self, top: Top, before: Sight | None) -> Learnt | None:
+    def learn(self, top: Top, before: Detection | None) -> Learnt | None:
         number = len(self._cards)
         if number >= MAX_PICTURES:
             return None
-        lesson = lesson_from("", top.sight.picture, outlined(top, before))
+        lesson = lesson_from("", top.detection.picture, outlined(top, before))
         card, equals, resembles = lesson.cutout(), [], []
         guesses = Rings(self._spectra).guesses(card.spectra(2), COMPARED) if number else []
         for guess in (guess for guess in guesses if guess.score > guesses[0].score - NEAR):
@@ -82,7 +81,7 @@ class Learner:
 
 
 def is_equal(overlay: Overlay, card: Cutout) -> bool:
-    """Only where both cards surely are, since either outline may take in some of the pile."""
+    """Whether two cards match, away from their edges, which may take in some of the pile."""
     worst = cv2.blur(overlay.misfit * card.inside, (7, 7)).max()
     return overlay.likeness > EQUAL and bool(worst < EQUAL_WORST)
 

@@ -37,7 +37,7 @@ def traced(picture: Picture) -> Outline | None:
 
 
 def snapped(picture: Picture, rough: Picture) -> Picture:
-    """Let colour decide in a band along the rough edge, unless card and table are too alike."""
+    """Refine a rough mask's edge by colour, unless card and table are too alike."""
     zoom = min(1, 0.5 * WORKING_PX / np.sqrt(rough.sum()))
     small = cv2.resize(picture, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA)
     card = cv2.resize(rough.view(np.uint8), small.shape[1::-1]).view(bool)

@@ -16,6 +16,7 @@ from slapref.vision.detect.views import (
     Matrix,
     Points,
     carried,
+    count,
     cut_out,
     detail,
     halved,
@@ -28,7 +29,9 @@ from slapref.vision.detect.views import (
 
 SIZE = (FINDER_PX, FINDER_PX)
 TOP, CARDS, HAND = range(len(FINDER_MAPS))
-SMALLEST = 70  # pixels of a look; anything less is no card
+SMALLEST = 70  # pixels of a window; anything less is no card
+STILL = 0.93  # agreement with the frame before
+CHANGE = 0.2  # of a pixel's brightness against its surroundings
 
 
 @dataclass(frozen=True)
@@ -46,7 +49,7 @@ class Window:
         return cls(columns / 2, rows / 2, max(rows, columns) * margin)
 
     def inside(self, picture: Picture) -> "Window":
-        """Moved and shrunk, so that it wastes as little as it can outside the picture."""
+        """Return the window moved and shrunk to lie inside the picture, as far as it can."""
         rows, columns = picture.shape[:2]
         side = min(self.side, max(rows, columns))
         x, y = (
@@ -56,7 +59,7 @@ class Window:
         return Window(x, y, side)
 
     def snapped(self) -> "Window":
-        """To whole pixels, from which it is cut in half the time."""
+        """Return the window on whole pixels, from which it is cut in half the time."""
         return Window(round(self.x), round(self.y), 2 * round(self.side / 2))
 
     @cached_property
@@ -84,7 +87,7 @@ def out_of_frame(window: Window, rows: int, columns: int) -> Picture:
 
 @dataclass(frozen=True, eq=False)
 class Outline:
-    """A whole card, with any part that is under a finger or out of frame."""
+    """The edge of a whole card, with any part that is under a finger or out of frame."""
 
     points: Points
     sureness: float = 1
@@ -104,7 +107,7 @@ class Outline:
 
     @cached_property
     def rounding(self) -> Matrix:
-        """Centres the card and evens its spread, which undoes a tilted camera up to a turn."""
+        """The matrix that centres the card and evens its spread, undoing a camera's tilt."""
         m = self._moments
         spread = np.array([[m["mu20"], m["mu11"]], [m["mu11"], m["mu02"]]]) / m["m00"]
         lengths, axes = np.linalg.eigh(spread)
@@ -113,7 +116,7 @@ class Outline:
         return matrix @ scaling(1, 1, *-self.centre)
 
     def corners(self) -> Points:
-        """Of an oblong card: clockwise, starting along a short side."""
+        """Return an oblong card's corners: clockwise, starting along a short side."""
         box = cv2.boxPoints(cv2.minAreaRect(carried(self.rounding, self.points) * 100)) / 100
         corners = carried(np.linalg.inv(self.rounding), box)
         if cv2.contourArea(corners, oriented=True) < 0:
@@ -125,17 +128,20 @@ class Outline:
         return Window(self.centre[0], self.centre[1], self.size * cards, angle)
 
     def distance(self, other: "Outline") -> float:
-        """In cards."""
+        """Return the distance between the centres, in cards."""
         return math.dist(self.centre, other.centre) / self.size
 
 
-class Look:
-    """What the finder makes of one window of one picture."""
+class Detection:
+    """The cards and hands in one window of a picture. The finder runs when first needed.
 
-    def __init__(self, picture: Picture, window: Window, before: "Look | None" = None) -> None:
-        """What has changed since `before` tells a new white card from the white card under it."""
+    What has changed since `before` tells a new white card from the white card under it.
+    """
+
+    def __init__(self, picture: Picture, window: Window, before: "Detection | None" = None) -> None:
         self.picture, self.window = picture, window
         self.pixels = window.cut(picture)
+        self.searched = False  # a watcher sets this when it goes by what the finder found
         self._before = before
 
     @cached_property
@@ -143,15 +149,12 @@ class Look:
         before, self._before, change = self._before, None, None  # or old frames would pile up
         if before:
             same = before.window == self.window
-            change = self.detail - (before if same else Look(before.picture, self.window)).detail
+            change = (
+                self.detail - (before if same else Detection(before.picture, self.window)).detail
+            )
         logits = network("finder")(with_change(self.pixels, change))
         chances = 255 / (1 + np.exp(-np.maximum(logits, -20)))
         return [cv2.resize(each, SIZE) for each in cv2.split(chances.astype(np.uint8))]
-
-    @property
-    def was_searched(self) -> bool:
-        """The finder is run only when something asks what it found."""
-        return "_maps" in vars(self)
 
     @cached_property
     def detail(self) -> Picture:
@@ -167,7 +170,7 @@ class Look:
 
     @cached_property
     def clear(self) -> Picture:
-        """In frame, and well away from any hand."""
+        """The pixels that are in frame, and well away from any hand."""
         hidden = (self._maps[HAND] > 90) | out_of_frame(self.window, *self.picture.shape[:2])
         return ~cv2.dilate(hidden.view(np.uint8), np.ones((5, 5), np.uint8)).view(bool)
 
@@ -197,33 +200,61 @@ class Look:
     def nearest(self, outline: Outline) -> Outline | None:
         return min(self.tops, key=outline.distance, default=None)
 
+    def agreement(self, other: "Detection", where: Picture) -> float:
+        return agreement(self.detail[where], other.detail[where])
+
+    def is_still(self, last: "Detection", where: Picture) -> bool:
+        if last.window != self.window:
+            return False
+        where = where & self.clear & (last.clear if last.searched else True)
+        now, then = self.detail[where], last.detail[where]
+        return agreement(now, then) > STILL and changed_share(now, then) < 0.015
+
+
+def changed_share(one: Picture, other: Picture) -> float:
+    return count(np.abs(one - other) > CHANGE) / max(1, len(one))
+
+
+def agreement(one: Picture, other: Picture) -> float:
+    """Return 1 for the same print or two blank patches, and about 0 for different print."""
+    blank = 0.0004 * len(one) + 1e-6
+    return float((2 * one @ other + blank) / (one @ one + other @ other + blank))
+
 
 def closer(
-    picture: Picture, outline: Outline, attempt: int = 0, before: Look | None = None
-) -> tuple[Look, Outline] | None:
-    """Look again with the card large in the window. Each attempt is from another angle."""
-    look = Look(picture, outline.window((2.1, 2.6, 1.8)[attempt % 3], attempt * 1.1), before)
-    nearest = look.nearest(outline)
-    return (look, nearest) if nearest else None
+    picture: Picture, outline: Outline, attempt: int = 0, before: Detection | None = None
+) -> tuple[Detection, Outline] | None:
+    """Find the card again in a close-up. Each attempt is from another angle."""
+    detection = Detection(
+        picture, outline.window((2.1, 2.6, 1.8)[attempt % 3], attempt * 1.1), before
+    )
+    nearest = detection.nearest(outline)
+    return (detection, nearest) if nearest else None
 
 
-def search(picture: Picture, attempts: int = 6, most: int = 3) -> Iterator[tuple[Look, Outline]]:
-    """Guesses at the top card of a photograph, of which nothing is known."""
+def search(
+    picture: Picture, attempts: int = 6, most: int = 3
+) -> Iterator[tuple[Detection, Outline]]:
+    """Yield guesses at the top card of a photograph."""
     whole = Window.whole(picture)
     for attempt in range(attempts):
         margin = (1.15, 1.6, 0.7)[attempt % 3]
-        look = Look(picture, Window(whole.x, whole.y, whole.side * margin, attempt // 3 * 0.8))
-        for outline in look.tops[:most]:
+        detection = Detection(
+            picture, Window(whole.x, whole.y, whole.side * margin, attempt // 3 * 0.8)
+        )
+        for outline in detection.tops[:most]:
             if found := closer(picture, outline, attempt):
                 yield found
 
 
-def piles(picture: Picture) -> Iterator[Look]:
-    """A close look at each heap of cards in a photograph, largest first."""
-    look = Look(picture, Window.whole(picture, 1.15))
-    to_picture = np.linalg.inv(look.window.from_picture)
-    heaps, _ = cv2.findContours(look.cards.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)
+def piles(picture: Picture) -> Iterator[Detection]:
+    """Yield a close-up of each pile in a photograph, largest first."""
+    detection = Detection(picture, Window.whole(picture, 1.15))
+    to_picture = np.linalg.inv(detection.window.from_picture)
+    heaps, _ = cv2.findContours(
+        detection.cards.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE
+    )
     for heap in sorted(heaps, key=cv2.contourArea, reverse=True)[:2]:
         if cv2.contourArea(heap) > SMALLEST:
             (x, y), radius = cv2.minEnclosingCircle(carried(to_picture, heap[:, 0] + 0.5))
-            yield Look(picture, Window(x, y, 2.5 * radius))
+            yield Detection(picture, Window(x, y, 2.5 * radius))

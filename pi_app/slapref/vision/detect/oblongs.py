@@ -1,9 +1,9 @@
-"""Every way that an oblong card could lie within a pile, for when the finder cannot pick it out."""
+"""Lists the ways that an oblong card could lie in a pile, for when the finder misses it."""
 
 import cv2
 import numpy as np
 
-from slapref.vision.detect.finder import SIZE, Look
+from slapref.vision.detect.finder import SIZE, Detection
 from slapref.vision.detect.views import (
     FINDER_PX,
     UNIT_CARD,
@@ -19,15 +19,15 @@ TURNS = 12
 LENGTHS = 96 * 0.9 ** np.arange(12)
 
 
-def oblongs(look: Look, most: int) -> list[Points]:
-    """Corners in the picture. Those with most of their rim on the pile's rim come first."""
+def oblongs(detection: Detection, most: int) -> list[Points]:
+    """Return the corners of each pose, those that best follow the pile's edge first."""
     middle = FINDER_PX / 2
     found: list[tuple[float, Points]] = []
     turned = []
     for angle in np.arange(TURNS) * np.pi / TURNS:
         matrix = scaling(1, 1, middle, middle) @ turning(angle) @ scaling(1, 1, -middle, -middle)
-        cards = warped(look.cards.astype(np.float32), matrix, SIZE, (0,))
-        turned.append((cards, np.linalg.inv(matrix @ look.window.from_picture)))
+        cards = warped(detection.cards.astype(np.float32), matrix, SIZE, (0,))
+        turned.append((cards, np.linalg.inv(matrix @ detection.window.from_picture)))
     sizes = 0
     for length in LENGTHS:
         box = (round(length * WIDTH), round(length))

@@ -1,4 +1,4 @@
-"""Of two legible cards that overlap a little, the upper is the one whose edge crosses the other."""
+"""Tells which of two overlapping cards is on top: the one whose edge crosses the other."""
 
 import cv2
 import numpy as np
@@ -17,7 +17,7 @@ def lies_on(upper: Outline | None, lower: Outline | None, picture: Picture) -> b
 
 
 def edge_across(card: Outline, other: Outline, picture: Picture) -> float:
-    """How strongly a line shows along the sides of `card` that run over `other`."""
+    """Return how strongly a line shows along the sides of `card` that cross `other`."""
     grey = cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY).astype(np.float32)
     corners = card.points if len(card.points) == 4 else card.corners()
     across = np.linspace(-REACH, REACH, 17) * card.size

@@ -1,4 +1,4 @@
-"""What each network is shown and what it answers. Training imports this, so the two agree."""
+"""The networks' inputs and outputs. Training imports this, so the two agree."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -48,7 +48,7 @@ INDEX = View(-0.09, -0.07, 0.39, 0.38, (48, 64))
 
 
 def placing(corners: Points) -> Matrix:
-    """The matrix that lays the unit card on four corners, clockwise from its top left."""
+    """Return the matrix that lays the unit card on four corners, clockwise from top left."""
     return cv2.getPerspectiveTransform(UNIT_CARD, corners.astype(np.float32))
 
 
@@ -79,14 +79,14 @@ def warped(
 
 
 def detail(picture: Picture) -> Picture:
-    """The print on things, without the light that falls on them."""
+    """Return a picture's print, with the lighting taken out."""
     tones = cv2.transform(picture.astype(np.float32), np.array([[0.35, 0.55, 0.1]]))
     tones = cv2.log(cv2.GaussianBlur(tones, (3, 3), 0) + (0.15 * cv2.mean(tones)[0] + 4))
     return cv2.subtract(tones, cv2.blur(tones, (9, 9)))
 
 
 def with_change(picture: Picture, change: Picture | None) -> Picture:
-    """The finder's input: a fourth channel holds the change in `detail`, if that is known."""
+    """Return the finder's input: the picture, with any change in `detail` as a fourth channel."""
     shown = cv2.cvtColor(picture, cv2.COLOR_BGR2BGRA)
     shown[..., 3] = 0 if change is None else cv2.convertScaleAbs(change, alpha=900)
     return shown
@@ -97,7 +97,7 @@ def count(mask: Picture) -> int:
 
 
 def padded(picture: Picture, left: int, top: int, side: int) -> Picture:
-    """A square of a picture. It may reach past the picture's edges."""
+    """Cut out a square, filling any part that is outside the picture with grey."""
     part = picture[max(0, top) : max(0, top + side), max(0, left) : max(0, left + side)]
     if part.shape[:2] == (side, side):
         return part
@@ -115,7 +115,7 @@ def halved(picture: Picture) -> Picture:
 
 
 def cut_out(picture: Picture, matrix: Matrix, size: tuple[int, int]) -> Picture:
-    """Like `warped`, but averaging where it shrinks, so that fine print does not alias."""
+    """Warp a picture, averaging where it shrinks so that fine print does not alias."""
     source = carried(np.linalg.inv(matrix), UNIT_CARD * size)
     shrink = np.sqrt(abs(cv2.contourArea(source)) / (size[0] * size[1]))
     if not shrink > 1.3:

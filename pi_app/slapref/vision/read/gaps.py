@@ -1,4 +1,4 @@
-"""Where a card of known shape could lie among those already read, when cards touch."""
+"""Finds where a card of known shape could lie among those already read, when cards touch."""
 
 from collections.abc import Sequence
 
@@ -6,26 +6,28 @@ import cv2
 import numpy as np
 
 from slapref.core.pictures import Picture
-from slapref.vision.detect.finder import SIZE, Look, Outline
+from slapref.vision.detect.finder import SIZE, Detection, Outline
 from slapref.vision.detect.views import FINDER_PX, carried, scaling, turning, warped
 
 TURNS = 12
 FILLED = 0.7  # the share of a pose that must lie on unread card
 
 
-def unread(look: Look, known: Sequence[Outline]) -> Picture:
-    mask: Picture = look.cards.copy()
+def unread(detection: Detection, known: Sequence[Outline]) -> Picture:
+    mask: Picture = detection.cards.copy()
     for outline in known:
-        mask &= ~look.window.mask(outline.points)
+        mask &= ~detection.window.mask(outline.points)
     return mask
 
 
-def gaps(look: Look, known: Sequence[Outline], like: Outline, most: int) -> list[Outline]:
-    """Poses of the card `like`. Those that best fill a corner of what is unread come first."""
-    mask = unread(look, known).astype(np.float32)
+def gaps(detection: Detection, known: Sequence[Outline], like: Outline, most: int) -> list[Outline]:
+    """Return poses of the card `like`, those that best fill a corner of what is unread first."""
+    mask = unread(detection, known).astype(np.float32)
     corners = like.corners()
     across, down = np.linalg.norm(corners[1:3] - corners[:2], axis=1)
-    width, length = (max(3, round(side * FINDER_PX / look.window.side)) for side in (across, down))
+    width, length = (
+        max(3, round(side * FINDER_PX / detection.window.side)) for side in (across, down)
+    )
     if mask.sum() < FILLED * width * length:
         return []
     level = carried(
@@ -40,7 +42,7 @@ def gaps(look: Look, known: Sequence[Outline], like: Outline, most: int) -> list
         around = cv2.blur(turned, (width + 8, length + 8), borderType=cv2.BORDER_CONSTANT)
         fit = (inside - 0.5 * around) * (inside > FILLED)
         peaks = (fit > 0) & (fit == cv2.dilate(fit, np.ones((step, step), np.uint8)))
-        to_picture = np.linalg.inv(matrix @ look.window.from_picture)
+        to_picture = np.linalg.inv(matrix @ detection.window.from_picture)
         spots = {(y // step, x // step): (x, y) for y, x in np.argwhere(peaks)}  # plateaus
         for x, y in spots.values():
             centre = carried(to_picture, np.array([[x + 0.5, y + 0.5]]))

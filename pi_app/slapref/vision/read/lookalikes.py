@@ -22,7 +22,10 @@ class Lookalike:
 
 
 def lookalikes(pictures: Sequence[tuple[str, Cutout]], rings: Rings, of: int) -> list[Lookalike]:
-    """Found among the pictures themselves, so a finger on the card cannot hide a rival."""
+    """Return the pictures of other kinds that resemble picture `of`.
+
+    The taught pictures are compared, so a finger on a played card cannot hide a rival.
+    """
     kind, ours = pictures[of]
     guesses = rings.guesses(ours.spectra(1), len(pictures))
     others = [guess for guess in guesses if pictures[guess.picture][0] != kind]
@@ -35,7 +38,7 @@ def lookalikes(pictures: Sequence[tuple[str, Cutout]], rings: Rings, of: int) ->
 
 
 def beats(overlay: Overlay, rival: Overlay) -> bool:
-    """Judge only where the two pictures differ most."""
+    """Whether `overlay` fits better than `rival`, where their two pictures differ most."""
     if rival.tint > TINT or rival.likeness < overlay.likeness - 0.15:
         return True
     apart = squared_gap(overlay.laid, rival.laid) / overlay.contrast**2

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from slapref.core.pictures import Picture
-from slapref.vision.detect.finder import Look, Outline
+from slapref.vision.detect.finder import Detection, Outline
 from slapref.vision.detect.views import Matrix, Points, carried, count, cut_out, scaling, warped
 from slapref.vision.read import rings
 
@@ -47,10 +47,10 @@ class Cutout:
         return cls(cut_out(picture, onto, SIZE), points, np.ones(SIZE, bool), onto)
 
     @classmethod
-    def of(cls, look: Look, outline: Outline) -> "Cutout":
-        whole = cls.whole(look.picture, outline)
+    def of(cls, detection: Detection, outline: Outline) -> "Cutout":
+        whole = cls.whole(detection.picture, outline)
         onto = whole.from_picture
-        return cls(whole.pixels, whole.points, look.clear_in(onto, SIZE), onto)
+        return cls(whole.pixels, whole.points, detection.clear_in(onto, SIZE), onto)
 
     @cached_property
     def card(self) -> Picture:
@@ -59,13 +59,13 @@ class Cutout:
 
     @cached_property
     def inside(self) -> Picture:
-        """Off the edge, where the table and the cards beneath would creep in."""
+        """The visible pixels away from the edge, where the table and other cards would show."""
         inside: Picture = shrunk(self.card, 4) & self.clear
         return inside
 
     @cached_property
     def colours(self) -> Picture:
-        """In OPPONENTS, with the card's own brightest parts taken for white."""
+        """The pixels in OPPONENTS, with the card's own brightest parts taken for white."""
         face = self.pixels[::3, ::3][(self.card & self.clear)[::3, ::3]]
         white = np.ones(3) * 255
         if len(face) > 20:
@@ -82,7 +82,7 @@ class Cutout:
 
     @cached_property
     def sketch(self) -> Picture:
-        """Small, and without the lighting: what alignment works on."""
+        """A small copy without the lighting, for alignment."""
         small = (SKETCH_SIDE, SKETCH_SIDE)
         colours = cv2.resize(self.colours, small)
         ink = colours[..., 0] - 0.6 * np.hypot(colours[..., 1], colours[..., 2])
@@ -91,7 +91,7 @@ class Cutout:
         return sketch
 
     def outline_of(self, picture: "Cutout", matrix: Matrix) -> Outline:
-        """Where a picture's edges lie in the frame, when `matrix` lays it on this card."""
+        """Return a picture's outline in the frame, when `matrix` lays it on this card."""
         return Outline(carried(np.linalg.inv(self.from_picture) @ matrix, picture.points))
 
 
@@ -148,7 +148,7 @@ class Overlay:
 
     @cached_property
     def likeness(self) -> float:
-        """1 for the same picture, about 0 for an unrelated one."""
+        """How alike the two are: 1 for the same picture, about 0 for an unrelated one."""
         return 1 - float(self.misfit.sum() / max(1, count(self.shared))) / 2
 
     @cached_property

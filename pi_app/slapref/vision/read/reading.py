@@ -9,8 +9,9 @@ import numpy as np
 
 from slapref.core.errors import BadInputError
 from slapref.core.files import read_bytes
+from slapref.core.log import logged
 from slapref.core.pictures import Picture, hushed
-from slapref.vision.detect.finder import Look, Outline, piles, search
+from slapref.vision.detect.finder import Detection, Outline, piles, search
 from slapref.vision.detect.overlap import lies_on
 
 BACK = "back"
@@ -26,7 +27,7 @@ class Reading:
     rank: str | None = None  # of a standard card, whose suit may be less sure
 
     def agrees(self, other: "Reading") -> bool:
-        """An unsure reading may have taken clubs for spades, or hearts for diamonds."""
+        """Whether both name one card. An unsure reading may confuse two suits of one colour."""
         if self.card is None or other.card is None or self.card == other.card:
             return self.card is not None and other.card is not None
         same_colour = (self.card[-1] in "CS") == (other.card[-1] in "CS")
@@ -35,11 +36,11 @@ class Reading:
 
 
 class Reader(Protocol):
-    def read(self, look: Look, outline: Outline, thorough: bool = False) -> Reading:
-        """A `thorough` reading searches further from the outline, and takes longer."""
+    def read(self, detection: Detection, outline: Outline, thorough: bool = False) -> Reading:
+        """Read the card at an outline. A `thorough` reading searches further, and is slower."""
 
-    def hunt(self, look: Look) -> list[Reading]:
-        """Try everywhere on the pile. This is too slow for a live table."""
+    def scan(self, detection: Detection) -> list[Reading]:
+        """Try to read a card everywhere on the pile. This is too slow for a live table."""
 
 
 def load_picture(path: Path) -> Picture:
@@ -48,11 +49,8 @@ def load_picture(path: Path) -> Picture:
     cut_off = data.startswith(b"\xff\xd8") and b"\xff\xd9" not in data[data.rfind(b"\xff\xda") :]
     picture = None
     if data and not cut_off:
-        try:
-            with hushed():
-                picture = cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_COLOR)
-        except cv2.error:
-            picture = None
+        with logged(cv2.error), hushed():
+            picture = cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_COLOR)
     if picture is None:
         raise BadInputError(f"{path}: this is damaged, or no picture. Save it as JPEG or PNG.")
     shrink = LONGEST_SIDE / max(picture.shape)
@@ -63,21 +61,21 @@ def load_picture(path: Path) -> Picture:
 
 
 def read_picture(picture: Picture, reader: Reader) -> Reading:
-    """With only one picture to go on, try many ways of looking at it, and count the answers."""
+    """Read the top card of a photograph, by a vote of many readings."""
     readings: list[Reading] = []
-    for look, outline in search(picture):
-        readings.append(reader.read(look, outline, thorough=True))
+    for detection, outline in search(picture):
+        readings.append(reader.read(detection, outline, thorough=True))
         best, votes = elected(readings, picture)
         if votes > 1 and best.confidence > 0.99:
             return best
-    for look in piles(picture):
-        readings += reader.hunt(look)
+    for detection in piles(picture):
+        readings += reader.scan(detection)
     best, votes = elected(readings, picture)
     return best if best.confidence > 0.99 or votes > 1 else Reading()
 
 
 def elected(readings: list[Reading], picture: Picture) -> tuple[Reading, int]:
-    """The surest reading of an uncovered card, unless another comes near it; and how many agree."""
+    """Return the surest reading of an uncovered card, if it has no rival, and its votes."""
     faces = [reading for reading in readings if reading.card not in (None, BACK)]
     surest = {face.card: face for face in sorted(faces, key=lambda face: face.confidence)}
     sure = [face for face in surest.values() if face.confidence > 0.98]

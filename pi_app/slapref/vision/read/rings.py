@@ -16,7 +16,7 @@ from slapref.vision.detect.views import Matrix, scaling, turning
 SIDE = 64
 SPREAD = 11.5  # pixels to one standard deviation of the card's area
 RINGS, SPOKES, WAVES = 10, 64, 15
-HOPEFUL = 500  # pairs of a picture and a centre
+MOST_TRIED = 500  # pairs of a picture and a centre
 STEP = 2  # pixels between the centres that are tried
 
 ANGLES = np.arange(SPOKES) * 2 * np.pi / SPOKES
@@ -46,7 +46,7 @@ def spots(reach: int) -> tuple[Picture, Picture]:
 
 
 def spectra(colours: Picture, clear: Picture, reach: int = 0) -> Picture:
-    """For each wave, each centre and each ring of each colour. `colours` is SIDE pixels square."""
+    """Return the spectra of the rings of each colour. `colours` is SIDE pixels square."""
     x, y = spots(reach)
     weight = clear.astype(np.float32)
     planes = list(cv2.split(cv2.GaussianBlur(colours, (5, 5), 1.2)))
@@ -65,7 +65,7 @@ class Rings:
         self._pictures = np.concatenate(pictures, axis=1).transpose(0, 2, 1).conj().copy()
 
     def guesses(self, card: Picture, most: int) -> list[Guess]:
-        """The best pose of each of the likeliest pictures, best first."""
+        """Return the best pose of each of the likeliest pictures, best first."""
         products = np.ascontiguousarray((card @ self._pictures).transpose(2, 1, 0))
         scores = products.view(np.float32).reshape(-1, 2 * WAVES) @ TO_TURNS
         scores = scores.reshape(len(products), -1)
@@ -77,10 +77,10 @@ class Rings:
         ]
 
     def best(self, card: Picture) -> Guess:
-        """Quick with many centres: turns are tried only where the waves could add up to much."""
+        """Return the best guess, trying turns only where the waves could add up to much."""
         products = (card @ self._pictures).reshape(WAVES, -1)
         ceilings = np.abs(products).sum(axis=0)
-        tried = np.argpartition(-ceilings, min(HOPEFUL, len(ceilings) - 1))[:HOPEFUL]
+        tried = np.argpartition(-ceilings, min(MOST_TRIED, len(ceilings) - 1))[:MOST_TRIED]
         scores = np.ascontiguousarray(products[:, tried].T).view(np.float32) @ TO_TURNS
         row, spoke = divmod(int(scores.argmax()), SPOKES)
         place, picture = divmod(int(tried[row]), self._pictures.shape[2])

@@ -5,21 +5,21 @@ from collections.abc import Iterator
 import numpy as np
 
 from slapref.core.pictures import Picture
-from slapref.vision.detect.finder import Look, Outline, Window, closer, piles
+from slapref.vision.detect.finder import Detection, Outline, Window, closer, piles
 from slapref.vision.detect.views import FINDER_PX
 from slapref.vision.read.gaps import gaps
 from slapref.vision.read.reading import BACK, Reader, Reading
-from slapref.vision.read.sightings import SURE, Sighting, settled, shared
+from slapref.vision.read.votes import SURE, Vote, settled, shared
 
 ZOOMS = (1.6, 1.15, 0.7, 0.42, 0.25)  # a window's side, in lengths of the picture
 AROUND = 3.6  # a window's side, in cards, once their size is known
-TRIES = 3  # close looks at a guess
+TRIES = 3  # close-ups of a guess
 PATIENCE = 4  # guesses at one place
 POSES = 10  # in a window
 
 
-def tiles(picture: Picture, side: float) -> Iterator[Look]:
-    """Windows that cover the picture, each half over the next."""
+def tiles(picture: Picture, side: float) -> Iterator[Detection]:
+    """Yield detections that cover the picture, each half over the next."""
     rows, columns = (
         np.linspace(0.4 * side, extent - 0.4 * side, int(np.ceil(2 * extent / side - 0.6)))
         if extent > 0.9 * side
@@ -28,40 +28,40 @@ def tiles(picture: Picture, side: float) -> Iterator[Look]:
     )
     for y in rows:
         for x in columns:
-            yield Look(picture, Window(x, y, side))
+            yield Detection(picture, Window(x, y, side))
 
 
 class Spread:
-    """What has been made out so far in one photograph."""
+    """The cards that have been read so far in one photograph."""
 
     def __init__(self, picture: Picture, reader: Reader) -> None:
         self._picture, self._reader = picture, reader
-        self._sightings: list[Sighting] = []
+        self._votes: list[Vote] = []
         self._tried: list[Outline] = []
-        self.cards: list[Sighting] = []
+        self.cards: list[Vote] = []
 
-    def follow(self, look: Look) -> None:
+    def follow(self, detection: Detection) -> None:
         """Read the cards that the finder picks out."""
-        for guess in look.tops:
+        for guess in detection.tops:
             tried = sum(alike(guess, other) for other in self._tried)
             if tried < PATIENCE and not self._known(guess):
                 self._tried.append(guess)
                 self._inspect(guess, tried * TRIES)
 
-    def fill(self, look: Look) -> None:
-        """Read those that it runs together, taking each to be shaped like its neighbour."""
-        middle = np.array([look.window.x, look.window.y])
+    def fill(self, detection: Detection) -> None:
+        """Read the cards that the finder runs together, taking each to be like its neighbour."""
+        middle = np.array([detection.window.x, detection.window.y])
         count = 0
         while count < len(self.cards):  # each card that is read leaves a better gap for the next
             count = len(self.cards)
             known = [card.outline for card in self.cards]
             like = min(known, key=lambda outline: float(np.linalg.norm(outline.centre - middle)))
-            for pose in gaps(look, known, like, POSES):
+            for pose in gaps(detection, known, like, POSES):
                 if not self._known(pose):
-                    self._confirm(self._reader.read(look, pose))
+                    self._confirm(self._reader.read(detection, pose))
 
-    def hunt(self, look: Look) -> None:
-        for reading in self._reader.hunt(look):
+    def scan(self, detection: Detection) -> None:
+        for reading in self._reader.scan(detection):
             self._note(reading)
 
     def _known(self, guess: Outline) -> bool:
@@ -84,14 +84,14 @@ class Spread:
 
     def _confirm(self, reading: Reading) -> None:
         if self._note(reading) and reading.outline:
-            look = Look(self._picture, reading.outline.window(2.1))
-            self._note(self._reader.read(look, reading.outline))
+            detection = Detection(self._picture, reading.outline.window(2.1))
+            self._note(self._reader.read(detection, reading.outline))
 
     def _note(self, reading: Reading) -> bool:
         if reading.card in (None, BACK) or not reading.outline:
             return False
-        self._sightings.append(Sighting(reading, reading.outline))
-        self.cards = settled(self._sightings)
+        self._votes.append(Vote(reading, reading.outline))
+        self.cards = settled(self._votes)
         return True
 
 
@@ -100,18 +100,18 @@ def alike(one: Outline, other: Outline) -> bool:
 
 
 def read_spread(picture: Picture, reader: Reader) -> list[Reading]:
-    """From left to right. A card that cannot be read surely is left out."""
+    """Read every face-up card, from left to right, leaving out those that are unsure."""
     spread, length = Spread(picture, reader), max(picture.shape[:2])
     for zoom in ZOOMS:
         if zoom * length >= FINDER_PX or zoom > 1:
-            for look in tiles(picture, zoom * length):
-                spread.follow(look)
+            for detection in tiles(picture, zoom * length):
+                spread.follow(detection)
     if not spread.cards:
-        for look in piles(picture):
-            spread.hunt(look)
+        for detection in piles(picture):
+            spread.scan(detection)
     if spread.cards:
         size = float(np.median([card.outline.size for card in spread.cards]))
-        for look in tiles(picture, max(AROUND * size, FINDER_PX)):
-            spread.follow(look)
-            spread.fill(look)
+        for detection in tiles(picture, max(AROUND * size, FINDER_PX)):
+            spread.follow(detection)
+            spread.fill(detection)
     return [card.reading for card in sorted(spread.cards, key=lambda card: card.outline.centre[0])]

@@ -1,9 +1,9 @@
-"""Reads standard cards from three witnesses: the whole face, and each of two index corners."""
+"""Reads standard cards by weighing three readings: the whole face, and two index corners."""
 
 import numpy as np
 
 from slapref.core.pictures import Picture
-from slapref.vision.detect.finder import Look, Outline
+from slapref.vision.detect.finder import Detection, Outline
 from slapref.vision.detect.network import network
 from slapref.vision.detect.oblongs import oblongs
 from slapref.vision.detect.views import (
@@ -26,16 +26,16 @@ from slapref.vision.read.reading import BACK, Reading
 
 SURE = 0.95
 CAUTION = 1.5  # the networks are surer on drawn cards than they should be on real ones
-SLIP = 0.003  # the chance that a witness is sure and wrong
+SLIP = 0.003  # the chance that a reading is sure and wrong
 # The chance that a corner shows no index: in plain view, and under a finger or out of frame.
 BLANK, HIDDEN = 0.01, 0.5
 ODD_FACE = 0.02  # that a card is laid out like none that the face network knows
 ODD_PRINT = 0.003  # that both corners are misread alike, being in the same odd lettering
-ONE_PRINT = 0.35  # how much less than two witnesses two corners are
+ONE_PRINT = 0.35  # how much less than two readings two corners are
 RARE = 0.2  # jokers, which any ornament can look like
 STRAY = 0.03  # that a given index lies in the corner of something that is no top card
 GOLDEN_ANGLE = 2.4  # turning by it again and again never repeats a direction
-HUNTED, FITTED = 900, 24  # poses that a hunt glances at, and that it goes on to read
+SCANNED, FITTED = 900, 24  # poses that a scan tries, and that it goes on to read
 
 RANKS = {"B": "J", "D": "Q", "H": "K", "R": "K"}
 # V is the French jack (valet) and the Dutch queen (vrouw).
@@ -64,7 +64,7 @@ def shown(picture: Picture, corners: Points, view: View) -> Picture:
 
 
 def fitted(picture: Picture, corners: Points) -> tuple[Points, Picture]:
-    """Let the face network walk the corners onto the card. Also gives its last answer."""
+    """Move the corners onto the card by the face network. Return them, and its last answer."""
     for _ in range(4):
         answer = network("face")(shown(picture, corners, FACE))
         astray = np.clip(answer[-8:].reshape(4, 2) / 10, -0.2, 0.2)
@@ -74,11 +74,11 @@ def fitted(picture: Picture, corners: Points) -> tuple[Points, Picture]:
     return corners, answer
 
 
-def in_plain_view(look: Look, corners: Points) -> bool:
-    """Whether the index in the first corner is."""
-    spot = carried(look.window.from_picture @ placing(corners), np.array([[0.1, 0.1]]))[0]
-    x, y = np.clip(np.nan_to_num(spot), 0, len(look.clear) - 1).astype(int)
-    return bool(look.clear[y, x])
+def in_plain_view(detection: Detection, corners: Points) -> bool:
+    """Whether the index in the first corner can be seen."""
+    spot = carried(detection.window.from_picture @ placing(corners), np.array([[0.1, 0.1]]))[0]
+    x, y = np.clip(np.nan_to_num(spot), 0, len(detection.clear) - 1).astype(int)
+    return bool(detection.clear[y, x])
 
 
 def likeliest(picture: Picture, poses: list[Points], most: int) -> list[Points]:
@@ -90,7 +90,7 @@ def likeliest(picture: Picture, poses: list[Points], most: int) -> list[Points]:
 
 
 def laid_within(outline: Outline, card: Points, attempt: int) -> list[Points]:
-    """A card of known shape at every turn, in an outline that may take in more than the one."""
+    """Return a card's corners at every turn, in an outline that may hold several cards."""
     centres = [outline.centre]
     if outline.size > 1.04 * Outline(card).size:
         aside = carried(turning(attempt * GOLDEN_ANGLE), np.array([[1.0, 0], [-1, 0]]))
@@ -100,13 +100,14 @@ def laid_within(outline: Outline, card: Points, attempt: int) -> list[Points]:
 
 
 class StandardReader:
+    """Reads standard cards. If it `learns`, all are of one deck, whose kings tell what V is."""
+
     def __init__(self, v_means: str | None = None, learns: bool = False) -> None:
-        """If it `learns`, all the cards are of one deck, whose kings tell what V means."""
         self._v_means, self._learns = v_means, learns
         self._last: Points | None = None  # a fixed camera sees the next card much as the last
         self._searches = 0
 
-    def read(self, look: Look, outline: Outline, thorough: bool = False) -> Reading:
+    def read(self, detection: Detection, outline: Outline, thorough: bool = False) -> Reading:
         corners = outline.corners()
         poses = [corners]
         across, down = np.linalg.norm(corners[1:3] - corners[:2], axis=1)
@@ -115,21 +116,21 @@ class StandardReader:
         if thorough and self._last is not None and self._learns:
             self._searches += 1
             poses += laid_within(outline, self._last, self._searches)
-            poses = likeliest(look.picture, poses, 2)
+            poses = likeliest(detection.picture, poses, 2)
         best = Reading()
         for pose in poses:
-            reading = self._read(look, pose)
+            reading = self._read(detection, pose)
             if reading.card:
                 return reading
             best = max(best, reading, key=lambda each: each.confidence)
         return best
 
-    def hunt(self, look: Look) -> list[Reading]:
-        poses = likeliest(look.picture, oblongs(look, HUNTED), FITTED)
-        return [self._read(look, pose) for pose in poses]
+    def scan(self, detection: Detection) -> list[Reading]:
+        poses = likeliest(detection.picture, oblongs(detection, SCANNED), FITTED)
+        return [self._read(detection, pose) for pose in poses]
 
-    def _read(self, look: Look, corners: Points) -> Reading:
-        corners, answer = fitted(look.picture, corners)
+    def _read(self, detection: Detection, corners: Points) -> Reading:
+        corners, answer = fitted(detection.picture, corners)
         face = chances(answer[: len(FACES)])
         if face[FACES.index(BACK)] > 0.8:
             return Reading(BACK, float(face[FACES.index(BACK)]))
@@ -137,10 +138,10 @@ class StandardReader:
         suits, letters = chances(answer[len(FACES) : -8]) + SLIP, np.ones(len(INDICES))
         printed = 1.0  # that both corners show an index
         for turned in (corners, np.roll(corners, 2, axis=0)):
-            answer = network("index")(shown(look.picture, turned, INDEX))
+            answer = network("index")(shown(detection.picture, turned, INDEX))
             index = chances(answer[: len(INDICES)])
             blank = index[-1]
-            allowance = BLANK if in_plain_view(look, turned) else HIDDEN
+            allowance = BLANK if in_plain_view(detection, turned) else HIDDEN
             support *= INDEX_NAMES @ index + allowance * blank + SLIP
             against *= STRAY + HIDDEN * blank
             suits *= chances(answer[len(INDICES) :]) * (1 - blank) + blank / 4 + SLIP

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import cv2
 import numpy as np
 
-from slapref.vision.detect.finder import Look, Outline
+from slapref.vision.detect.finder import Detection, Outline
 from slapref.vision.detect.views import carried, scaling
 from slapref.vision.read.lookalikes import TINT, beats, lookalikes
 from slapref.vision.read.matching import Cutout, Overlay, in_pixels, overlaid
@@ -33,12 +33,12 @@ class TaughtReader:
         self._lookalikes = [lookalikes(pictures, self._rings, n) for n in range(len(pictures))]
         self._last: Outline | None = None  # a fixed camera sees every card at one size
 
-    def read(self, look: Look, outline: Outline, thorough: bool = False) -> Reading:
-        card = Cutout.of(look, outline)
+    def read(self, detection: Detection, outline: Outline, thorough: bool = False) -> Reading:
+        card = Cutout.of(detection, outline)
         guesses = self._rings.guesses(card.spectra(1), SHORTLIST)
         if guesses[0].score > FAIR and (quick := self._best(card, self._fits(card, guesses[:1]))):
             return quick
-        card, guesses = self._searched(look, outline, card, guesses, thorough)
+        card, guesses = self._searched(detection, outline, card, guesses, thorough)
         for _ in range(2):
             fits = self._fits(card, guesses)
             if reading := self._best(card, fits):
@@ -46,7 +46,7 @@ class TaughtReader:
             if not fits or fits[0][1].likeness < 0.6 or not thorough:
                 break
             # Even the wrong picture of a deck finds the card's edges better than the finder did.
-            card = Cutout.of(look, fits[0][1].outline)
+            card = Cutout.of(detection, fits[0][1].outline)
             guesses = self._rings.guesses(card.spectra(1), SHORTLIST)
         return Reading()
 
@@ -67,10 +67,10 @@ class TaughtReader:
                 matrix = fits[picture].matrix @ like.matrix
                 yield Overlay(card, self._pictures[like.picture][1], matrix)
 
-    def hunt(self, look: Look) -> list[Reading]:
-        """Circles as wide as the pile will hold, around its rim."""
-        depth = cv2.distanceTransform(look.cards.view(np.uint8), cv2.DIST_L2, 3)
-        to_picture = np.linalg.inv(look.window.from_picture)
+    def scan(self, detection: Detection) -> list[Reading]:
+        """Read circles as wide as the pile will hold, around its rim."""
+        depth = cv2.distanceTransform(detection.cards.view(np.uint8), cv2.DIST_L2, 3)
+        to_picture = np.linalg.inv(detection.window.from_picture)
         readings: list[Reading] = []
         for share in (0.95, 0.8):
             radius = share * float(depth.max())
@@ -78,29 +78,34 @@ class TaughtReader:
             while free.any() and len(readings) < 8:
                 y, x = np.argwhere(free)[0]
                 rim = Outline(carried(to_picture, CIRCLE * radius / share**0.3 + (x, y)))
-                readings.append(self.read(look, rim, thorough=True))
+                readings.append(self.read(detection, rim, thorough=True))
                 cv2.circle(free.view(np.uint8), (int(x), int(y)), int(radius * 0.5) + 1, 0, -1)
         return readings
 
     def _searched(
-        self, look: Look, outline: Outline, card: Cutout, guesses: list[Guess], thorough: bool
+        self,
+        detection: Detection,
+        outline: Outline,
+        card: Cutout,
+        guesses: list[Guess],
+        thorough: bool,
     ) -> tuple[Cutout, list[Guess]]:
         posed = None
         for shape in self._shapes(outline, thorough):
             if guesses[0].score > GOOD:
                 break
-            wide = Cutout.of(look, shape)
+            wide = Cutout.of(detection, shape)
             found = self._rings.best(wide.spectra(REACH))
             if found.score > guesses[0].score + 0.03:
                 guesses = [found]
                 posed = wide.outline_of(self._pictures[found.picture][1], in_pixels(found))
         if posed:
-            card = Cutout.of(look, posed)
+            card = Cutout.of(detection, posed)
             guesses = self._rings.guesses(card.spectra(1), SHORTLIST)
         return card, guesses
 
     def _shapes(self, outline: Outline, thorough: bool) -> Iterator[Outline]:
-        """The finder's outline may take in some of the cards beneath, or miss some of its own."""
+        """Yield outlines to try, since the finder's may take in too much or too little."""
         last = self._last
         if last and 0.7 < last.size / outline.size < 1.4:
             yield Outline(last.points + outline.centre - last.centre)
@@ -118,7 +123,8 @@ class TaughtReader:
         for guess in guesses:
             if guess.score > max(0.3, guesses[0].score - CLOSE):
                 overlay = overlaid(card, self._pictures[guess.picture][1], in_pixels(guess))
-                fits += [(guess.picture, overlay)] if overlay else []
+                if overlay:
+                    fits.append((guess.picture, overlay))
         return sorted(fits, key=lambda fit: -fit[1].likeness)
 
 
@@ -127,7 +133,7 @@ def resized(outline: Outline, times: float) -> Outline:
 
 
 def confidence(overlay: Overlay) -> float:
-    """Falls from 1 to 0.9 as the match nears whichever limit it is closest to."""
+    """Return from 1 down to 0.9, as the match nears whichever limit is closest."""
     nearest = max(
         (1 - overlay.likeness) / (1 - LIKE), overlay.worst / WORST, (1 - overlay.seen) / (1 - SEEN)
     )

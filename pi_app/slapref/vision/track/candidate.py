@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 
 from slapref.core.clock import MS, NEVER
-from slapref.vision.detect.changes import Sight
-from slapref.vision.detect.finder import Outline
+from slapref.vision.detect.finder import Detection, Outline
 from slapref.vision.read.reading import Reading
 
 RETRY = 150 * MS
@@ -12,10 +11,8 @@ RETRY = 150 * MS
 
 @dataclass
 class Candidate:
-    """A card at rest that has not been read yet."""
-
     since: int
-    sight: Sight
+    detection: Detection
     outline: Outline
     reading: Reading = Reading()  # noqa: RUF009 (it is frozen)
     read_at: int = 0
@@ -30,13 +27,15 @@ class Candidate:
         self.tries, self.tried_at, self.visible, self.latest = self.tries + 1, t, visible, reading
 
     def is_as_hidden(self, t: int, visible: float) -> bool:
-        """As when a thorough reading has just failed. Those are slow, and the hand will move."""
+        """Whether no more of the card shows than when a slow, thorough reading just failed."""
         failed = self.tries > 1 and not self.latest.card and not self.reading.card
         return failed and t - self.tried_at < RETRY and visible < self.visible + 0.02
 
-    def is_lost(self, sight: Sight) -> bool:
-        """It has been moved or covered."""
-        if sight.window != self.sight.window:
+    def is_lost(self, detection: Detection) -> bool:
+        """Whether the card has been moved or covered."""
+        if detection.window != self.detection.window:
             return True
-        where = sight.window.mask(self.outline.points) & self.sight.clear & self.sight.cards
-        return sight.agreement(self.sight, where & sight.clear) < 0.65
+        where = (
+            detection.window.mask(self.outline.points) & self.detection.clear & self.detection.cards
+        )
+        return detection.agreement(self.detection, where & detection.clear) < 0.65

@@ -8,8 +8,8 @@ import numpy as np
 from slapref.core.clock import MS
 from slapref.core.observations import Layout
 from slapref.core.pictures import Picture
-from slapref.vision.detect.changes import Thumbnail
-from slapref.vision.detect.finder import Look, Outline, Window, closer
+from slapref.vision.detect.finder import Detection, Outline, Window, closer
+from slapref.vision.detect.thumbnail import Thumbnail
 from slapref.vision.detect.views import UNIT_CARD, count
 from slapref.vision.mat import Area, holds
 from slapref.vision.read.reading import BACK, Reader, Reading
@@ -23,7 +23,7 @@ TRIES = 3
 class Strip:
     area: Area
     cells: tuple[slice, slice]  # of the thumbnail
-    stirred_at: int = 0
+    moved_at: int = 0
     known: Thumbnail | None = None  # as it was when it was read
     cards: list[Reading] = field(default_factory=list)
     hidden: bool = False
@@ -50,17 +50,15 @@ class LayoutWatcher:
         ]
         self._told = Layout(0, player, still=False)
 
-    def see(
-        self, t: int, picture: Picture, thumbnail: Thumbnail, stirring: Picture
-    ) -> list[Layout]:
-        """At most one strip is read for each frame, so that the centre piles never wait."""
+    def see(self, t: int, picture: Picture, thumbnail: Thumbnail, moving: Picture) -> list[Layout]:
+        """Return the layout if it has changed. One strip at most is read, so piles never wait."""
         for strip in self._strips:
-            if count(stirring[strip.cells]) > 1:
-                strip.stirred_at, strip.tries = t, 0
+            if count(moving[strip.cells]) > 1:
+                strip.moved_at, strip.tries = t, 0
         stale = [strip for strip in self._strips if self._is_stale(strip, t, thumbnail)]
         if stale:
             self._read(stale.pop(), picture, thumbnail)
-        busy = any(t - strip.stirred_at < AT_REST or strip.hidden for strip in self._strips)
+        busy = any(t - strip.moved_at < AT_REST or strip.hidden for strip in self._strips)
         cards = [reading.card for reading in self._cards()]
         faces = tuple(card for card in cards if card != BACK)
         layout = Layout(0, self._player, faces, cards.count(BACK), not (busy or stale))
@@ -70,7 +68,7 @@ class LayoutWatcher:
         return [Layout(t, self._player, faces, layout.backs, layout.still)]
 
     def _is_stale(self, strip: Strip, t: int, thumbnail: Thumbnail) -> bool:
-        if t - strip.stirred_at < AT_REST or strip.tries >= TRIES:
+        if t - strip.moved_at < AT_REST or strip.tries >= TRIES:
             return False
         if not strip.known or any(not reading.card for reading in strip.cards):
             return True
@@ -84,21 +82,23 @@ class LayoutWatcher:
         window = Window(
             (left + right) / 2, (top + bottom) / 2, 1.55 * self._depth, 0.8 * strip.tries
         )
-        look = Look(picture, window)
+        detection = Detection(picture, window)
         inside = window.mask(UNIT_CARD * (right - left, bottom - top) + (left, top))
-        strip.known, strip.hidden = thumbnail, count(look.hand & inside) > 0.1 * count(inside)
+        strip.known, strip.hidden = thumbnail, count(detection.hand & inside) > 0.1 * count(inside)
         # A card on the line between two strips is read by both, and never by neither.
         margin = 0.08 * self._depth
         wider = (left - margin, top - margin, right + margin, bottom + margin)
         mine = [
-            each for each in look.tops if holds(wider, *each.centre) and each.size > self._depth / 5
+            each
+            for each in detection.tops
+            if holds(wider, *each.centre) and each.size > self._depth / 5
         ]
-        strip.cards = [self._reading(look, outline, strip.tries) for outline in mine]
+        strip.cards = [self._reading(detection, outline, strip.tries) for outline in mine]
         strip.tries += 1
 
-    def _reading(self, look: Look, outline: Outline, attempt: int) -> Reading:
-        reading = self._reader.read(look, outline, thorough=attempt > 0)
-        if not reading.card and (found := closer(look.picture, outline, attempt)):
+    def _reading(self, detection: Detection, outline: Outline, attempt: int) -> Reading:
+        reading = self._reader.read(detection, outline, thorough=attempt > 0)
+        if not reading.card and (found := closer(detection.picture, outline, attempt)):
             reading = self._reader.read(*found, thorough=True)
         return Reading(reading.card, reading.confidence, reading.outline or outline, reading.rank)
 

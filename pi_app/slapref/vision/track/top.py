@@ -8,8 +8,7 @@ import cv2
 import numpy as np
 
 from slapref.core.pictures import Picture
-from slapref.vision.detect.changes import Sight, agreement, changed_share
-from slapref.vision.detect.finder import SIZE, Outline
+from slapref.vision.detect.finder import SIZE, Detection, Outline, agreement, changed_share
 from slapref.vision.detect.views import FINDER_PX, Matrix, carried, count, scaling, turning, warped
 from slapref.vision.read.matching import Cutout, shrunk
 from slapref.vision.read.reading import Reading
@@ -48,35 +47,39 @@ class Fit:
 class Top:
     reading: Reading
     outline: Outline
-    sight: Sight
+    detection: Detection
 
     @cached_property
     def mask(self) -> Picture:
-        return self.sight.window.mask(self.outline.points)
+        return self.detection.window.mask(self.outline.points)
 
     @property
     def _card_pixels(self) -> Picture:
-        """These leave out a hand that the finder missed, unless it missed the card too."""
-        return self.sight.cards if self.share(self.mask & self.sight.cards) > 0.5 else self.mask
+        """The pixels found to be card, or the whole outline if the finder missed most of it."""
+        return (
+            self.detection.cards
+            if self.share(self.mask & self.detection.cards) > 0.5
+            else self.mask
+        )
 
     @cached_property
     def known(self) -> Picture:
         """The part of its face that was in plain view."""
-        known: Picture = shrunk(self.mask & self._card_pixels, 2) & self.sight.clear
+        known: Picture = shrunk(self.mask & self._card_pixels, 2) & self.detection.clear
         return known
 
     @cached_property
     def pile(self) -> Picture:
-        """Wherever a card lay, or may have lain under a hand."""
-        return grown(self.sight.cards | self.mask | self.sight.hand, 2)
+        """The pixels where a card lay, or may have lain under a hand."""
+        return grown(self.detection.cards | self.mask | self.detection.hand, 2)
 
     @cached_property
     def cutout(self) -> Cutout:
-        return Cutout.of(self.sight, self.outline)
+        return Cutout.of(self.detection, self.outline)
 
     def share(self, mask: Picture) -> float:
-        """In cards."""
-        return count(mask) / (self.outline.size * FINDER_PX / self.sight.window.side) ** 2
+        """Return a mask's area, in cards."""
+        return count(mask) / (self.outline.size * FINDER_PX / self.detection.window.side) ** 2
 
     def direction_of(self, mask: Picture) -> complex:
         sums = cv2.moments(mask.view(np.uint8))
@@ -84,7 +87,7 @@ class Top:
 
     @cached_property
     def _centre(self) -> complex:
-        return complex(*carried(self.sight.window.from_picture, self.outline.centre[None])[0])
+        return complex(*carried(self.detection.window.from_picture, self.outline.centre[None])[0])
 
     @cached_property
     def _print(self) -> tuple[Picture, Picture, Picture]:
@@ -92,11 +95,11 @@ class Top:
         y, x = np.divmod(np.flatnonzero(self.known)[::2], FINDER_PX)
         places = (x + 1j * y - self._centre + 0.5 + 0.5j).astype(np.complex64)
         across, down = (
-            cv2.Sobel(self.sight.detail, -1, *way, ksize=1, scale=0.5)[y, x]
+            cv2.Sobel(self.detection.detail, -1, *way, ksize=1, scale=0.5)[y, x]
             for way in ((1, 0), (0, 1))
         )
         slopes = np.column_stack([across, down, down * places.real - across * places.imag])
-        return places, self.sight.detail[y, x], slopes
+        return places, self.detection.detail[y, x], slopes
 
     def _motion(self, fit: Fit) -> Matrix:
         here, there = self._centre, self._centre + fit.shift
@@ -112,47 +115,47 @@ class Top:
     def outline_at(self, fit: Fit) -> Outline:
         if not fit.shift and not fit.angle:
             return self.outline
-        into = self.sight.window.from_picture
+        into = self.detection.window.from_picture
         return Outline(carried(np.linalg.inv(into) @ self._motion(fit) @ into, self.outline.points))
 
-    def shows_beside(self, sight: Sight, other: Outline) -> bool:
+    def shows_beside(self, detection: Detection, other: Outline) -> bool:
         """Whether some of it can still be made out, unmoved, past the edge of another card."""
-        if sight.window != self.sight.window:
+        if detection.window != self.detection.window:
             return False
-        beside = self.mask & ~grown(sight.window.mask(other.points), 2)
-        beside &= sight.clear & self.sight.clear
-        printed = self.share(beside) > 0.05 and self.sight.detail[beside].std() > 0.05
-        return bool(printed and sight.agreement(self.sight, beside) > 0.9)
+        beside = self.mask & ~grown(detection.window.mask(other.points), 2)
+        beside &= detection.clear & self.detection.clear
+        printed = self.share(beside) > 0.05 and self.detection.detail[beside].std() > 0.05
+        return bool(printed and detection.agreement(self.detection, beside) > 0.9)
 
-    def find(self, sight: Sight, last: Fit, search: bool) -> Fit:
-        """It is looked for where it was a frame ago, then, if `search`, all around."""
+    def find(self, detection: Detection, last: Fit, search: bool) -> Fit:
+        """Look for the card where it was a frame ago, then, if `search`, all around."""
         if not self.known.any():
             return Fit(visible=0, agreement=0)
-        fit = self._fitted(sight, last.shift, last.angle, 4 * search)
+        fit = self._fitted(detection, last.shift, last.angle, 4 * search)
         if not fit.whole and last.moved:
-            fit = max(fit, self._fitted(sight, 0, 0, 0), key=lambda each: each.agreement)
+            fit = max(fit, self._fitted(detection, 0, 0, 0), key=lambda each: each.agreement)
         if not fit.whole and search:
             places, detail, _ = self._print
             spots = places[::4] * cmath.rect(1, last.angle) + last.shift + JUMPS[:, None]
-            scores = sampled(sight.detail * sight.clear, self._spots(spots)) @ detail[::4]
+            scores = sampled(detection.detail * detection.clear, self._spots(spots)) @ detail[::4]
             jump = complex(JUMPS[scores.argmax()])
-            jumped = self._fitted(sight, last.shift + jump, last.angle, 4)
+            jumped = self._fitted(detection, last.shift + jump, last.angle, 4)
             if jumped.agreement > max(fit.agreement, 0.7) and jumped.visible > 0.4:
                 fit = jumped
         return fit
 
     def _spots(self, places: Picture) -> Picture:
-        """As a map for `sampled`."""
+        """Turn places relative to the card's centre into a map for `sampled`."""
         spots = (places + (self._centre - 0.5 - 0.5j)).astype(np.complex64, copy=False)
         return spots.view(np.float32).reshape(-1, places.shape[-1], 2)
 
-    def _fitted(self, sight: Sight, shift: complex, angle: float, steps: int) -> Fit:
+    def _fitted(self, detection: Detection, shift: complex, angle: float, steps: int) -> Fit:
         places, detail, slopes = self._print
         while True:
             turn = cmath.rect(1, angle)
             spots = self._spots(places * turn + shift)
-            seen = sampled(sight.clear.view(np.uint8), spots)[0].view(bool)
-            now, then = sampled(sight.detail, spots)[0][seen], detail[seen]
+            seen = sampled(detection.clear.view(np.uint8), spots)[0].view(bool)
+            now, then = sampled(detection.detail, spots)[0][seen], detail[seen]
             alike, visible = agreement(now, then), len(now) / len(places)
             if not steps or alike > 0.97 or visible < 0.2:
                 return Fit(shift, angle, visible, alike, changed_share(now, then))

@@ -12,8 +12,7 @@ import numpy as np
 
 from slapref.core.clock import MS, NEVER, SECOND
 from slapref.core.pictures import Picture
-from slapref.vision.detect.changes import Sight
-from slapref.vision.detect.finder import Outline
+from slapref.vision.detect.finder import Detection, Outline
 from slapref.vision.detect.views import carried, count
 from slapref.vision.track.top import SAME, Fit, Top, grown
 
@@ -46,43 +45,45 @@ class Trail:
         return self.covered or t - self.arrived_at < MEMORY
 
     def is_sudden(self, landed: int) -> bool:
-        """The top card never stirred, and a moment later its picture lay another way."""
+        """Whether the top card never moved, and a moment later its picture lay another way."""
         unfollowed = self.broken and self.handled and not self.fit.moved
         return unfollowed and landed - self.unmoved_at < SUDDEN
 
-    def is_gliding(self, t: int, sight: Sight, last: Sight, top: Top) -> bool:
-        """A card has covered the pile and is still moving, so the finder has nothing to add."""
+    def is_gliding(self, t: int, detection: Detection, last: Detection, top: Top) -> bool:
+        """Whether a card covers the pile and is still moving, so the finder need not run."""
         if (
             not self.covered
             or self.face is None
             or len(self.hand) < 2
-            or sight.window != last.window
+            or detection.window != last.window
         ):
             return False
         since, outline = self.path[-1] if self.path else (-NEVER, top.outline)
         above = t - since < GLIDE and top.outline.distance(outline) < NEARLY_THERE
-        return above and sight.agreement(last, self.face) < MOVING
+        return above and detection.agreement(last, self.face) < MOVING
 
-    def find(self, sight: Sight, top: Top) -> Fit:
-        fit = top.find(sight, self.fit, search=not self.covered)
+    def find(self, detection: Detection, top: Top) -> Fit:
+        fit = top.find(detection, self.fit, search=not self.covered)
         if fit.agreement > 0.7 and fit.visible > 0.3:
             self.fit = fit
         return fit
 
-    def weigh(self, t: int, sight: Sight, top: Top, fit: Fit, newcomer: Outline | None) -> None:
-        self.handled = self.handled or count(sight.hand) > 40
+    def weigh(
+        self, t: int, detection: Detection, top: Top, fit: Fit, newcomer: Outline | None
+    ) -> None:
+        self.handled = self.handled or count(detection.hand) > 40
         if fit.agreement > 0.9 and fit.visible > 0.5 and not fit.moved and not self.broken:
             self.unmoved_at = t
-        slapped = top.share(top.known & sight.hand) > 0.35 and not top.sight.hand.any()
+        slapped = top.share(top.known & detection.hand) > 0.35 and not top.detection.hand.any()
         if slapped and self.touched_at is None:
             self.touched_at = t
         if self.covered and not fit.whole:
             return
         pile = top.pile if self.pile is None else self.pile
         if fit.whole and not fit.moved:  # a hand that has left shows whether it hid cards
-            pile = self.pile = pile & (grown(sight.cards, 2) | ~sight.clear | top.mask)
+            pile = self.pile = pile & (grown(detection.cards, 2) | ~detection.clear | top.mask)
         pile = pile | top.carried_along(pile, self.fit)
-        beyond = sight.cards & sight.clear & ~pile
+        beyond = detection.cards & detection.clear & ~pile
         further = top.share(beyond)
         # A pile is pushed away from a card that comes; a twin's print seems to leap towards it.
         leapt = t - min(self.unmoved_at, self.arrived_at) < LEAP and abs(fit.shift) > 4
@@ -90,39 +91,39 @@ class Trail:
         if fit.agreement > SAME and fit.visible > 0.4 and further > 0.12:
             self.arrived_at, self.arrived_from = t, top.direction_of(beyond)
             self.covered &= fit.moved  # or else it only passed over, and is still in sight
-        place = top.carried_along(top.known, self.fit) & sight.clear & sight.cards
+        place = top.carried_along(top.known, self.fit) & detection.clear & detection.cards
         if fit.whole or top.share(place) < 0.2:
             return
         self.broken |= fit.agreement < SAME
         if newcomer and not self.fit.moved and (further > 0.08 or self.arrived(t)):
             # Half on: the old print has gone from under it, and is unmoved beside it.
-            mask = sight.window.mask(newcomer.points)
+            mask = detection.window.mask(newcomer.points)
             under, beside = place & mask, place & ~grown(mask, 2)
             self.covered = (
                 min(top.share(under), top.share(beside)) > 0.12
-                and sight.agreement(top.sight, beside) > 0.9
-                and sight.agreement(top.sight, under) < 0.6
+                and detection.agreement(top.detection, beside) > 0.9
+                and detection.agreement(top.detection, under) < 0.6
             )
             # A card with little print hides little.
             self.covered |= self.arrived(t) and top.share(under) > 0.25 and fit.agreement < 0.85
         self.covered |= self.arrived(t) and fit.agreement < 0.75
 
-    def follow(self, t: int, sight: Sight, outline: Outline) -> None:
+    def follow(self, t: int, detection: Detection, outline: Outline) -> None:
         self.path = [*self.path[-90:], (t, outline)]
-        self.face = sight.window.mask(outline.points) & sight.clear
+        self.face = detection.window.mask(outline.points) & detection.clear
         if (self.covered or (self.broken and self.arrived(t))) and self.hidden_at is None:
             self.hidden_at = t
-        hand = cv2.moments(sight.hand.view(np.uint8))
+        hand = cv2.moments(detection.hand.view(np.uint8))
         if hand["m00"] > 60 and len(self.hand) < 8:
-            card = carried(sight.window.from_picture, outline.centre[None])[0]
+            card = carried(detection.window.from_picture, outline.centre[None])[0]
             self.hand.append(complex(hand["m10"], hand["m01"]) / hand["m00"] - complex(*card))
 
     def shown_at(self, outline: Outline) -> int | None:
-        """When the card that is now at `outline` came over that place."""
+        """Return when the card that is now at `outline` came over that place."""
         return next((t for t, seen in self.path if outline.distance(seen) < OVER), None)
 
     def bearing(self) -> float | None:
-        """Where the hand came from, in degrees clockwise from the top of the picture."""
+        """Return where the hand came from, in degrees clockwise from the top of the picture."""
         total = sum(self.hand)
         if len(self.hand) < 2 or abs(total) < 0.85 * sum(map(abs, self.hand)):  # two hands, perhaps
             return None

@@ -16,7 +16,7 @@ SURE = 0.99
 
 
 @dataclass(frozen=True)
-class Sighting:
+class Vote:
     reading: Reading
     outline: Outline
 
@@ -30,21 +30,21 @@ class Sighting:
 
 
 def shared(one: Outline, other: Outline) -> float:
-    """How much of the smaller lies within the larger."""
+    """Return the share of the smaller outline that lies within the larger."""
     if one.distance(other) * one.size > one.size + other.size:
         return 0
     hulls = [cv2.convexHull(each.points.astype(np.float32)) for each in (one, other)]
     return cv2.intersectConvexConvex(hulls[0], hulls[1])[0] / min(one.size, other.size) ** 2
 
 
-def weight(group: Sequence[Sighting]) -> float:
-    return sum(sighting.weight for sighting in group)
+def weight(group: Sequence[Vote]) -> float:
+    return sum(vote.weight for vote in group)
 
 
-def grouped(sightings: Sequence[Sighting]) -> list[list[Sighting]]:
-    """Those that name one rank in one place. The best group is first, and the surest in each."""
-    groups: list[list[Sighting]] = []
-    for new in sorted(sightings, key=lambda each: -each.weight):
+def grouped(votes: Sequence[Vote]) -> list[list[Vote]]:
+    """Group the votes for one rank in one place: the best group first, and its surest vote."""
+    groups: list[list[Vote]] = []
+    for new in sorted(votes, key=lambda each: -each.weight):
         for group in groups:
             if group[0].name == new.name and shared(group[0].outline, new.outline) > SAME_RANK:
                 group.append(new)
@@ -54,17 +54,17 @@ def grouped(sightings: Sequence[Sighting]) -> list[list[Sighting]]:
     return sorted(groups, key=weight, reverse=True)
 
 
-def commonest(group: Sequence[Sighting]) -> Sighting:
-    """The surest of the suit that has most weight."""
+def commonest(group: Sequence[Vote]) -> Vote:
+    """Return the surest vote for the suit that has most weight."""
     return max(
         group, key=lambda one: weight([s for s in group if s.reading.card == one.reading.card])
     )
 
 
-def settled(sightings: Sequence[Sighting]) -> list[Sighting]:
-    """The cards that were read often or surely enough, with no near rival for their place."""
-    groups = grouped(sightings)
-    cards: list[Sighting] = []
+def settled(votes: Sequence[Vote]) -> list[Vote]:
+    """Return the cards that were read often or surely enough, with no near rival."""
+    groups = grouped(votes)
+    cards: list[Vote] = []
     for place, group in enumerate(groups):
         best = group[0]
         rivals = [

@@ -6,18 +6,16 @@ import cv2
 import numpy as np
 
 from slapref.core.pictures import Picture
-from slapref.vision.detect.finder import Look, Window
-from slapref.vision.detect.views import count, halved, scaling, warped
+from slapref.vision.detect.finder import Detection, Window
+from slapref.vision.detect.views import halved, scaling, warped
 
 THUMB_CELLS = 64
-STIR = 0.09  # of a cell's brightness
+MOTION = 0.09  # of a cell's brightness
 LOGS = np.log(np.arange(256, dtype=np.float32) + 24)
-STILL = 0.93  # agreement with the frame before
-CHANGE = 0.2  # of a pixel's brightness against its surroundings
 
 
 class Thumbnail:
-    """Cheap enough to make of every frame."""
+    """A frame shrunk to a grid of brightness, cheap enough to make of every frame."""
 
     def __init__(self, picture: Picture) -> None:
         rows, columns = picture.shape[:2]
@@ -34,12 +32,12 @@ class Thumbnail:
     def changes(self, other: "Thumbnail") -> Picture:
         gap = self.cells - other.cells
         least, most, _, _ = cv2.minMaxLoc(gap)
-        if most - least <= STIR:  # as in most frames
+        if most - least <= MOTION:  # as in most frames
             return np.zeros(gap.shape, bool)
         # Mains flicker lights the rows unevenly, so each row has its own allowance.
         middle = gap.shape[1] // 2
         gap -= np.partition(gap, middle, axis=1)[:, middle, None]
-        changed: Picture = np.abs(gap) > STIR
+        changed: Picture = np.abs(gap) > MOTION
         return changed
 
     def within(self, window: Window) -> Picture:
@@ -52,32 +50,8 @@ class Thumbnail:
         inside[top:bottom, left:right] = True
         return inside
 
-    def under_a_hand(self, look: Look) -> Picture:
-        """With a cell's margin, for its shadow."""
-        onto = scaling(1 / self.cell) @ np.linalg.inv(look.window.from_picture)
-        hand = warped(look.hand.view(np.uint8), onto, self.cells.shape[::-1], (0,))
+    def under_a_hand(self, detection: Detection) -> Picture:
+        """Return the cells that a hand covers, with a margin for its shadow."""
+        onto = scaling(1 / self.cell) @ np.linalg.inv(detection.window.from_picture)
+        hand = warped(detection.hand.view(np.uint8), onto, self.cells.shape[::-1], (0,))
         return cv2.dilate(hand, np.ones((3, 3), np.uint8)).view(bool)
-
-
-class Sight(Look):
-    """A look that can be compared with another through the same window."""
-
-    def agreement(self, other: "Sight", where: Picture) -> float:
-        return agreement(self.detail[where], other.detail[where])
-
-    def is_still(self, last: "Sight", where: Picture) -> bool:
-        if last.window != self.window:
-            return False
-        where = where & self.clear & (last.clear if last.was_searched else True)
-        now, then = self.detail[where], last.detail[where]
-        return agreement(now, then) > STILL and changed_share(now, then) < 0.015
-
-
-def changed_share(one: Picture, other: Picture) -> float:
-    return count(np.abs(one - other) > CHANGE) / max(1, len(one))
-
-
-def agreement(one: Picture, other: Picture) -> float:
-    """1 for the same print, about 0 for another. Two blank patches agree."""
-    blank = 0.0004 * len(one) + 1e-6
-    return float((2 * one @ other + blank) / (one @ one + other @ other + blank))
