@@ -1,4 +1,4 @@
-"""A desk, and tables that are only the letters that they send and get."""
+"""A desk, and tables that are only the messages that they send and get."""
 
 import hashlib
 
@@ -18,12 +18,12 @@ def names(count):
 
 
 class Hall:
-    """It stands in for the desk's post. Unless told otherwise, the higher seed wins."""
+    """A fake of the desk's link. Unless told otherwise, the higher seed wins."""
 
     def __init__(self, players=4, boxes=2, start=True, **plan):
         self.desk, self.tickets, self.trouble = Desk(), [], ""
         self.boxes, self.orders = set(range(1, boxes + 1)), {}
-        self.letters = dict.fromkeys(self.boxes, News())
+        self.unread = dict.fromkeys(self.boxes, News())
         self.desk.new_event()
         self.desk.set_plan(Plan(**plan))
         listed = names(players) if isinstance(players, int) else players
@@ -33,8 +33,8 @@ class Hall:
         self.tick()
 
     def collect(self):
-        letters, self.letters = self.letters, {}
-        return letters
+        unread, self.unread = self.unread, {}
+        return unread
 
     def is_online(self, table):
         return table in self.boxes
@@ -46,12 +46,12 @@ class Hall:
         self.desk.tick(self)
 
     def restart(self):
-        """With no goodbye, as after a crash."""
-        self.desk, self.letters = Desk(), dict.fromkeys(self.boxes, News())
+        """Start the desk again without closing it, as after a crash."""
+        self.desk, self.unread = Desk(), dict.fromkeys(self.boxes, News())
         self.tick()
 
     def say(self, table, **news):
-        self.letters[table] = News(**news)
+        self.unread[table] = News(**news)
         self.tick()
 
     def due(self, table):

@@ -374,3 +374,13 @@ def test_digests_need_no_desk_and_no_web(home):
     code = "import sys, slapref.tournament.store as s; print(s.digests(), 'fastapi' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "{} False\n"
     assert not home.exists()
+
+
+def test_a_table_that_falls_silent_or_comes_back_is_logged_once(caplog):
+    hall = Hall()
+    caplog.set_level("INFO", "slapref")
+    caplog.clear()
+    for boxes in ({1}, {1}, {1, 2}, {1, 2}):
+        hall.boxes = boxes
+        hall.tick()
+    assert caplog.messages == ["table 2 fell silent", "table 2 is online"]

@@ -23,7 +23,7 @@ def begun(players, **plan):
 
 
 def played(event, chance):
-    """Every match that is open now, with draws."""
+    """Play every open match, with random results that include draws."""
     for number in [match.number for match in event.matches if match.is_open]:
         while due := [game for game in event.match(number).games if not game.places]:
             places = ranked([chance.randrange(5) for _ in due[0].players])

@@ -30,7 +30,7 @@ def carried(t, mat, seat, card, start, before=(), after=()):
 
 
 def played(t, mat, seat, pile):
-    """The last of `pile` is laid on the others."""
+    """Return the move that lays the last of `pile` on the others."""
     return carried(t, mat, seat, pile[-1], 2.9 * mat.towards(seat), after=[(str(pile[0]), pile)])
 
 

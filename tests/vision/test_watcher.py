@@ -26,7 +26,7 @@ def events(*script):
 
 
 def then(*script):
-    """What is seen after the pile of two."""
+    """Return what is seen after the pile of two."""
     seen = [event.card or event.event for event in events(*PILE, *script)]
     assert seen[:2] == ["bacon", "egg"]
     return seen[2:]

@@ -1,4 +1,4 @@
-"""An arbiter's day, in real Chromium. The one box is a table that only sends letters."""
+"""An arbiter's day, in real Chromium. The one box is a table that only sends messages."""
 
 import time
 from contextlib import closing
@@ -14,9 +14,9 @@ from slapref.protocol.messages import Challenge, News, Result, Score
 ROSTER = "Spring Cup;;\n\nName;Club;Rating\n<b>Zoë</b>;Kings;1900\nBen Ode;Rooks;1500\nCy;;1400\n"
 
 
-def orders_when(post, news, wanted):
+def orders_when(link, news, wanted):
     for _ in range(1200):
-        if (orders := post.exchange(news)) and wanted(orders):
+        if (orders := link.exchange(news)) and wanted(orders):
             return orders
         time.sleep(0.05)
     raise AssertionError(f"the desk's last orders were {orders}")

@@ -1,1 +1,1 @@
-"""Tournaments: the arbiter's desk, the tables, and the letters between them."""
+"""Tournaments: the arbiter's desk, with its pairing, standings and store."""

@@ -20,7 +20,7 @@ def new_event() -> Event:
 
 
 def load(store: Store, event_id: str | None = None) -> Event | None:
-    """The latest, if no id is given."""
+    """Return the event with that id, or the latest if none is given."""
     for row in store.events():
         if event_id in (None, row["id"]):
             try:
@@ -32,7 +32,7 @@ def load(store: Store, event_id: str | None = None) -> Event | None:
 
 
 def save(store: Store, event: Event, before: Event | None) -> None:
-    """Writes only what has changed, since a long round robin has thousands of matches."""
+    """Write only what has changed, since a long round robin has thousands of matches."""
     if not before or replace(event, matches=()) != replace(before, matches=()):
         store.put_event(event.id, EVENT.dump_json(event, exclude={"matches"}).decode())
     old = before.matches if before and before.id == event.id else ()

@@ -11,7 +11,7 @@ Feed = tuple[int, int]
 
 
 def apart(tables: int) -> list[int]:
-    """An order in which the top seeds meet as late as they can."""
+    """Return an order of tables in which the top seeds meet as late as they can."""
     order = [0]
     while len(order) < tables:
         order = [table for top in order for table in (top, 2 * len(order) - 1 - top)]
@@ -19,7 +19,7 @@ def apart(tables: int) -> list[int]:
 
 
 def first_round(players: int, seats: int) -> list[list[int]]:
-    """The seeds snake across the tables. Byes and short tables go to the top seeds."""
+    """Deal the seeds across the tables in a snake. The top seeds get byes and short tables."""
     count = 2 ** (players - 1).bit_length() // 2 if seats == 2 else len(sizes(players, seats))
     tables: list[list[int]] = [[] for _ in range(count)]
     for seed in range(players):
@@ -60,7 +60,7 @@ def drawn(event: Event) -> Event:
 
 
 def filled(event: Event, replay: bool = False) -> Event:
-    """Seats whoever has come through. `replay` lets that undo matches that have begun."""
+    """Seat whoever has come through. `replay` lets that undo matches that have begun."""
     undone = []
     for match in event.matches:
         if not match.feeds:
@@ -69,7 +69,8 @@ def filled(event: Event, replay: bool = False) -> Event:
         ready = all(source.places for source, _ in sources)
         players = [source.order[place] for source, place in sources] if ready else []
         if set(players) != set(match.players):
-            undone += [str(match.number)] * event.has_begun(match)
+            if event.has_begun(match):
+                undone.append(str(match.number))
             event = event.with_match(seated(event, match, players))
     if undone and not replay:
         raise BadInputError(
@@ -80,7 +81,7 @@ def filled(event: Event, replay: bool = False) -> Event:
 
 
 def with_late_entry(event: Event) -> Event:
-    """The last player takes a bye's empty seat or a short table's, the lowest seed's first."""
+    """Give the newest player the free seat of a bye or a short table, the lowest seed's first."""
     opening = [m for m in event.matches if m.round == 1 and not event.has_begun(m)]
     for match in sorted(opening, key=lambda match: (len(match.players), -min(match.players))):
         if len(match.players) < event.plan.seats:

@@ -7,10 +7,11 @@ changes nothing, and a table is never told of something that a crash could take 
 import threading
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from typing import Protocol
 
 from slapref.core.errors import BadInputError
+from slapref.core.log import log
 from slapref.link import ticket
+from slapref.link.transport import DeskLink
 from slapref.protocol.desk_setup import Plan, Player
 from slapref.protocol.messages import MOST_TABLES, News, Orders, Ruling
 from slapref.tournament import archive, rounds, rulings, sync
@@ -20,17 +21,10 @@ from slapref.tournament.rulings import checked_reason
 from slapref.tournament.store import Store
 
 
-class Line(Protocol):
-    def collect(self) -> dict[int, News]: ...
-
-    def is_online(self, table: int) -> bool: ...
-
-    def send(self, table: int, orders: Orders) -> None: ...
-
-
 class Desk:
+    """Runs the latest stored event, or else a new one."""
+
     def __init__(self) -> None:
-        """It carries on with the latest event."""
         self.store, self.lock = Store(), threading.RLock()
         self.news: dict[int, News] = {}  # the latest from each table that has been stored
         self.heard: set[int] = set()
@@ -58,39 +52,44 @@ class Desk:
             self.version += event is not self.event
             self.event = event
 
-    def tick(self, post: Line) -> None:
-        """Call it about ten times a second."""
-        letters = post.collect()
+    def tick(self, link: DeskLink) -> None:
+        """Store the tables' news, and send their orders. Call it about ten times a second."""
+        received = link.collect()
 
         def read(event: Event) -> Event:
-            for table, news in letters.items():
+            for table, news in received.items():
                 if news != self.news.get(table):
                     event = sync.with_news(event, self.store, table, news)
             return event
 
         with self.lock:
-            self.heard = {table for table in {*self.news, *letters} if post.is_online(table)}
+            heard = {table for table in {*self.news, *received} if link.is_online(table)}
+            for table in sorted(heard ^ self.heard):
+                log.info("table %d %s", table, "is online" if table in heard else "fell silent")
+            self.heard = heard
             try:
                 self._change(read)
             except BadInputError as error:  # the tables keep their results, and send them again
+                if str(error) != self.trouble:
+                    log.warning("the tables' news was not stored: %s", error)
                 self.trouble = str(error)
             else:
-                self.version += any(self._has_new_results(*each) for each in letters.items())
-                self.news |= letters
-                self.trouble = "" if letters else self.trouble
+                self.version += any(self._has_new_results(*each) for each in received.items())
+                self.news |= received
+                self.trouble = "" if received else self.trouble
             event, matches = self.event, self.event.at_tables
             for table, news in self.news.items():
                 last = self._orders.get(table)
                 if not last or last[0] is not event or last[1] is not news:
                     last = (event, news, sync.orders(event, table, matches.get(table), news))
                     self._orders[table] = last
-                post.send(table, last[2])
+                link.send(table, last[2])
 
     def _has_new_results(self, table: int, news: News) -> bool:
         return not set(news.results) <= set(self.news.get(table, News()).results)
 
     def new_event(self) -> None:
-        """It begins with the last event's plan and tables. That event is kept."""
+        """Begin an event with the last one's plan and tables. The last one stays stored."""
         self._change(
             lambda old: replace(
                 archive.new_event(), plan=replace(old.plan, rounds=0), paper=old.paper
@@ -106,18 +105,18 @@ class Desk:
         self._change(change)
 
     def set_tables(self, paper: Iterable[int] = (), closed: Iterable[int] = ()) -> None:
-        """`paper` tables have no box. `closed` ones get no more matches."""
+        """Set which tables have no box (`paper`), and which get no more matches (`closed`)."""
         paper, closed = tuple(sorted({*paper})), tuple(sorted({*closed}))
         for table in paper + closed:
             within("a table's number", table, 1, MOST_TABLES)
         self._change(lambda event: replace(event, paper=paper, closed=closed))
 
     def set_hold(self, hold: bool) -> None:
-        """Whether each round waits for `next_round`."""
+        """Set whether each round waits for `next_round`."""
         self._change(lambda event: replace(event, hold=hold))
 
     def add_players(self, players: Sequence[Player], instead: bool = False) -> None:
-        """All or none. After the start they are late entries."""
+        """Add all of these players or none. After the start they are late entries."""
 
         def change(event: Event) -> Event:
             if instead and event.started:
@@ -161,7 +160,7 @@ class Desk:
         self._change(change)
 
     def enter(self, game: str, places: Sequence[int], reason: str, replay: bool = False) -> None:
-        """One game's places, by seat. `replay` agrees to undo later matches of a knockout."""
+        """Enter one game's places, by seat. `replay` agrees to undo later matches of a knockout."""
         reason = checked_reason(reason)
 
         def change(event: Event) -> Event:
@@ -174,7 +173,7 @@ class Desk:
         self._change(change, replay=replay)
 
     def decide(self, match: int, places: Sequence[int], reason: str, replay: bool = False) -> None:
-        """A whole match's places, in the order of its players."""
+        """Enter a whole match's places, in the order of its players."""
         reason = checked_reason(reason)
 
         def change(event: Event) -> Event:

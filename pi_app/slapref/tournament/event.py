@@ -40,7 +40,7 @@ class EventMatch:
 
     @property
     def order(self) -> list[int]:
-        """Best first, and the higher seed first among equals."""
+        """The players from first to last, with the higher seed first among equals."""
         return [player for _, player in sorted(zip(self.places, self.players, strict=True))]
 
     def with_game(self, game: EventGame) -> "EventMatch":
@@ -77,7 +77,7 @@ class Event:
         return {match.table: match for match in self.matches if match.table and not match.places}
 
     def has_begun(self, match: EventMatch) -> bool:
-        """Whether seating it afresh would undo play or a ruling. With no box, nobody can tell."""
+        """Whether seating a match afresh would undo play or a ruling. On paper, it always might."""
         played = any(game.begun or game.places for game in match.games)
         return played or bool(match.reason) or match.table in self.paper
 

@@ -20,7 +20,7 @@ Numbers = NDArray[np.int64]
 
 
 def grouped(start: Tables, levels: Mapping[int, int], met: Met) -> Tables:
-    """Tables of the same sizes as `start`, and never worse. Levels are scores from 0 to 100."""
+    """Reseat `start` at tables of the same sizes, never worse. Levels are scores, 0 to 100."""
     players = [player for table in start for player in table]
     again = np.array([[met[min(a, b), max(a, b)] for b in players] for a in players], np.int64)
     level = np.array([levels[player] for player in players], np.int64)
@@ -34,7 +34,7 @@ def grouped(start: Tables, levels: Mapping[int, int], met: Met) -> Tables:
 
 
 def swapped(costs: Numbers, at: Numbers) -> Numbers:
-    """Tabu search: make the best swap, even a bad one, and leave those two alone for a while."""
+    """Improve a seating by tabu search: make the best swap, then leave those two alone a while."""
     everyone = np.arange(len(at))
     beside = np.stack([costs[:, at == table].sum(1) for table in range(at.max() + 1)], 1)
     cost = least = int(beside[everyone, at].sum()) // 2
@@ -65,7 +65,7 @@ def swapped(costs: Numbers, at: Numbers) -> Numbers:
 
 
 def searched(again: list[list[int]], room: list[int], to_beat: int) -> list[int] | None:
-    """Branch and bound, for fewer rematches. Up to twelve players, it tries every seating."""
+    """Find a seating with fewer rematches by branch and bound, exhaustive up to 12 players."""
     tables: list[list[int]] = [[] for _ in room]
     at, best, branches = [0] * len(again), None, 0
 

@@ -1,4 +1,4 @@
-"""Who sits with whom in a Swiss or round-robin round. Players are numbers, best seed first."""
+"""Pairs a Swiss or round-robin round. Players are numbers, best seed first."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -15,13 +15,13 @@ def meetings(tables: Sequence[Sequence[int]]) -> Met:
 
 
 def sizes(players: int, seats: int) -> list[int]:
-    """As few tables as will do, and as even as can be."""
+    """Return the size of each table, with as few tables as will do, and as even as can be."""
     tables = -(-players // seats)
     return [players // tables + (table < players % tables) for table in range(tables)]
 
 
 def matching(weights: Mapping[tuple[int, int], int]) -> Tables:
-    """As many pairs as there can be, and of those the heaviest."""
+    """Return as many pairs as there can be, and of those the heaviest."""
     import rustworkx
 
     graph: rustworkx.PyGraph[int, int] = rustworkx.PyGraph()
@@ -32,7 +32,7 @@ def matching(weights: Mapping[tuple[int, int], int]) -> Tables:
 
 
 def swiss(scores: Mapping[int, float], met: Met, byes: Mapping[int, int], seats: int) -> Tables:
-    """The leaders' table is first. A table of one is a bye."""
+    """Seat a Swiss round, with the leaders' table first. A table of one is a bye."""
     order = sorted(scores, key=lambda player: (-scores[player], player))
     spread = (scores[order[0]] - scores[order[-1]]) or 1
     levels = {
@@ -74,7 +74,7 @@ def swiss_pairs(
 
 
 def first_try(order: list[int], levels: dict[int, int], seats: int) -> Tables:
-    """Down the standings; or, while all are level, with the seeds dealt round the tables."""
+    """Seat players down the standings or, while all are level, deal them round the tables."""
     room, queue = sizes(len(order), seats), iter(order)
     if len(set(levels.values())) == 1:
         return [tuple(order[table :: len(room)]) for table in range(len(room))]
@@ -82,20 +82,20 @@ def first_try(order: list[int], levels: dict[int, int], seats: int) -> Tables:
 
 
 def circle(players: int, turn: int) -> set[tuple[int, int]]:
-    """The usual schedule of a round robin. With an odd number, one pair names nobody."""
+    """Return one round of the circle method. With an odd number, one pair names nobody."""
     ring = players - 1 + players % 2
     pairs = [((turn + step) % ring, (turn - step) % ring) for step in range(1, ring // 2 + 1)]
     return {(min(pair), max(pair)) for pair in [*pairs, (turn % ring, ring)]}
 
 
 def robin_pairs(unmet: Sequence[tuple[int, int]], founders: int, turn: int) -> Tables:
-    """By the circle, except that a late entry with matches to make up comes first."""
+    """Pair by the circle, except that a late entry with matches to make up comes first."""
     left, usual = Counter(player for pair in unmet for player in pair), circle(founders, turn)
     return matching({(a, b): 1000 * (left[a] + left[b]) + ((a, b) in usual) for a, b in unmet})
 
 
 def robin_groups(players: list[int], met: Met, seats: int, turn: int) -> Tables:
-    """As many new meetings as can be found."""
+    """Seat larger tables with as many new meetings as can be found."""
     if len(players) == seats**2 and seats < 6 and turn <= seats:
         tables = plane(players, seats, turn)
     else:
@@ -107,7 +107,7 @@ def robin_groups(players: list[int], met: Met, seats: int, turn: int) -> Tables:
 
 
 def plane(players: list[int], side: int, slope: int) -> Tables:
-    """Parallel lines on a square of 9, 16 or 25 players: each two meet exactly once."""
+    """Seat 9, 16 or 25 players along parallel lines of a square, so that each two meet once."""
 
     def row(start: int, column: int) -> int:
         return start ^ FOUR_TIMES[slope][column] if side == 4 else (start + slope * column) % side

@@ -1,4 +1,4 @@
-"""How an event is to be played. It is locked when the event starts."""
+"""Checks an event's plan, and locks it when the event starts."""
 
 from dataclasses import replace
 from itertools import pairwise
@@ -57,7 +57,7 @@ def checked(plan: Plan) -> Plan:
 
 
 def locked(plan: Plan, players: int) -> Plan:
-    """With every default spelt out, so that tables on other releases play the same game."""
+    """Spell out every default, so that tables on other releases play the same game."""
     rounds = plan.rounds
     if plan.system == "swiss" and not rounds:
         rounds = (players - 1).bit_length()  # enough to leave one player unbeaten

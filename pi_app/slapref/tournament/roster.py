@@ -31,7 +31,7 @@ def heading(cell: str) -> str:
 
 
 def columns_of(cells: list[str]) -> Columns:
-    """Empty unless this row heads a list of names."""
+    """Return the place of each known heading, or nothing if this row heads no list of names."""
     found: Columns = {}
     for place, word in enumerate(map(heading, cells)):
         for column, spelt in HEADINGS.items():
@@ -48,7 +48,7 @@ def columns_of(cells: list[str]) -> Columns:
 
 
 def header_of(rows: Rows) -> tuple[int, Columns]:
-    """The row with most headings. Of a title such as "Players" and the row below it, the lower."""
+    """Find the row with most headings. Of a title such as "Players" and the next, take the next."""
     found = [columns_of(cells) for _, cells in rows[:TITLE_ROWS]] or [{}]
     best = max(range(len(found)), key=lambda index: len(found[index]))
     if best + 1 < len(found) and 0 < len(found[best]) == len(found[best + 1]):
@@ -57,10 +57,10 @@ def header_of(rows: Rows) -> tuple[int, Columns]:
 
 
 def bare_list(path: Path, choices: list[Rows]) -> Rows:
-    """With no heading, only a single column can be taken for names."""
+    """Return the names of a list with no heading, which must have a single column."""
     choices = [rows for rows in choices if rows]
     if not choices:
-        raise BadInputError(f"{path}: it names no players. Give one name on each row.")
+        return []
     rows = [(number, [cell for cell in cells if cell]) for number, cells in choices[0]]
     for reading in choices[1:] if len(choices[0][0][1]) == 1 else []:  # other ways to split a text
         if sum(len(cells) > 1 for _, cells in reading) > len(reading) / 2:
@@ -106,7 +106,7 @@ def player_of(cells: list[str], columns: Columns) -> Player:
 
 
 def fit(rows: Rows, start: int, columns: Columns) -> tuple[int, int]:
-    """The right separator gives the most known headings, and then the most cells."""
+    """Score a way to split the text: by its known headings, and then by its cells."""
     return len(columns), len(rows[start][1]) if columns else 0
 
 

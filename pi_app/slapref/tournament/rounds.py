@@ -31,7 +31,7 @@ def started(event: Event) -> Event:
 
 
 def unmet(event: Event) -> list[tuple[int, int]]:
-    """At tables of two, a player who has withdrawn still owes the others a walkover each."""
+    """Return the pairs still to meet. At tables of two, one who withdrew still owes walkovers."""
     met = pairing.meetings([match.players for match in event.matches])
     needed = 1 if event.plan.seats == 2 else 2
     present = [not player.withdrawn for player in event.players]
@@ -94,7 +94,7 @@ def moved_on(event: Event, replay: bool = False) -> Event:
 
 
 def dispatched(event: Event, boxes: Iterable[int]) -> Event:
-    """Tables with a box are filled first. Nobody is called to two tables at once."""
+    """Give open matches to free tables, those with a box first. Nobody is called to two at once."""
     taken = event.at_tables
     tables = dict.fromkeys((*sorted(boxes), *event.paper))
     free = [table for table in tables if table not in taken and table not in event.closed]

@@ -114,7 +114,7 @@ def replayed(event: Event, number: int) -> Event:
 
 
 def moved(event: Event, number: int, table: int) -> Event:
-    """Unplayed games get new ids, so that whatever the old table still sends cannot count."""
+    """Move a match. Unplayed games get new ids, so that the old table's results cannot count."""
     match, taken = event.match(number), event.at_tables
     within("the table", table, 1, MOST_TABLES)
     if not match.is_open:

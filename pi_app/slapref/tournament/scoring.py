@@ -9,12 +9,12 @@ from slapref.tournament.event import Event, EventGame, EventMatch
 
 
 def ranked(keys: Sequence[Any]) -> tuple[int, ...]:
-    """The least is first. Equals share a place, as in 1, 1, 3."""
+    """Return the place of each key, least first. Equals share a place, as in 1, 1, 3."""
     return tuple(1 + sum(other < key for other in keys) for key in keys)
 
 
 def points(scale: Sequence[float], places: Sequence[int]) -> list[float]:
-    """A short table spreads the scale evenly from first to last. Equals share their points."""
+    """Return each place's points. A short table stretches the scale, and equals share."""
 
     def worth(place: int) -> float:
         step, part = divmod(place * (len(scale) - 1) / max(len(places) - 1, 1), 1)
@@ -36,7 +36,7 @@ def game_points(scale: Sequence[float], match: EventMatch) -> dict[int, float]:
 
 
 def going_through(event: Event, match: EventMatch) -> int:
-    """0 where a draw may stand."""
+    """Return how many go through from a match, or 0 where a draw may stand."""
     if event.plan.system != "knockout":
         return 0
     return 1 if match.round == event.last_round else event.plan.advance
@@ -45,14 +45,14 @@ def going_through(event: Event, match: EventMatch) -> int:
 def new_game(
     event: Event, players: Sequence[int], turn: int, sudden_death: bool = False
 ) -> EventGame:
-    """Its id is random, so not even a desk restored from a copy can use one twice."""
+    """Make a game with a random id, so that not even a restored desk can use one twice."""
     turn %= len(players)
     seated = (*players[turn:], *players[:turn])
     return EventGame(f"{event.id}-{secrets.token_hex(8)}", seated, sudden_death)
 
 
 def seated(event: Event, match: EventMatch, players: Sequence[int]) -> EventMatch:
-    """Afresh, with nothing played."""
+    """Return the match with these players, and nothing played."""
     gone = tuple(player for player in players if event.players[player].withdrawn)
     attempt = match.attempt + bool(match.players)
     fresh = EventMatch(
@@ -62,7 +62,7 @@ def seated(event: Event, match: EventMatch, players: Sequence[int]) -> EventMatc
 
 
 def settled(event: Event, match: EventMatch) -> EventMatch:
-    """With the games that it still needs, or else with its places."""
+    """Return the match with the games that it still needs, or else with its places."""
     if not match.players or match.reason:
         return match
     present = [player for player in match.players if player not in match.gone]

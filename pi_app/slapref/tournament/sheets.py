@@ -9,6 +9,7 @@ from pathlib import Path
 
 from slapref.core.errors import BadInputError
 from slapref.core.files import read_bytes, read_lines
+from slapref.core.log import log
 from slapref.tournament.names import tidy
 
 MOST_MB, MOST_UNPACKED_MB, MOST_PARTS = 2, 8, 300
@@ -18,7 +19,7 @@ Rows = list[tuple[int, list[str]]]  # none is blank
 
 
 def readings(path: Path) -> list[Rows]:
-    """Each sheet of a workbook, or a text file split at each separator that it might use."""
+    """Return each sheet of a workbook, or a text file split at each separator that it may use."""
     data = read_bytes(path, MOST_MB)
     if data.startswith(b"PK\x03\x04"):
         return sheets(path, data)
@@ -76,7 +77,8 @@ def sheets(path: Path, data: bytes) -> list[Rows]:
             return found
     except BadInputError:
         raise
-    except Exception:  # noqa: BLE001 - a damaged workbook can raise almost anything
+    except Exception as error:  # noqa: BLE001 - a damaged workbook can raise almost anything
+        log.warning("%s was not read: %r", path, error)
         raise BadInputError(f"{path}: this is no xlsx workbook. Save it as xlsx or CSV.") from None
 
 

@@ -49,7 +49,7 @@ def how(match: EventMatch, player: int) -> str:
 
 
 def results_csv(event: Event) -> bytes:
-    """A row for each player in each game, then one for each player in the match."""
+    """Return a row for each player in each game, then one for each player in the match."""
     rows: list[Sequence[object]] = [RESULTS.split(",")]
     for match in event.matches:
         start = (match.round, match.number, match.table or "")

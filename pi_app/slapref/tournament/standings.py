@@ -1,4 +1,4 @@
-"""Who leads, and why."""
+"""Ranks the players of an event."""
 
 from collections import Counter
 from dataclasses import dataclass, field
@@ -28,7 +28,7 @@ def match_points(event: Event, match: EventMatch) -> list[float]:
 
 
 def tallied(event: Event) -> list[Standing]:
-    """By player, unranked."""
+    """Return each player's totals, unranked."""
     rows = [Standing(player) for player in range(len(event.players))]
     over = [match for match in event.matches if match.places]
     for match in over:
@@ -53,7 +53,7 @@ def tallied(event: Event) -> list[Standing]:
 
 
 def head_to_head(event: Event) -> Counter[tuple[int, int]]:
-    """How often the first finished above the second, less how often below."""
+    """Count how often the first of each pair finished above the second, less how often below."""
     net: Counter[tuple[int, int]] = Counter()
     for match in event.matches:
         for (a, first), (b, second) in combinations(
@@ -80,7 +80,7 @@ def by_tie_breaks(event: Event, rows: list[Standing]) -> dict[int, tuple[float, 
 
 
 def by_progress(event: Event, rows: list[Standing]) -> dict[int, tuple[float, ...]]:
-    """Those still in come first, then the others by the round and place in which they left."""
+    """Return sort keys: those still in first, then by the round and place in which they left."""
     keys: dict[int, tuple[float, ...]] = {row.player: (0,) for row in rows}
     for match in event.matches:
         for player in match.players:
@@ -92,7 +92,7 @@ def by_progress(event: Event, rows: list[Standing]) -> dict[int, tuple[float, ..
 
 
 def standings(event: Event) -> list[Standing]:
-    """Players whom nothing parts share a rank, and are listed by seed."""
+    """Rank the players. Those whom nothing parts share a rank, and are listed by seed."""
     rows = tallied(event)
     keys = (by_progress if event.plan.system == "knockout" else by_tie_breaks)(event, rows)
     order = sorted(keys.values())

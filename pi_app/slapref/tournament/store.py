@@ -43,7 +43,7 @@ def format_of(database: sqlite3.Connection) -> int:
 
 
 def digests() -> dict[str, str]:
-    """By game id: the first digest to come from the table that the game was sent to."""
+    """Return, by game id, the first digest to come from the table that the game was sent to."""
     try:
         if not path().exists():
             return {}
@@ -55,7 +55,7 @@ def digests() -> dict[str, str]:
 
 
 class Store:
-    """For one thread at a time."""
+    """A connection to the database, for one thread at a time."""
 
     def __init__(self) -> None:
         try:
@@ -84,7 +84,7 @@ class Store:
             raise unwritable(path().parent, error) from None
 
     def events(self) -> list[Row]:
-        """The latest is first."""
+        """Return every event, latest first."""
         return self._run("select * from events order by rowid desc")
 
     def put_event(self, event: str, body: str) -> None:
@@ -103,7 +103,7 @@ class Store:
         self._run(query, game, event, table, title, players)
 
     def sent_to(self, game: str, table: int) -> str | None:
-        """The event in which that table was given that game."""
+        """Return the event in which that table was given that game."""
         rows = self._run("select event from sent where game = ? and box = ?", game, table)
         return rows[0]["event"] if rows else None
 
@@ -132,7 +132,7 @@ class Store:
         return self._results("results.event = ? and fate != 'counted'", event)
 
     def find(self, digest: str) -> list[Row]:
-        """In every event, by the digest's first digits."""
+        """Return the results, in every event, whose digest starts with these digits."""
         return self._results("instr(digest, ?) = 1", digest)
 
     def note(self, event: str, text: str) -> None:

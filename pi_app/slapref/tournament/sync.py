@@ -1,9 +1,8 @@
-"""What the desk makes of a table's news, and the orders that it sends back."""
+"""Applies a table's news to the event, and makes the orders that go back."""
 
 from dataclasses import replace
 
-from slapref.protocol import messages
-from slapref.protocol.messages import Challenge, News, Orders, Result
+from slapref.protocol.messages import AssignedGame, Challenge, News, Orders, Result
 from slapref.tournament.event import Dispute, Event, EventMatch
 from slapref.tournament.scoring import ranked, settled
 from slapref.tournament.store import Store
@@ -16,7 +15,7 @@ def match_id(event: Event, match: EventMatch) -> str:
 
 
 def judged(event: Event, result: Result) -> tuple[Event, str]:
-    """For a game that its table was given. Also says what became of the result."""
+    """Apply a result from the table that was given the game. Also return what became of it."""
     if not (found := event.game(result.game)):
         return event, "the game had been called off"
     match, game = found
@@ -47,7 +46,7 @@ def with_result(event: Event, store: Store, table: int, result: Result) -> Event
 
 
 def with_challenge(event: Event, store: Store, table: int, challenge: Challenge) -> Event:
-    """A ruling that the table has acted on replaces one that it never heard."""
+    """Record a challenge. A ruling that the table acted on replaces one that never reached it."""
     mine = [dispute for dispute in event.disputes if dispute.table == table]
     known = next((dispute for dispute in mine if dispute.challenge.id == challenge.id), None)
     ruling = challenge.ruling
@@ -82,9 +81,9 @@ def with_news(event: Event, store: Store, table: int, news: News) -> Event:
 
 
 def orders(event: Event, table: int, match: EventMatch | None, news: News) -> Orders:
-    """`news` must be stored already, for these orders let the table forget its results."""
+    """Return a table's orders. Store `news` first, since they let the table forget its results."""
     games = tuple(
-        messages.AssignedGame(
+        AssignedGame(
             id=game.id,
             match=match_id(event, match),
             title=event.title(match, game),

@@ -106,7 +106,7 @@ def result_view(row: Row) -> view.ResultView:
 
 
 def scores(desk: Desk) -> list[view.ScoreView]:
-    """Each table with a match. A score is shown only if it is of a game that is due there."""
+    """Return each busy table's game, with its score if that is of a game that is due there."""
     event = desk.event
     shown: list[view.ScoreView] = []
     for table, match in sorted(event.at_tables.items()):
@@ -132,7 +132,7 @@ def scores(desk: Desk) -> list[view.ScoreView]:
 
 
 def plain_address(address: str) -> str:
-    """A table's word is not enough to make any other kind of link."""
+    """Return a table's address if it is plain http, since the page makes a link of it."""
     plain = re.fullmatch(r"(http://[A-Za-z0-9][A-Za-z0-9.-]*(:[0-9]{1,5})?)/?", address)
     return plain[1] if plain else ""
 

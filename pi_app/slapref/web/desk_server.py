@@ -66,7 +66,7 @@ def index() -> FileResponse:
 
 @anyone.get("/event")
 def public_event(request: Request) -> Response:
-    """Every phone in the hall asks after each result, so it is worked out once."""
+    """Return the public view, cached because every phone in the hall asks after each result."""
     state = request.app.state
     with state.publishing:
         if state.published[0] is not (event := state.desk.event):
@@ -126,7 +126,7 @@ def standings(request: Request, event: str = "") -> Response:
 
 @paired.get("/tickets/{number}")
 def table_ticket(request: Request, number: int) -> Response:
-    for each in request.app.state.post.tickets:
+    for each in request.app.state.link.tickets:
         if each.table == number:
             return download(f"table-{number}.txt", ticket.text_of(each).encode(), "text/plain")
     raise HTTPException(404, f"table {number} has no code. Run `slapref broker --tables {number}`.")
@@ -151,39 +151,39 @@ async def do(request: Request) -> None:
     await run_in_threadpool(getattr(request.app.state.desk, arguments.pop("do")), **arguments)
 
 
-def live_view(desk: Desk, post: DeskLink) -> DeskLive:
+def live_view(desk: Desk, link: DeskLink) -> DeskLive:
     """Return what changes by the second, as a paired browser gets it."""
-    codes = {each.table: each.code for each in post.tickets}
+    codes = {each.table: each.code for each in link.tickets}
     with desk.lock:
         return {
             "event": {"version": f"{RUN}-{desk.version}", "scores": views.scores(desk)},
-            "desk": views.arbiters_view(desk, codes, post.trouble),
+            "desk": views.arbiters_view(desk, codes, link.trouble),
             "paired": True,
         }
 
 
-def application(desk: Desk, post: DeskLink, pairing: Pairing, address: str) -> FastAPI:
+def application(desk: Desk, link: DeskLink, pairing: Pairing, address: str) -> FastAPI:
     app = guarded(Live(lambda _: None), pairing, address, anyone, [paired])
-    app.state.desk, app.state.post = desk, post
+    app.state.desk, app.state.link = desk, link
     app.state.publishing, app.state.published = threading.Lock(), (None, "")
     return app
 
 
 async def serve(app: FastAPI, listener: socket.socket) -> None:
-    """If the rounds of the tables fail, so does the server, rather than show stale scores."""
-    desk, post, live = app.state.desk, app.state.post, app.state.live
+    """Serve the desk and poll its tables. If polling fails, stop rather than show stale scores."""
+    desk, link, live = app.state.desk, app.state.link, app.state.live
 
-    async def do_rounds() -> None:
+    async def poll_tables() -> None:
         while True:
             for _ in range(SHOW_EVERY):
                 await asyncio.sleep(TICK_S)
-                await asyncio.to_thread(desk.tick, post)
-            view = to_jsonable_python(await asyncio.to_thread(live_view, desk, post))
+                await asyncio.to_thread(desk.tick, link)
+            view = to_jsonable_python(await asyncio.to_thread(live_view, desk, link))
             if view != live.view:
                 live.show(view)
 
-    server, rounds = server_of(app), asyncio.create_task(do_rounds())
-    rounds.add_done_callback(lambda _: setattr(server, "should_exit", True))
+    server, polling = server_of(app), asyncio.create_task(poll_tables())
+    polling.add_done_callback(lambda _: setattr(server, "should_exit", True))
     await server.serve([listener])
-    if rounds.done():
-        rounds.result()
+    if polling.done():
+        polling.result()

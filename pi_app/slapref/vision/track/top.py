@@ -35,7 +35,7 @@ class Fit:
 
     @property
     def whole(self) -> bool:
-        """As far as it can be seen, nothing lies on it."""
+        """Whether nothing lies on the card, as far as can be seen."""
         return self.agreement > SAME and self.changed < 0.02
 
     @property
