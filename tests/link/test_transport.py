@@ -1,4 +1,4 @@
-"""Tickets, and letters through files and through a real Mosquitto."""
+"""Tickets, and messages through files and through a real Mosquitto."""
 
 from contextlib import closing
 from dataclasses import replace

@@ -91,7 +91,7 @@ class Voice:
                 if line and self._clock() - due < STALE:
                     self._speak(line, due, chiming)
             except NoSoundError as trouble:
-                log.warning("no sound: %s", trouble)
+                log.warning("no sound: %s", str(trouble))
                 if not self.trouble:
                     self._warn(f"No sound: {trouble} Calls are not spoken.")
                 self.trouble = str(trouble)
