@@ -11,6 +11,7 @@ from slapref.protocol.messages import Challenge
 
 class EventGameView(TypedDict):
     title: str
+    name: str  # the title without its round
     players: Sequence[str]
     places: Sequence[int]
     id: NotRequired[str]  # this and the rest are only for a paired browser

@@ -115,7 +115,9 @@ class Event:
                 return "Semi-finals"
         return f"Round {number}"
 
-    def title(self, match: EventMatch, game: EventGame) -> str:
+    def game_name(self, match: EventMatch, game: EventGame) -> str:
         number = [each.id for each in match.games].index(game.id) + 1
-        which = "sudden death" if game.sudden_death else f"game {number} of {self.plan.games}"
-        return f"{self.round_name(match.round)}, {which}"
+        return "sudden death" if game.sudden_death else f"game {number} of {self.plan.games}"
+
+    def title(self, match: EventMatch, game: EventGame) -> str:
+        return f"{self.round_name(match.round)}, {self.game_name(match, game)}"

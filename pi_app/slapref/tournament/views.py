@@ -22,7 +22,10 @@ def game_view(
     event: Event, match: EventMatch, game: EventGame, private: bool
 ) -> view.EventGameView:
     shown = view.EventGameView(
-        title=event.title(match, game), players=event.names(game.players), places=game.places
+        title=event.title(match, game),
+        name=event.game_name(match, game),
+        players=event.names(game.players),
+        places=game.places,
     )
     if private:
         shown |= {"id": game.id, "hands": game.hands, "digest": game.digest, "reason": game.reason}

@@ -21,7 +21,7 @@ function slip(event, match) {
       <table>
         <tr>
           <th>Player</th>
-          ${due.map(({ title }) => html`<th>Place in ${title.split(", ")[1]}</th>`)}
+          ${due.map(({ name }) => html`<th>Place in ${name}</th>`)}
           <th>Signed</th>
         </tr>
         ${match.players.filter((name) => !match.gone.includes(name)).map(row)}
