@@ -8,9 +8,10 @@ import numpy as np
 from slapref.core.pictures import Picture
 from slapref.devices.camera.frames import Frame
 from slapref.vision.detect.finder import SIZE, Detection, Outline
+from slapref.vision.messages import Box
 from slapref.vision.read.reading import Reader
 from slapref.vision.track.pile import PileEvent
-from slapref.vision.track.watcher import Box, Watcher
+from slapref.vision.track.watcher import Watcher
 
 SMALLEST = 0.01  # of the frame
 

@@ -20,9 +20,10 @@ from slapref.core.clock import SECOND
 from slapref.core.pictures import Picture
 from slapref.devices.camera.frames import Frame
 from slapref.simulator import deck, moves
-from slapref.simulator.game import sandwich_reader
+from slapref.simulator.game import sandwich_deck
 from slapref.simulator.moves import Arm, Move, Steps
 from slapref.simulator.stage import Sprite, Stage, moved, wood
+from slapref.vision.decks.deck_file import reader_of
 from slapref.vision.read.reading import Reader
 from slapref.vision.read.standard import StandardReader
 from slapref.vision.track.pile import PileEvent
@@ -36,7 +37,7 @@ FLIPS_A_SCENE = 50
 @cache
 def pack(name: str) -> tuple[dict[str, Picture], Reader]:
     if name == "sandwich":
-        return {kind: deck.face(kind) for kind in deck.COUNTS}, sandwich_reader()
+        return {kind: deck.face(kind) for kind in deck.COUNTS}, reader_of(sandwich_deck().lessons)
     rng = np.random.default_rng(0)
     faces = {f"{f.index}{f.suit}": standard.cut(rng, f).picture for f in artwork.deck(name)[:52]}
     return faces, StandardReader()

@@ -16,11 +16,11 @@ import numpy as np
 
 import piezo
 from slapref.core.calls import Kind
-from slapref.core.clock import MS, SECOND
-from slapref.core.observations import Flip
-from slapref.devices.pads.edges import Edge, News
+from slapref.core.clock import MS, SECOND, MatchTime
+from slapref.core.observations import Flip, Hit, Seat, Slap
+from slapref.devices.pads.edges import Edge, PadNews
 from slapref.devices.pads.filter import SlapFilter
-from slapref.rules.deal import Deal
+from slapref.rules.game import Deal
 from slapref.rules.games import SLAMWICH
 from slapref.rules.settings import Settings
 from slapref.rules.turns import engine
@@ -51,7 +51,7 @@ def pads_of_hits(folder: Path) -> list[list[list[int]]]:
 def run(races: int, pads: list[list[list[int]]], errors: Errors) -> tuple[Tally, Counter[int]]:
     rng, tally, wins = np.random.default_rng(1), Tally(), Counter[int]()
     by_order = [sorted(row[1:] for row in errors if row[0] == first) for first in (0, 1)]
-    thief, _ = engine.step(engine.begin(DEAL), Flip(0, "thief"))
+    thief, _ = engine.step(engine.begin(DEAL), Flip(MatchTime(0), "thief"))
     for _ in range(races):
         hits, gap = pads[rng.integers(len(pads))], int(rng.integers(LONGEST_MS * MS))
         first, second = (int(seat) for seat in rng.choice(SEATS, 2, replace=False))
@@ -64,8 +64,9 @@ def run(races: int, pads: list[list[list[int]]], errors: Errors) -> tuple[Tally,
             for t in hits[rng.integers(len(hits))]
         ]
         state, calls = thief, []
-        for slap in SlapFilter([True] * SEATS).hear(News(sorted(edges), 2 * SECOND)):
-            state, made = engine.step(state, slap)
+        for hit in SlapFilter([True] * SEATS).hits(PadNews(sorted(edges), 2 * SECOND)):
+            assert isinstance(hit, Hit)
+            state, made = engine.step(state, Slap(MatchTime(hit.t), Seat(hit.pad), echo=hit.echo))
             calls += made
         call = (calls + engine.finish(state)[1])[0]
         result = "tied" if call.kind == Kind.TIE else "right" if call.player == first else "wrong"

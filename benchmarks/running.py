@@ -39,7 +39,7 @@ class Browser:
             for message in self._socket:
                 with self._changed:
                     self.view = json.loads(message)
-                    for call in (self.view["match"] or {}).get("calls", []):
+                    for call in (self.view["match"] or {}).get("calls", {}).values():
                         self.calls.setdefault((call["call"], call["t"]), time.monotonic_ns())
                     self._changed.notify()
 

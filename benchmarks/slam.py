@@ -9,6 +9,7 @@ import csv
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
+from contextlib import closing
 from functools import cache, partial
 from itertools import pairwise
 from pathlib import Path
@@ -18,23 +19,23 @@ import numpy as np
 
 from slapref.core import observations as seen
 from slapref.core.calls import Call, Kind, Topic
-from slapref.core.clock import MS, SECOND
+from slapref.core.clock import MS, SECOND, DeviceTime
+from slapref.core.observations import BACK
 from slapref.core.pictures import Picture
 from slapref.devices.camera.frames import Frame
+from slapref.devices.pads.filter import SlapFilter
 from slapref.devices.pads.recording import RecordedPads
-from slapref.host.in_step import referee_in_step
 from slapref.notation.verbs import line_for
-from slapref.referee.opening import RecordedOpening
-from slapref.referee.referee import Referee
+from slapref.referee.pad_map import pad_map, usual_pads
+from slapref.referee.referee import UNTIMED, Judged, MatchState, Referee
 from slapref.rules.deal import even_deal
-from slapref.rules.games import SLAM
 from slapref.rules.settings import Settings
+from slapref.rules.slam.description import SLAM
 from slapref.simulator import standard_deck
 from slapref.simulator.slam_game import SlamCamera, SlamGame
 from slapref.vision.mat import Mat
-from slapref.vision.read.reading import BACK
-from slapref.vision.read.standard import StandardReader
-from slapref.vision.worker import Aim, Lookout, Report
+from slapref.vision.messages import WatchConfig
+from slapref.vision.worker import VisionWorker
 
 DECKS = ("crops-vedant", "crops-kalkaran")  # the full decks that are sharper than the camera
 MATS = (
@@ -89,24 +90,34 @@ class Trial:
         self.calls: list[Call] = []
         self.score = Counter[str]()
         self.notes: list[tuple[int, str]] = []
-        self.referee = Referee(
-            self.deal, RecordedOpening(self.deal), self._record, self.calls.append
-        )
+        pads = pad_map(self.deal, usual_pads(self.deal))
+        self.referee = Referee(MatchState.dealt(self.deal), pads, None, pads_correct=False)
         self._ends = [call for call in self.game.calls if call.kind in (Kind.ROUND, Kind.WINNER)]
         self._answered = self._scored_to = 0
-        reports = Lookout(Aim(partial(StandardReader, learns=True), mat=mat)).reports(
-            self._frames()
-        )
-        referee_in_step(
-            self.referee, self._arbitrated(reports), RecordedPads(self.game.edges, mat.players)
-        )
+        self._referee(mat)
         for end in self._ends:
-            self._score_round(end, self.referee.state.now)
+            self._score_round(end)
         self._score_cards()
         self._score_stalls()
 
-    def _record(self, observations: list[seen.Observation], *_: object) -> None:
-        self.heard += observations
+    def _referee(self, mat: Mat) -> None:
+        pads, now = RecordedPads(self.game.edges, mat.players), DeviceTime(0)
+        hits = SlapFilter(pads.piezos).hits
+        with closing(VisionWorker(WatchConfig("standard", mat=mat))) as worker:
+            for report in worker.reports(self._frames()):
+                for answer in self._answers(report.t):
+                    self.referee.correct(answer, report.t)
+                now = DeviceTime(report.t + 1)
+                self.referee.receive(seen.CAMERA, report.observations, report.complete)
+                self.referee.receive(seen.PADS, hits(pads.read(now)), now)
+                self._keep(self.referee.advance(now))
+                if self.referee.done:
+                    break
+        self._keep(self.referee.close(now))
+
+    def _keep(self, judged: Judged) -> None:
+        self.heard += judged.observations
+        self.calls += judged.calls
 
     def _frames(self) -> Iterator[Frame]:
         for frame in self.camera.frames():
@@ -114,27 +125,22 @@ class Trial:
             yield frame
             self.score.update(frames=1, microseconds=round((time.process_time() - began) * 1e6))
 
-    def _arbitrated(self, reports: Iterator[Report]) -> Iterator[Report]:
-        for report in reports:
-            answers: list[seen.Observation] = []
-            for call in self.calls[self._answered :]:
-                outs = [
-                    c
-                    for c in self.game.calls
-                    if c.kind == Kind.OUT and 0 <= call.t - c.t < 3 * SECOND
-                ]
-                if call.reason == Topic.WHO_OUT and outs and outs[0].player is not None:
-                    answers.append(seen.Out(report.t, outs[0].player))
-                elif call.reason == Topic.WHO_OUT:
-                    answers.append(seen.Dismiss(report.t))
-            self._answered = len(self.calls)
-            if self._ends and report.t > self._ends[0].t + 2600 * MS:
-                answers += self._score_round(self._ends.pop(0), report.t)
-            self.referee.hear(seen.PADS, answers, 0)
-            yield report
+    def _answers(self, now: int) -> Iterator[seen.Observation]:
+        """Answer who is out as the players would, and put the counts right after each round."""
+        for call in self.calls[self._answered :]:
+            outs = [
+                c for c in self.game.calls if c.kind == Kind.OUT and 0 <= call.t - c.t < 3 * SECOND
+            ]
+            if call.reason == Topic.WHO_OUT and outs and outs[0].player is not None:
+                yield seen.Out(UNTIMED, outs[0].player)
+            elif call.reason == Topic.WHO_OUT:
+                yield seen.Dismiss(UNTIMED)
+        self._answered = len(self.calls)
+        if self._ends and now > self._ends[0].t + 2600 * MS:
+            yield from self._score_round(self._ends.pop(0))
 
-    def _score_round(self, end: Call, t: int) -> list[seen.Observation]:
-        table, hands = self.referee.state.table, end.hands or self.game.state.table.hands
+    def _score_round(self, end: Call) -> list[seen.Observation]:
+        table, hands = self.referee.state.rules.table, end.hands or self.game.state.table.hands
         asked = [c.reason for c in self.calls[self._scored_to :] if c.kind == Kind.ASK]
         self._scored_to, right = len(self.calls), table.hands == hands and not table.pile_size
         self.score.update(
@@ -144,8 +150,11 @@ class Trial:
             self.notes.append((end.t, f"asked {' '.join(asked)}"))
         if not right and not {Topic.COUNTS, Topic.WHO_OUT, Topic.TAKEN} & set(asked):
             self._fault("rounds wrong, and not asked about", end.t, f"{table.hands} for {hands}")
-        awards = [seen.Award(t, seat) for seat in range(len(hands) - 1)] * bool(table.pile_size)
-        return [*awards, *(seen.Count(t, seat, n) for seat, n in enumerate(hands) if not right)]
+        awards = [seen.Award(UNTIMED, seat) for seat in table.seats[:-1] if table.pile_size]
+        return [
+            *awards,
+            *(seen.Count(UNTIMED, seat, hands[seat]) for seat in table.seats if not right),
+        ]
 
     def _fault(self, kind: str, t: int, detail: object = "") -> None:
         self.score[kind] += 1

@@ -13,7 +13,7 @@ import slapref
 import watching
 import whole_table
 from figures import Figure
-from slapref.cli.demo import teach_once
+from slapref.cli.demo import taught_deck
 
 
 def main() -> None:
@@ -34,7 +34,7 @@ def main() -> None:
     compileall.compile_dir(slapref.__path__[0], quiet=1)  # as installing does
     missed = False
     with tempfile.TemporaryDirectory() as os.environ["SLAPREF_HOME"]:
-        teach_once()
+        taught_deck()
         for part in options.only:
             print(f"-- {part}, at a load of {os.getloadavg()[0]:.1f}", flush=True)
             for figure in parts[part]():

@@ -20,9 +20,9 @@ from rounds import SIZE, Laid, Rounds, RoundsCamera
 from running import Browser, Running, View
 from slapref.core.clock import MS, SECOND
 from slapref.core.files import home
-from slapref.host.match import unfinished
-from slapref.rules.turns.undo import UNDOS
-from slapref.vision.decks import deck_file
+from slapref.rules.state import UNDOS
+from slapref.storage.resuming import unfinished
+from slapref.vision.decks import catalog
 
 HERE = Path(__file__).parent
 GAMES = {"slamwich": "taught", "ratscrew": "standard"}
@@ -114,7 +114,7 @@ def start() -> Iterator[Figure]:
     for game, kind in GAMES.items():
         command = ["-m", "slapref", "play", "--players", "Ana,Ben", "--game", game]
         command += ["--camera", str(video), "--pads", str(edges)]
-        command += ["--deck", deck_file.DEMO if kind == "taught" else kind]
+        command += ["--deck", catalog.DEMO if kind == "taught" else kind]
         times = []
         for _ in range(STARTS):
             with closing(Running(command)) as running:

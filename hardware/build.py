@@ -9,7 +9,7 @@ from pathlib import Path
 
 import cv2
 
-from slapref.vision.decks import deck_file
+from slapref.vision.decks import catalog, deck_file
 from workshop import (
     assembly_pictures,
     breadboard,
@@ -54,10 +54,8 @@ def typeset(folder: Path, package: Path) -> None:
     mats.write_pile(folder / "mat.pdf")
     mats.write_slam(folder / "slam-mats.pdf")
     cardboard.write(folder / "cardboard.pdf")
-    shutil.copy(folder / "deck.pdf", made(package / "web" / "static") / f"{deck_file.PRINTED}.pdf")
-    deck_file.store(
-        package / "vision" / "decks" / deck_file.PRINTED_FILE.name, card_art.as_taught()
-    )
+    shutil.copy(folder / "deck.pdf", made(package / "web" / "static") / f"{catalog.PRINTED}.pdf")
+    deck_file.store(package / "vision" / "decks" / catalog.PRINTED_FILE.name, card_art.as_taught())
 
 
 def model(folder: Path, picture: Path) -> list[str]:

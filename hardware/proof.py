@@ -18,7 +18,7 @@ from slapref.devices.camera.frames import SIZE
 from slapref.simulator import deck, moves
 from slapref.simulator.game import FLIGHT, arm_of
 from slapref.simulator.stage import Sprite, Stage, wood
-from slapref.vision.decks import deck_file
+from slapref.vision.decks import catalog, deck_file
 from slapref.vision.mat import Mat
 from slapref.vision.track.watcher import Watcher
 from workshop.card_art import CARD_MM
@@ -110,7 +110,7 @@ def flipped(
         if number % 11 == 0:
             script.append((t, partial(moves.pick_up, arm=arm_of(0, 3))))
             t += 1.5
-    watcher = Watcher(deck_file.open_reader(deck_file.PRINTED), None)
+    watcher = Watcher(deck_file.open_reader(catalog.PRINTED), None)
     film = moves.filmed(Stage(top, (CARD_MM + 2) * px_per_mm, 0), script)
     flips: list[tuple[float, str | None]] = []
     for event in (event for frame in film for event in watcher.see(frame)):

@@ -5,12 +5,12 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
+from slapref.core.observations import BACK
 from slapref.core.pictures import Picture
 from slapref.simulator import deck
 from slapref.simulator.deck import CRUMB, CRUST, Pen
-from slapref.vision.decks.deck_file import Deck, Lesson, lesson_from
+from slapref.vision.decks.deck_file import Lesson, TaughtDeck, lesson_from
 from slapref.vision.detect.finder import Outline
-from slapref.vision.read.reading import BACK
 
 CARD_MM = 63
 CLOTH = "2b6cb0"
@@ -47,7 +47,9 @@ def lesson(kind: str, square: bool) -> Lesson:
     return replace(exact, picture=exact.picture & 0xF8 | 4)  # fewer shades make a smaller file
 
 
-def as_taught() -> Deck:
+def as_taught() -> TaughtDeck:
     """Cut square, or around the crust as the simulator's are."""
     kinds = (*deck.COUNTS, BACK)
-    return Deck([lesson(kind, square) for square in (False, True) for kind in kinds], deck.COUNTS)
+    return TaughtDeck(
+        [lesson(kind, square) for square in (False, True) for kind in kinds], deck.COUNTS
+    )

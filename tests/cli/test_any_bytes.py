@@ -12,7 +12,7 @@ from slapref.core.errors import BadInputError
 from slapref.devices.pads.pico_lines import LONGEST, LineReader
 from slapref.devices.pads.recording import read_recording
 from slapref.notation.script import read_script
-from slapref.rules import rulebook
+from slapref.rules.deal import replay
 from slapref.vision.decks import deck_file
 
 SCRIPTS = (
@@ -53,11 +53,11 @@ def survives(read, data_of, tmp_path, examples=500):
 
 
 def test_table_scripts(tmp_path):
-    def replay(path):
+    def rule_on(path):
         script = read_script(path)
-        rulebook.replay(script.deal, script.observations)
+        replay(script.deal, script.observations)
 
-    survives(replay, spoilt(*SCRIPTS), tmp_path)
+    survives(rule_on, spoilt(*SCRIPTS), tmp_path)
 
 
 def test_pad_recordings(tmp_path):
@@ -68,7 +68,7 @@ def test_pad_recordings(tmp_path):
 @pytest.fixture
 def deck_bytes(tmp_path):
     lesson = deck_file.lesson_from("egg", stage((400, 360)).photograph(0, [card("egg")]))
-    deck_file.store(tmp_path / "deck.zip", deck_file.Deck([lesson], {"egg": 4}))
+    deck_file.store(tmp_path / "deck.zip", deck_file.TaughtDeck([lesson], {"egg": 4}))
     return (tmp_path / "deck.zip").read_bytes()
 
 

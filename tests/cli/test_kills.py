@@ -14,11 +14,11 @@ import pytest
 from brokers import until
 from browsing import Running, children
 from filming import film, save_video
-from slapref.host.match import unfinished
 from slapref.simulator import moves, standard_deck
 from slapref.simulator.moves import Arm
 from slapref.simulator.stage import Sprite
 from slapref.storage import journal
+from slapref.storage.resuming import unfinished
 
 KILLS, FLIPS, PACE = int(os.environ.get("KILLS", "200")), 16, 0.55
 

@@ -12,7 +12,7 @@ from filming import ABOVE, BELOW, card, film, flip, photograph, save_video
 from notation import printed
 from slapref.cli.demo import DEMO_PLAYERS
 from slapref.devices.pads import calibration, usb
-from slapref.devices.pads.devices import page_keys
+from slapref.devices.pads.kinds import page_keys
 from slapref.devices.pads.page_keys import PageKeys
 from slapref.rules.deal import even_deal
 from slapref.rules.games import SLAMWICH

@@ -21,7 +21,7 @@ def taught_home(shared, tmp_path_factory):
     home = tmp_path_factory.mktemp("home")
     deck_file.store(
         home / "decks" / "dobble.zip",
-        deck_file.Deck(deck_file.lessons_in(shared / "games" / "deck")),
+        deck_file.TaughtDeck(deck_file.lessons_in(shared / "games" / "deck")),
     )
     return home
 

@@ -6,7 +6,7 @@ import random
 import pytest
 
 from slapref.core.clock import MS
-from slapref.devices.pads import calibration, devices
+from slapref.devices.pads import calibration, kinds
 from slapref.devices.pads.edges import Edge
 from slapref.devices.pads.recording import RecordedPads
 
@@ -40,7 +40,7 @@ def calibrating(late_ms=(0, 0, 0), jitter_ms=0.1, carried_ms=None, thumped=(), o
 @pytest.fixture
 def on_gpio(slapref, monkeypatch):
     def run(edges, *arguments):
-        monkeypatch.setattr(devices, "GpioPads", lambda wiring: RecordedPads(edges, len(wiring)))
+        monkeypatch.setattr(kinds, "GpioPads", lambda wiring: RecordedPads(edges, len(wiring)))
         return slapref("pads", *arguments)
 
     return run
@@ -89,7 +89,7 @@ def test_a_set_up_that_is_refused_is_not_stored(on_gpio, home, edges, words):
 )
 def test_players_keep_their_pads_whoever_leads(on_gpio, players, pads):
     on_gpio(calibrating((0, 4, 0)), "calibrate", *PLAYERS, "--pins", "5,6,7:button")
-    seated = devices.seat_pads("gpio", None, players.split(), pytest.fail)
+    seated = kinds.seat_pads("gpio", None, players.split(), pytest.fail)
     assert (seated.seats, seated.tie_ms, seated.wiring[2].kind) == (pads, 4.5, "button")
 
 
@@ -97,7 +97,7 @@ def test_players_keep_their_pads_whoever_leads(on_gpio, players, pads):
 def test_another_set_up_does_not_use_it(on_gpio, pins, players):
     on_gpio(calibrating((0, 4, 0)), "calibrate", *PLAYERS, "--pins", "button")
     warnings = []
-    seated = devices.seat_pads("gpio", pins, players, warnings.append)
+    seated = kinds.seat_pads("gpio", pins, players, warnings.append)
     assert (list(seated.seats), seated.tie_ms, len(warnings)) == (list(range(len(players))), 3, 1)
     assert seated.wiring[0].piezo == bool(pins)
 

@@ -6,18 +6,18 @@ import pytest
 import piezo
 from slapref.core.calls import Kind
 from slapref.core.clock import MS, SECOND
-from slapref.core.observations import Fault, Flip, Slap, Trouble
-from slapref.devices.pads.edges import Edge, News
+from slapref.core.observations import Flip, Hit, PadFault, Slap, Trouble
+from slapref.devices.pads.edges import Edge, PadNews
 from slapref.devices.pads.filter import SlapFilter
-from slapref.rules import rulebook
-from slapref.rules.deal import Deal
+from slapref.rules.deal import replay
+from slapref.rules.game import Deal
 from slapref.rules.games import SLAMWICH
 from slapref.rules.settings import Settings
 
 
 def heard(edges, piezos=(True, True), until=None):
     edges = sorted(edges)
-    return SlapFilter(piezos).hear(News(edges, until or edges[-1].t + 1))
+    return SlapFilter(piezos).hits(PadNews(edges, until or edges[-1].t + 1))
 
 
 def hits(pad, *times_ms):
@@ -26,20 +26,19 @@ def hits(pad, *times_ms):
 
 def rulings(cards, edges, piezos=(True, True)):
     deal = Deal(SLAMWICH, ("A", "B"), Settings(), (20, 20))
-    seen = sorted([*cards, *heard(edges, piezos)], key=lambda each: each.t)
+    slaps = [Slap(h.t, h.pad, echo=h.echo) for h in heard(edges, piezos) if isinstance(h, Hit)]
+    seen = sorted([*cards, *slaps], key=lambda each: each.t)
     wanted = (Kind.PILE, Kind.SLIP_SLAP)
-    return [
-        (call.kind, call.player) for call in rulebook.replay(deal, seen)[1] if call.kind in wanted
-    ]
+    return [(call.kind, call.player) for call in replay(deal, seen)[1] if call.kind in wanted]
 
 
 def test_ringing_is_one_slap_at_its_first_edge():
-    assert heard(hits(0, 10, 11, 30, 65, 400)) == [Slap(10 * MS, 0), Slap(400 * MS, 0)]
+    assert heard(hits(0, 10, 11, 30, 65, 400)) == [Hit(10 * MS, 0), Hit(400 * MS, 0)]
 
 
 def test_a_button_bouncing_as_it_is_let_go_is_no_slap():
     edges = [Edge(0, 0), Edge(900 * MS, 0, False), Edge(901 * MS, 0), Edge(902 * MS, 0, False)]
-    assert heard(edges, [False]) == [Slap(0, 0)]
+    assert heard(edges, [False]) == [Hit(0, 0)]
 
 
 @pytest.mark.parametrize(
@@ -51,23 +50,23 @@ def test_only_a_piezo_just_after_another_pad_may_be_an_echo(is_piezo, after_ms, 
 
 
 def test_a_blow_inside_a_roll_can_echo_too():
-    assert heard(hits(0, 0, 70, 140, 210) + hits(1, 230))[-1] == Slap(230 * MS, 1, echo=True)
+    assert heard(hits(0, 0, 70, 140, 210) + hits(1, 230))[-1] == Hit(230 * MS, 1, echo=True)
 
 
 @pytest.mark.parametrize("every_ms", [1, 50, 120, 350])
 def test_a_chattering_pad_is_named_and_muted_until_it_is_still(every_ms):
     seen = heard(hits(0, *range(0, 8000, every_ms), 12_000) + hits(1, 6001))
-    faults = [each for each in seen if isinstance(each, Fault)]
-    assert [(f.trouble, f.player) for f in faults] == [("chattering", 0), ("working", 0)]
-    later = [each for each in seen if isinstance(each, Slap) and each.t >= faults[0].t]
-    assert later == [Slap(6001 * MS, 1), Slap(12 * SECOND, 0)]
+    faults = [each for each in seen if isinstance(each, PadFault)]
+    assert [(f.trouble, f.pad) for f in faults] == [("chattering", 0), ("working", 0)]
+    later = [each for each in seen if isinstance(each, Hit) and each.t >= faults[0].t]
+    assert later == [Hit(6001 * MS, 1), Hit(12 * SECOND, 0)]
 
 
 def test_a_stuck_pad_is_named_once_and_comes_back_when_it_is_let_go():
     slaps, seen = SlapFilter([False, False]), []
     for second in range(12):
         edges = [Edge(second * SECOND, 1, second != 9)] if second in (1, 9, 11) else []
-        seen += slaps.hear(News(edges, second * SECOND + 1, frozenset([1] * (1 <= second < 9))))
+        seen += slaps.hits(PadNews(edges, second * SECOND + 1, frozenset([1] * (1 <= second < 9))))
     assert [getattr(each, "trouble", "slap") for each in seen] == [
         "slap",
         "stuck",
@@ -79,8 +78,12 @@ def test_a_stuck_pad_is_named_once_and_comes_back_when_it_is_let_go():
 def test_lost_edges_are_announced_but_not_over_and_over():
     slaps = SlapFilter([True, True])
     lost = [(Trouble.LOST_EDGES, 1)]
-    seen = [slaps.hear(News([], s * SECOND, troubles=lost)) for s in (1, 2, 11)]
-    assert seen == [[Fault(SECOND, "lost-edges", 1)], [], [Fault(11 * SECOND, "lost-edges", 1)]]
+    seen = [slaps.hits(PadNews([], s * SECOND, troubles=lost)) for s in (1, 2, 11)]
+    assert seen == [
+        [PadFault(SECOND, "lost-edges", 1)],
+        [],
+        [PadFault(11 * SECOND, "lost-edges", 1)],
+    ]
 
 
 @pytest.mark.parametrize("is_piezo", [True, False])

@@ -9,7 +9,7 @@ import pytest
 
 from slapref.core.clock import MS
 from slapref.core.errors import BadInputError
-from slapref.core.observations import Slap
+from slapref.core.observations import Hit
 from slapref.devices.pads.edges import Edge
 from slapref.devices.pads.filter import SlapFilter
 from slapref.devices.pads.keyboard import KeyboardPads
@@ -63,11 +63,11 @@ def test_keys_on_a_real_terminal(monkeypatch):
             def press(ms, typed):
                 keys.write(typed)
                 assert select.select([pads], [], [], 30)[0]
-                return slaps.hear(pads.read(ms * MS))
+                return slaps.hits(pads.read(ms * MS))
 
-            assert press(0, b"xL") == [Slap(0, 1)]
+            assert press(0, b"xL") == [Hit(0, 1)]
             assert press(500, b"l") == []  # held down, so it repeats
-            assert press(2000, b"1x") == [Slap(2000 * MS, 0)]
+            assert press(2000, b"1x") == [Hit(2000 * MS, 0)]
         assert termios.tcgetattr(theirs) == modes
 
 

@@ -3,6 +3,7 @@
 import json
 import re
 from contextlib import closing
+from functools import partial
 from types import SimpleNamespace
 from unittest.mock import Mock
 
@@ -16,14 +17,14 @@ from slapref.core.clock import MS, SECOND
 from slapref.core.errors import BadInputError
 from slapref.core.observations import Flip
 from slapref.devices import panel as panels
-from slapref.devices.pads import calibration, devices
+from slapref.devices.pads import calibration, kinds
 from slapref.devices.pads.calibration import Calibration, Seat
 from slapref.devices.pads.edges import Edge
 from slapref.devices.pads.recording import RecordedPads
 from slapref.devices.pads.wiring import BUTTON_PIN, BUZZER_PIN, LIGHT_PINS
 from slapref.devices.panel import Panel, Press
-from slapref.host import rig
-from slapref.vision.worker import Report
+from slapref.host import devices as host_devices
+from slapref.vision.messages import Report
 
 
 @pytest.fixture
@@ -97,11 +98,11 @@ def test_an_evening_by_the_button_on_calibrated_pads(slapref, pins, monkeypatch)
 
     vision = Mock(ended=False, reports=lambda: [news.pop()])
     chatter = [Edge(ms * MS, 0) for ms in range(4500, 6800, 20)]
-    monkeypatch.setattr(rig, "wait", wait)
-    monkeypatch.setattr(rig, "time", SimpleNamespace(monotonic_ns=lambda: clock.now))
-    monkeypatch.setattr(rig, "VisionProcess", lambda *_: vision)
+    monkeypatch.setattr(host_devices, "wait", wait)
+    monkeypatch.setattr(host_devices, "time", SimpleNamespace(monotonic_ns=lambda: clock.now))
+    monkeypatch.setattr(matches, "Devices", partial(host_devices.Devices, vision=lambda *_: vision))
     monkeypatch.setattr(matches, "shut_down", lambda: off.append(clock.now))
-    monkeypatch.setattr(devices, "GpioPads", lambda _: RecordedPads(chatter, 2))
+    monkeypatch.setattr(kinds, "GpioPads", lambda _: RecordedPads(chatter, 2))
     seats = [Seat("Ana", 2, 9, 0, None), Seat("Ben", 1, 9, 0, None)]
     known = Calibration("gpio", "17:piezo,27:piezo", "2026-12-25", 4.5, seats)
     calibration.store(known)

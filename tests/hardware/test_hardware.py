@@ -14,12 +14,13 @@ from gpiozero.pins.pi import PiBoardInfo
 import filming
 import proof
 from slapref.core.errors import BadInputError
+from slapref.core.observations import BACK
 from slapref.host import dealing
-from slapref.host.preferences import Player, Preferences
+from slapref.protocol.preferences import Player, Preferences
 from slapref.simulator import deck
-from slapref.vision.decks import deck_file
+from slapref.vision.decks import catalog, deck_file
 from slapref.vision.mat import Mat, holds
-from slapref.vision.read.reading import BACK, read_picture
+from slapref.vision.read.reading import read_picture
 from slapref.web.auth import STATIC
 from slapref.web.live import Live
 from slapref.web.pairing import Pairing
@@ -34,7 +35,7 @@ needs_ngspice = pytest.mark.skipif(not shutil.which("ngspice"), reason="needs ng
 
 def teach(name):
     deck_file.store(
-        deck_file.deck_path(name), deck_file.Deck([card_art.lesson("egg", square=True)])
+        catalog.deck_path(name), deck_file.TaughtDeck([card_art.lesson("egg", square=True)])
     )
 
 
@@ -57,19 +58,19 @@ def test_a_printed_card_that_lies_face_down_is_no_flip():
 
 
 def test_the_built_in_deck_reads_the_simulated_table_and_no_stranger():
-    reader = deck_file.open_reader(deck_file.PRINTED)
+    reader = deck_file.open_reader(catalog.PRINTED)
     for kind, name in (("muncher-2", "muncher-2"), (deck.SMEARED, None)):
         picture = filming.stage((400, 360)).photograph(0, [filming.card(kind)])
         assert read_picture(picture, reader).card == name
 
 
 def test_the_package_has_the_deck_as_it_is_drawn_today():
-    shipped, drawn = deck_file.load(deck_file.PRINTED), card_art.as_taught()
+    shipped, drawn = deck_file.load(catalog.PRINTED), card_art.as_taught()
     assert shipped.counts == drawn.counts
     for one, other in zip(shipped.lessons, drawn.lessons, strict=True):
         assert one.kind == other.kind
         assert (np.abs(one.picture.astype(int) - other.picture) > 64).mean() < 0.002, one.kind
-    pdf = (STATIC / f"{deck_file.PRINTED}.pdf").read_bytes()
+    pdf = (STATIC / f"{catalog.PRINTED}.pdf").read_bytes()
     assert pdf == (HARDWARE / "print" / "deck.pdf").read_bytes()
 
 
@@ -99,11 +100,11 @@ def test_only_a_taught_deck_that_is_not_in_play_can_be_deleted(tmp_path):
         for name, why in (
             ("Lunch", "Leave it"),
             ("tea", "no deck"),
-            (deck_file.PRINTED, "built-in"),
+            (catalog.PRINTED, "built-in"),
         ):
             assert why in client.delete(f"/api/decks/{name}").json()["detail"]
-        assert client.get(f"/api/decks/{deck_file.PRINTED}").json() == sorted(deck.COUNTS)
-    assert deck_file.taught_decks() == ["lunch"]
+        assert client.get(f"/api/decks/{catalog.PRINTED}").json() == sorted(deck.COUNTS)
+    assert catalog.taught_decks() == ["lunch"]
 
 
 @needs_ngspice

@@ -9,7 +9,6 @@ from evening import Evening
 from slapref.core import log
 from slapref.core.clock import SECOND
 from slapref.devices.panel import Press
-from slapref.host.event_host import EventHost
 from slapref.link import table_state, ticket
 from slapref.protocol.messages import AssignedGame, Orders, Ruling
 from slapref.storage import history, journal
@@ -39,10 +38,9 @@ class Desk:
 
 
 @pytest.fixture
-def desk(monkeypatch):
+def desk():
     ticket.store(ticket.Ticket())
-    monkeypatch.setattr(EventHost, "line_for", Mock(return_value=Desk()))
-    return EventHost.line_for.return_value
+    return Desk()
 
 
 @pytest.fixture
@@ -53,7 +51,9 @@ def begin(desk, tmp_path):
         if tables:
             tables[-1].host.close()
         own = {"rules": ("tie_ms=50", "slap_in=on"), "game": "slapjack", "deck": ""}
-        tables.append(Evening(tmp_path, 1000 * SECOND * len(tables), EventHost, **own))
+        tables.append(
+            Evening(tmp_path, 1000 * SECOND * len(tables), {"open_link": lambda _: desk}, **own)
+        )
         tables[-1].host.open()
         return tables[-1].wait(1)
 
@@ -78,23 +78,23 @@ def entries(kind):
 def test_no_game_is_dealt_until_every_pad_has_answered_in_turn(begin):
     table = begin().hit(0).hit(2).hit(2)
     assert table.said[-1] == "That was pad 3. Ed, slap pad 2."
-    assert not table.hit(1).view["match"]
+    assert not table.hit(1).match
     assert table.hit(2).hands == [17, 17, 17]
 
 
 def test_the_events_rules_are_played_and_not_the_boxs(table):
     header = " ".join(journal.read_record(journal.find_match("last")).header)
     assert all(words in header for words in ("game snap", "tie_ms=7 ", "slap_in=off"))
-    assert table.view["match"]["left_s"] < 600
+    assert table.match.left_s < 600
     for what, fields in (("set", {"changes": {"rules": []}}), ("deal", {}), ("rematch", {})):
-        errors = table.view["error"][0]
-        assert table.do(what, **fields).view["error"][0] == errors + 1
+        errors = table.error[0]
+        assert table.do(what, **fields).error[0] == errors + 1
 
 
 @pytest.mark.parametrize("signed", [{}, {"pin": "111111"}, {"pin": "123456", "reason": "Because"}])
 def test_a_correction_needs_an_official_and_a_reason(table, signed):
     assert table.do("correct", words=["undo"], **signed).hands == [16, 19, 17]
-    assert table.do("go", stage="home", **signed).view["match"]
+    assert table.do("go", stage="home", **signed).match
     assert not entries("correction")
 
 
@@ -108,25 +108,25 @@ def test_a_correction_is_written_down_with_who_and_why(table):
 def test_guessing_the_pin_is_slow(table):
     for guess in range(5):
         table.do("correct", words=["undo"], pin=f"{guess:06}", reason="x")
-    assert "Wait a minute" in table.do("correct", words=["undo"], **STEWARD).view["error"][1]
+    assert "Wait a minute" in table.do("correct", words=["undo"], **STEWARD).error[1]
     assert table.wait(60).do("correct", words=["undo"], **STEWARD).hands != [16, 19, 17]
 
 
 def test_pads_answer_no_question(table):
     table.flip("5C").flip(None, then=0.4).hit(2).wait(2).hit(2).hit(2)
-    assert table.view["match"]["question"]
+    assert table.match.question
 
 
 def test_the_button_challenges_and_the_desk_rules(table, desk):
-    table.host._outlets.panel.pressed = Mock(side_effect=[Press.SHORT] + [None] * 10_000)
+    table.outputs.panel.pressed = Mock(side_effect=[Press.SHORT] + [None] * 10_000)
     table.wait(1.5).hit(2).wait(2).hit(1).hit(0).hit(2)
     (challenge,) = desk.news.challenges
     assert (challenge.player, challenge.slaps) == ("Flo", ("Ed, first",))
     assert challenge.call == "Double! Ed takes 2 cards."
-    assert table.do("correct", words=["resume"], **STEWARD).view["match"]["paused"]
+    assert table.do("correct", words=["resume"], **STEWARD).match.paused
     desk.order(rulings=(Ruling(challenge=challenge.id, upheld=False, reason="Ed was first"),))
     assert table.wait(1).said[-1] == "The call stands. Flo has 1 left."
-    assert not table.hit(1).view["match"]["paused"]
+    assert not table.hit(1).match.paused
     assert [entry["reason"] for entry in entries("ruling")] == ["Ed was first"]
 
 
@@ -137,13 +137,13 @@ def test_two_failed_challenges_are_the_limit_for_the_whole_match(table, begin):
     table.do("correct", words=["end"], **STEWARD).do("confirm", **STEWARD)
     table = start(begin()).flip("2D", then=0.4).hit(0).wait(2).do("challenge", seat=1)
     assert "Flo has no challenges left." in table.said
-    assert not table.view["match"]["paused"]
-    assert table.view["event"]["challenges"]["left"] == [2, 0, 2]
+    assert not table.match.paused
+    assert table.view.event.challenges.left == [2, 0, 2]
 
 
 def test_a_challenge_that_nobody_claims_lapses(table):
-    assert table.do("challenge").view["match"]["paused"]
-    assert not table.wait(13).view["match"]["paused"]
+    assert table.do("challenge").match.paused
+    assert not table.wait(13).match.paused
 
 
 def test_a_result_waits_for_a_challenge_and_is_sent_until_the_desk_has_it(table, desk, begin):
@@ -154,7 +154,7 @@ def test_a_result_waits_for_a_challenge_and_is_sent_until_the_desk_has_it(table,
     assert (result.game, result.places, result.hands) == ("e-1", (3, 1, 2), (16, 19, 17))
     table = begin()
     assert desk.news.results == (result,)
-    assert table.view["event"]["check"]["pads"] == [("Ed", 0), ("Flo", 1), ("Di", 2)]
+    assert table.view.event.check.pads == [("Ed", 0), ("Flo", 1), ("Di", 2)]
     desk.order(stored=("e-1",))
     table.wait(1)
     assert not desk.news.results
@@ -181,22 +181,25 @@ def test_with_no_network_it_goes_on_after_a_crash_and_plays_the_next_game(table,
 
 def test_only_an_official_takes_a_table_with_a_game_out_of_the_event(begin):
     table = begin()
-    assert table.do("leave").view["event"]
-    assert not table.do("leave", pin="111111").view["event"]
+    assert table.do("leave").view.event
+    assert not table.do("leave", pin="111111").view.event
 
 
 def test_a_game_that_the_desk_takes_back_is_not_played(begin, desk):
     table = begin().hit(0).hit(1).hit(2)
     desk.order(games=())
-    assert not table.wait(1).view["match"]
-    assert not table.view["event"]["check"]
+    assert not table.wait(1).match
+    assert not table.view.event.check
 
 
 def test_the_photo_finish_flags_a_flipper_who_beat_their_own_card(table):
     table.flip("9C").hit(2, then=0.06).flip("9D", then=0.2).hit(0).wait(2)
     record = journal.read_record(journal.find_match("last"))
     finish = history.photo_finish(record, history.calls_of(record)[-1]["t"])
-    assert [(slap["seat"], slap["early"]) for slap in finish["slaps"]] == [(2, True), (0, False)]
+    assert [(slap.seat, slap.seat in finish.early) for slap in finish.slaps] == [
+        (2, True),
+        (0, False),
+    ]
 
 
 # Format 1, as released. It must open for ever.

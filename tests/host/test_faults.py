@@ -18,15 +18,14 @@ from evening import Evening
 from slapref.core.clock import SECOND
 from slapref.core.errors import BadInputError
 from slapref.devices.camera.frames import Frame
-from slapref.devices.pads.devices import SeatedPads
+from slapref.devices.pads.kinds import SeatedPads
 from slapref.devices.pads.recording import RecordedPads
 from slapref.devices.panel import Press
 from slapref.devices.sound import microphone
 from slapref.devices.sound.voice import Voice
-from slapref.host import rig as rigs
-from slapref.host.host import Host
-from slapref.host.set_up import Occasion
+from slapref.host import devices
 from slapref.storage import journal
+from slapref.vision.messages import WatchConfig
 
 SNAP = {"game": "snap", "deck": ""}
 
@@ -39,13 +38,14 @@ def game(tmp_path):
 
 
 def test_a_lost_camera_pauses_play_and_the_card_that_lies_there_is_not_flipped_again(game):
-    game.flip("9S").rig.troubles["camera"] = "it stopped."
-    assert game.wait(2).view["match"]["paused"]
+    game.flip("9S").camera.reports = Mock(side_effect=BadInputError("it stopped."))
+    assert game.wait(2).match.paused
     assert "I cannot see. Check the camera's cable." in game.said
-    game.slap("Ben").rig.troubles.clear()
-    game.wait(0.04).flip("9S").wait(1)
+    del game.camera.reports
+    until(lambda: not game.wait(0.02).devices.troubles)
+    game.flip("9S").wait(1)
     assert "I can see again." in game.said
-    assert game.slap("Ben").flip("4D").view["match"]["top"] == ("2C", "9S", "4D")
+    assert game.slap("Ben").flip("4D").match.screen.piles[0].cards == ("2C", "9S", "4D")
 
 
 class Cabled:
@@ -66,28 +66,28 @@ class Cabled:
         pass
 
 
-def test_the_rig_opens_a_camera_again_after_its_cable_or_its_process_fails(tmp_path, monkeypatch):
-    monkeypatch.setattr(rigs, "RETRY", 0)
+def test_a_camera_is_opened_again_after_its_cable_or_its_process_fails(tmp_path, monkeypatch):
+    monkeypatch.setattr(devices, "RETRY", 0)
     (cable := tmp_path / "cable").touch()
-    with closing(rigs.Rig(pytest.fail, forgiving=True)) as rig:
-        rig.begin(partial(Cabled, cable), rigs.Aim(), rig.pads)
-        for fail in (cable.unlink, lambda: rig._vision._process.kill()):
-            until(rig.reports)
+    with closing(devices.Devices(pytest.fail, forgiving=True)) as opened:
+        opened.begin(partial(Cabled, cable), WatchConfig())
+        for fail in (cable.unlink, lambda: opened._vision._process.kill()):
+            until(opened.reports)
             fail()
-            until(lambda: not rig.reports() and rig.troubles)
+            until(lambda: not opened.reports() and opened.troubles)
             cable.touch()
-            until(lambda: rig.reports() and not rig.troubles)
+            until(lambda: opened.reports() and not opened.troubles)
 
 
 def test_pads_that_were_missing_at_the_start_are_found(monkeypatch):
     found = SeatedPads(RecordedPads([], 2), (0, 1), "pico")
-    monkeypatch.setattr(rigs, "RETRY", 0)
-    monkeypatch.setattr(rigs.devices, "seat_pads", Mock(side_effect=[BadInputError("no"), found]))
-    rig = rigs.Rig(pytest.fail, forgiving=True)
-    rig.open_pads("pico", "")
-    assert rig.troubles
-    rig.look_for_pads()
-    assert (rig.troubles, rig.pads) == ({}, found)
+    monkeypatch.setattr(devices, "RETRY", 0)
+    monkeypatch.setattr(devices.kinds, "seat_pads", Mock(side_effect=[BadInputError("no"), found]))
+    opened = devices.Devices(pytest.fail, forgiving=True)
+    opened.open_pads("pico", "")
+    assert opened.troubles
+    opened.look_for_pads()
+    assert (opened.troubles, opened.pads) == ({}, found)
 
 
 class PortAudio:
@@ -131,7 +131,7 @@ def test_a_microphone_is_picked_up_again(monkeypatch):
 
 def test_without_its_microphone_a_thief_needs_no_shout(tmp_path, monkeypatch):
     deaf = Mock(working=False, shouted=bool)
-    monkeypatch.setattr("slapref.host.set_up.Microphone", Mock(return_value=deaf))
+    monkeypatch.setattr("slapref.devices.sound.microphone.Microphone", Mock(return_value=deaf))
     monkeypatch.setattr("slapref.host.dealing.cards_in", Mock(return_value=None))
     evening = Evening(tmp_path, rules=("shout=on",)).do("deal").flip("jam").slap("Ana")
     evening.flip("thief", then=0.4).slap("Ben").wait(2)
@@ -153,14 +153,12 @@ def test_a_speaker_that_is_plugged_back_in_is_used(spoken, tmp_path):
 
 
 def test_with_no_game_on_the_button_says_where_the_box_is(tmp_path):
-    box = Mock(directions=lambda: "Open slapref dot local.")
-    evening = Evening(
-        tmp_path, host=lambda *parts: Host(*parts[:3], Occasion(tmp_path, box=box)), **SNAP
-    )
-    evening.host._outlets.panel.pressed = Mock(side_effect=[Press.SHORT, Press.LONG])
+    box = Mock(directions=lambda: "Open slapref dot local.", address=str)
+    evening = Evening(tmp_path, mode={"box": box}, **SNAP)
+    evening.outputs.panel.pressed = Mock(side_effect=[Press.SHORT, Press.LONG])
     evening.wait(0.02)
-    assert (evening.said, evening.view["match"]) == (["Open slapref dot local."], None)
-    assert evening.wait(0.02).view["match"]
+    assert (evening.said, evening.match) == (["Open slapref dot local."], None)
+    assert evening.wait(0.02).match
     box.beat.assert_called_with(playing=False)
     evening.host.close()
 
@@ -187,10 +185,10 @@ evening = a_game()
 until(lambda: (home() / "reserve").stat().st_size)
 fill()
 evening.flip("5C", "5D", then=0.4).slap("Ben").wait(2).do("correct", words=["end"]).host.close()
-assert "not being saved" in str(evening.host._outlets.warn.call_args_list)
+assert "not being saved" in str(evening.outputs.warn.call_args_list)
 fill()
 print(journal.read_record(journal.find_match("1")).bodies("state")[-1])
-print(a_game().view["error"][1][:15])
+print(a_game().error[1][:15])
 """
 
 
@@ -252,7 +250,7 @@ def test_a_journal_that_is_cut_short_opens_and_can_be_played_on(long_game, home,
             assert entries == whole[: len(entries)]
     long_game.path.write_bytes(long_game.path.read_bytes()[:-5000])
     evening = Evening(tmp_path, 10**4 * SECOND, **SNAP).do("resume")
-    assert evening.view["match"]["paused"]
+    assert evening.match.paused
     evening.host.close()
     assert journal.read_record(long_game.path).whole
     assert long_game.path.with_suffix(".damaged").exists()
@@ -263,5 +261,5 @@ def test_a_ruined_journal_does_not_stop_the_next_game(home, tmp_path, rubbish):
     (home / "matches").mkdir(parents=True)
     (home / "matches" / "1.sqlite").write_bytes(rubbish)
     evening = Evening(tmp_path, **SNAP).do("deal")
-    assert evening.view["match"]["number"] == 2
+    assert evening.match.number == 2
     evening.host.close()

@@ -12,18 +12,20 @@ from slapref.core.clock import SECOND
 from slapref.core.errors import BadInputError
 from slapref.host import preferences
 from slapref.host.match import Match
+from slapref.protocol.preferences import Preferences
 from slapref.simulator.game import sandwich_deck
-from slapref.vision.decks import deck_file
+from slapref.storage import journal
+from slapref.vision.decks import catalog, deck_file
 
 
 @pytest.fixture(scope="module")
 def lunch():
-    return deck_file.Deck(sandwich_deck().lessons[:1], {"egg": 47, "muncher-1": 8, "back": 1})
+    return deck_file.TaughtDeck(sandwich_deck().lessons[:1], {"egg": 47, "muncher-1": 8, "back": 1})
 
 
 @pytest.fixture
 def begin(lunch, tmp_path):
-    deck_file.store(deck_file.deck_path("lunch"), lunch)
+    deck_file.store(catalog.deck_path("lunch"), lunch)
     evenings = []
 
     def another(*arguments, **choices):
@@ -41,7 +43,7 @@ def game(begin):
 
 def test_only_the_leaders_pad_starts_play_and_what_lies_there_is_the_leftover(begin):
     evening = begin().do("deal").flip("jam").slap("Ben")
-    assert evening.view["match"]["phase"] == "deal"
+    assert evening.match.phase == "deal"
     assert evening.slap("Ana").flip("jam", then=0.4).slap("Ben").hands == [17, 20, 18]
     assert evening.said[-1] == "Double Decker! Benn takes 2 cards."
 
@@ -52,48 +54,56 @@ def test_the_deal_follows_the_decks_own_counts(begin):
 
 def test_the_page_is_told_nothing_that_gives_a_race_away(begin):
     plain, racing = (
-        begin().do("deal").flip("jam").slap("Ana").flip(card).view["match"]
-        for card in ("egg", "jam")
+        begin().do("deal").flip("jam").slap("Ana").flip(card).match for card in ("egg", "jam")
     )
-    assert {name for name in plain if plain[name] != racing[name]} == {"top", "number"}
+    told = [view.model_dump_json(exclude={"number"}) for view in (plain, racing)]
+    assert told[0] != told[1] == told[0].replace("egg", "jam")
 
 
 def test_a_question_is_answered_by_two_slaps(game):
     game.flip(None, then=0.4).slap("Ben", 2)
     assert game.said[-1].startswith("Stop!")
-    assert game.wait(2).slap("Cy").wait(1.5).view["match"]["question"]
+    assert game.wait(2).slap("Cy").wait(1.5).match.question
     assert game.slap("Cy", 2).hands == [17, 18, 20]
 
 
 def test_a_player_who_is_called_out_counts_their_cards_by_pad(game):
     game.do("correct", words=["give", "Ana", "Ben", 17]).flip("egg")
     assert game.said[-1].startswith("Ana is out. Any cards left?")
-    assert game.wait(1).slap("Ana").view["match"]["paused"]
+    assert game.wait(1).slap("Ana").match.paused
     assert game.slap("Ana", 2).wait(3.5).hands == [2, 33, 18]
-    assert not game.view["match"]["paused"]
+    assert not game.match.paused
 
 
 def test_a_late_slap_at_a_race_is_no_objection(game):
     game.do("correct", words=["give", "Ana", "Ben", 17]).flip("egg", "ham")
-    assert not game.flip("ham", then=0.3).slap("Ben").slap("Ana").view["match"]["paused"]
+    assert not game.flip("ham", then=0.3).slap("Ben").slap("Ana").match.paused
 
 
 def test_the_pad_on_turn_ends_a_pause_and_pays_nothing(game):
     game.flip("egg").do("correct", words=["pause"]).slap("Ben").wait(1).slap("Cy")
-    assert game.view["match"]["paused"]  # Ben's was still racing
-    assert (game.slap("Ben").view["match"]["paused"], game.hands) == (False, [17, 18, 18])
+    assert game.match.paused  # Ben's was still racing
+    assert (game.slap("Ben").match.paused, game.hands) == (False, [17, 18, 18])
 
 
 def test_the_winner_slaps_twice_for_a_rematch_that_the_next_player_leads(game):
     game.flip("egg", "ham").do("correct", words=["end"]).wait(4).slap("Ben", 2)
-    assert game.view["match"]["winner"] == 2
-    match = game.slap("Cy", 2).view["match"]
-    assert (match["phase"], [p["pad"] for p in match["players"]]) == ("deal", [0, 1, 2])
+    assert game.match.winner == 2
+    match = game.slap("Cy", 2).match
+    assert (match.phase, [p.pad for p in match.players]) == ("deal", [0, 1, 2])
 
 
 def test_a_hand_on_the_pile_gets_pads_only_but_not_when_tidying_later(game):
-    assert not game.flip("egg", then=2).touch().view["match"]["hint"]
+    assert game.flip("egg", then=2).touch().match.banner.kind != "hint"
     assert game.flip("ham", then=0.4).touch().said[-1].startswith("Pads only!")
+
+
+def test_a_call_is_stored_before_it_is_spoken(game):
+    stored = []
+    path = game.host.match.journal.path
+    game.voice.say.side_effect = lambda *_: stored.extend(journal.read_record(path).bodies("call"))
+    game.flip("jam", then=0.4).slap("Ben")
+    assert [json.loads(call)["call"] for call in stored] == ["pile"]
 
 
 def test_a_flip_cuts_older_speech(game):
@@ -107,14 +117,14 @@ def test_a_match_that_crashed_in_a_muncher_goes_on_with_the_clock_set_back(
 ):
     first = begin(900 * SECOND, rules=("limit_s=60",)).do("deal").flip("jam").slap("Ana")
     first.flip("egg", then=0.4).slap("Cy").wait(1).flip("muncher-3", "ham")
-    before = first.view["match"]
+    before = first.match
 
     second = begin(0)
-    assert second.view["stage"] == "offer"
-    after = second.slap("Cy").flip("ham").wait(100).view["match"]
-    same = ("number", "players", "turn", "pile", "top", "owed")
-    assert [after[name] for name in same] == [before[name] for name in same]
-    assert (after["paused"], after["owed"], after["left_s"]) == (True, 2, before["left_s"] + 1)
+    assert second.view.stage == "offer"
+    after = second.slap("Cy").flip("ham").wait(100).match
+    same = ("number", "players", "turn", "pile", "screen")
+    assert [getattr(after, name) for name in same] == [getattr(before, name) for name in same]
+    assert (after.paused, after.screen.owed, after.left_s) == (True, 2, before.left_s + 1)
     second.slap("Ben").flip("cod", "nut")
     assert second.said[-1] == "The Muncher eats! Ana takes 7 cards."
     (tmp_path / "m.txt").write_text(slapref("export", "last").out)
@@ -130,7 +140,7 @@ def test_a_match_that_crashed_in_a_muncher_goes_on_with_the_clock_set_back(
 def test_a_match_that_ended_is_not_offered(begin, game, ending):
     game.flip("egg").host.tick([ending])
     game.wait(1)
-    assert begin().view["stage"] == "home"
+    assert begin().view.stage == "home"
 
 
 ANYTHING = st.recursive(
@@ -141,35 +151,37 @@ ANYTHING = st.recursive(
     | st.sampled_from(["Ana", "count", "1"]),
     lambda inner: (
         st.lists(inner, max_size=4)
-        | st.dictionaries(st.sampled_from([*preferences.CHECKS, "name", "pad"]), inner, max_size=2)
+        | st.dictionaries(
+            st.sampled_from([*Preferences.model_fields, "name", "pad"]), inner, max_size=2
+        )
     ),
     max_leaves=8,
 )
 
 
 def test_no_command_crashes_the_host(game):
-    game.host._rig.open_camera = game.host._rig.open_pads = lambda *_: None
+    game.devices.open_camera = game.devices.open_pads = lambda *_: None
     verbs = ["key", "correct", "start", "rematch", "go", "set", "edit", "keep", "deal", "resume"]
     names = st.sampled_from(["pad", "ms", "words", "stage", "changes", "name", "group", "into"])
 
     @given(st.sampled_from(verbs), st.dictionaries(names, ANYTHING, min_size=4), st.booleans())
     def survives(verb, fields, leave):
         game.host.tick([{"do": "go", "stage": "seats"}] * leave + [{"do": verb, **fields}])
-        json.dumps(game.view)
+        game.view.model_dump_json()
 
     survives()
-    assert game.view["error"][0] > 20
+    assert game.error[0] > 20
 
 
 def test_a_fault_in_the_program_is_not_blamed_on_the_page(game, monkeypatch):
-    monkeypatch.setattr(Match, "correction", Mock(side_effect=KeyError))
+    monkeypatch.setattr(Match, "correct", Mock(side_effect=KeyError))
     with pytest.raises(KeyError):
         game.do("correct", words=["undo"])
 
 
 def test_the_page_cannot_name_a_file_as_the_camera(begin):
     evening = begin().do("set", changes={"camera": "/etc/hostname"})
-    assert "camera" in evening.view["error"][1]
+    assert "camera" in evening.error[1]
 
 
 # Format 1, as released. It must open for ever.
@@ -184,7 +196,7 @@ FORMAT_1 = {
 def test_settings_of_format_1_open_whole(home):
     home.mkdir()
     preferences.path().write_text(json.dumps(FORMAT_1), "utf-8-sig")
-    preferences.store(preferences.load(pytest.fail), preferences.CHECKS)
+    preferences.store(preferences.load(pytest.fail), Preferences.model_fields)
     assert json.loads(preferences.path().read_text()) == FORMAT_1
 
 
@@ -192,7 +204,7 @@ def test_damaged_settings_are_set_aside_and_later_ones_left_alone(home):
     home.mkdir()
     preferences.path().write_text('{"format": 1, "players": 3')
     warnings = []
-    assert preferences.load(warnings.append) == preferences.Preferences()
+    assert preferences.load(warnings.append) == Preferences()
     assert (len(warnings), (home / "settings.damaged").exists()) == (1, True)
     preferences.path().write_text('{"format": 2}')
     with pytest.raises(BadInputError, match="Upgrade"):

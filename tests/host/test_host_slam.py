@@ -2,11 +2,11 @@
 
 import pytest
 
-from evening import Evening
+from evening import Evening, player
 from slapref.core.clock import SECOND
-from slapref.host.preferences import Player
+from slapref.rules.screen import PileView
 
-PAIR = (Player("Ana", 2), Player("Ben", 0, "Benn"))
+PAIR = (player("Ana", 2), player("Ben", 0, "Benn"))
 RUN = ["3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A", "2", "3", "4"]
 
 
@@ -38,18 +38,18 @@ def test_a_round_is_counted_judged_and_laid_out_again(begin):
     assert "One, two, three!" in evening.said
     evening.lay("5D", 1, 1)
     assert evening.said[-1] == "Benn, that 5 does not fit. Take it back."
-    assert evening.view["match"]["piles"][1] == {"top": ["9S"], "strays": ["5D"], "cards": 1}
+    assert evening.match.screen.piles[1] == PileView(("5D",), 1, stray=True)
     run_out(evening).slap("Ana").wait(2)
     assert evening.hands == [11, 41]
-    assert evening.view["match"]["laying_out"]
+    assert evening.match.screen.guides
     assert "Slam! Ana takes pile 2, with 1 card." in evening.said
 
 
 def test_nothing_says_that_the_race_has_begun(begin):
     evening = spat(begin())
-    said, calls = evening.said, evening.view["match"]["calls"]
+    said, calls = evening.said, evening.match.calls
     assert run_out(evening).said == said
-    assert evening.view["match"]["calls"] == calls
+    assert evening.match.calls == calls
 
 
 def test_whoever_goes_out_is_told_to_pick_where_they_may(begin):
@@ -57,16 +57,16 @@ def test_whoever_goes_out_is_told_to_pick_where_they_may(begin):
 
 
 def test_with_a_pad_for_each_pile_the_pad_picks(begin):
-    evening = begin(players=(Player("Ana", 2), Player("Ben", 0)), rules=("pile_pads=on",))
-    assert spat(evening).view["match"]["piles"][0]["cards"] is None
+    evening = begin(players=(player("Ana", 2), player("Ben", 0)), rules=("pile_pads=on",))
+    assert spat(evening).match.screen.piles[0].size is None
     assert run_out(evening).hit(0).wait(2).hands == [11, 41]
     evening.do("correct", words=["award", "Ana", "1"])
     assert evening.hands == [26, 26]
 
 
 def test_pads_that_overlap_are_refused(begin):
-    evening = begin(players=(Player("Ana", 0), Player("Ben", 1)), rules=("pile_pads=on",))
-    assert "two pads" in evening.do("deal").view["error"][1]
+    evening = begin(players=(player("Ana", 0), player("Ben", 1)), rules=("pile_pads=on",))
+    assert "two pads" in evening.do("deal").error[1]
 
 
 def test_a_card_on_its_way_at_a_pause_counts(begin):
@@ -78,7 +78,7 @@ def test_a_game_that_was_cut_short_goes_on_with_the_cards_that_lie_there(begin):
     first = spat(begin()).lay("3C", 0, 0)
     first.host.close()
     evening = begin(100 * SECOND)
-    assert evening.view["stage"] == "offer"
+    assert evening.view.stage == "offer"
     evening.do("resume").lay("3C", 0).lay("9S", 1).wait(2).slap("Ben").lay("8D", 1, 1, 1)
     assert evening.hands == [24, 24]
     assert not [line for line in evening.said if "fit" in line]
@@ -86,4 +86,4 @@ def test_a_game_that_was_cut_short_goes_on_with_the_cards_that_lie_there(begin):
 
 def test_a_rematch_keeps_the_seats(begin):
     evening = spat(begin()).do("correct", words=["end"]).do("rematch")
-    assert [player["name"] for player in evening.view["match"]["players"]] == ["Ana", "Ben"]
+    assert [player.name for player in evening.match.players] == ["Ana", "Ben"]

@@ -98,10 +98,10 @@ def test_a_stuck_pad_is_named_and_the_others_play_on():
     with opened() as pads:
         slaps = SlapFilter(pads.piezos)
         drive(PAD_PINS[2], True)
-        slaps.hear(settled(pads))
+        slaps.hits(settled(pads))
         pulse(PAD_PINS[4])
-        seen = slaps.hear(pads.read(time.monotonic_ns() + 5 * SECOND))
-    assert [(getattr(s, "trouble", "slap"), s.player) for s in seen] == [("slap", 4), ("stuck", 2)]
+        seen = slaps.hits(pads.read(time.monotonic_ns() + 5 * SECOND))
+    assert [(getattr(s, "trouble", "slap"), s.pad) for s in seen] == [("slap", 4), ("stuck", 2)]
 
 
 def test_pins_that_cannot_be_had():

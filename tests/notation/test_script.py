@@ -5,8 +5,7 @@ from hypothesis import strategies as st
 from slapref.core.clock import parse_time
 from slapref.core.errors import BadInputError
 from slapref.notation.script import header_lines, parse_script
-from slapref.rules import rulebook
-from slapref.rules.deal import even_deal
+from slapref.rules.deal import even_deal, replay
 from slapref.rules.games import SLAMWICH
 from slapref.rules.settings import Settings
 
@@ -138,9 +137,7 @@ def test_nonsense_is_ruled_or_refused(words):
     except BadInputError as error:
         message = str(error)
     else:
-        message = "test, line" * bool(
-            rulebook.replay(script.deal, script.observations)[0].table.hands
-        )
+        message = "test, line" * bool(replay(script.deal, script.observations)[0].table.hands)
     assert message.startswith("test, line")
 
 

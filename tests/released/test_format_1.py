@@ -4,7 +4,6 @@ import json
 import queue
 import shutil
 from contextlib import closing
-from dataclasses import asdict
 from html.parser import HTMLParser
 from pathlib import Path
 from unittest.mock import Mock
@@ -19,7 +18,6 @@ from desks import RunningDesk
 from evening import Evening
 from slapref.devices.pads import calibration
 from slapref.host import preferences
-from slapref.host.event_host import EventHost
 from slapref.link import table_state, ticket
 from slapref.protocol.messages import News, Orders
 from slapref.vision.decks import deck_file
@@ -34,7 +32,9 @@ MATCHES = ["turns-1", "turns-2", "slam-1", "slam-2", "table-1", "table-3"]
 def reloaded(name):
     """Returns a stored file or a message as slapref understands it, in the shape of its JSON."""
     load = {
-        "homes/turns/settings.json": lambda: {"format": 1} | asdict(preferences.load(pytest.fail)),
+        "homes/turns/settings.json": lambda: (
+            {"format": 1} | preferences.load(pytest.fail).model_dump()
+        ),
         "homes/turns/pads/gpio.json": lambda: json.loads(
             calibration.load("gpio", pytest.fail).json()
         ),
@@ -58,11 +58,10 @@ def resumed(scratch):
     return Evening(scratch).do("resume").wait(2)
 
 
-def at_the_event(scratch, monkeypatch):
+def at_the_event(scratch):
     """Returns a table whose desk is silent, and a function that gives the table's last news."""
     line = Mock(trouble="", **{"exchange.return_value": None})
-    monkeypatch.setattr(EventHost, "line_for", Mock(return_value=line))
-    table = Evening(scratch, 0, EventHost, game="snap", deck="")
+    table = Evening(scratch, 0, {"open_link": lambda _: line}, game="snap", deck="")
     table.host.open()
     return table.wait(2), lambda: line.exchange.call_args.args[0].model_dump(mode="json")
 
@@ -256,10 +255,10 @@ def test_a_table_joins_by_an_old_ticket_and_leaves(slapref, home):
     assert not (home / "tournament" / "ticket.txt").exists()
 
 
-def test_a_table_goes_on_with_its_event(install, tmp_path, monkeypatch):
+def test_a_table_goes_on_with_its_event(install, tmp_path):
     install("table")
     old = stored("mqtt/news.json")
-    table, news = at_the_event(tmp_path, monkeypatch)
+    table, news = at_the_event(tmp_path)
     with running(table):
         assert_kept(news(), {key: old[key] for key in ("format", "results", "challenges")})
         assert_kept(news()["score"], {key: old["score"][key] for key in ("game", "hands")})

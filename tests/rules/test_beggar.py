@@ -8,7 +8,7 @@ import pytest
 from slapref.core.calls import Kind
 from slapref.core.clock import SECOND
 from slapref.core.observations import Flip
-from slapref.rules.deal import Deal
+from slapref.rules.game import Deal
 from slapref.rules.games import BEGGAR
 from slapref.rules.settings import Settings
 from slapref.rules.turns import engine

@@ -10,11 +10,11 @@ from slapref.core import observations as seen
 from slapref.core.calls import Kind
 from slapref.core.clock import MS, SECOND
 from slapref.notation.script import parse_script, script_lines
-from slapref.referee.opening import RecordedOpening
 from slapref.referee.order import PATIENCE
-from slapref.referee.referee import Referee
-from slapref.rules import rulebook
-from slapref.rules.deal import Deal
+from slapref.referee.pad_map import pad_map, usual_pads
+from slapref.referee.referee import MatchState, Referee
+from slapref.rules.deal import replay
+from slapref.rules.game import Deal
 from slapref.rules.games import SLAMWICH
 from slapref.rules.settings import Settings, with_house_rules
 from slapref.rules.turns import engine
@@ -102,13 +102,13 @@ def test_any_game_can_be_played_out_to_its_end(batch):
     for seed, deal, observations in games(batch, 100):
         start = observations[-1].t if observations else 0
         rest = [seen.Flip(start + 5 * SECOND * n, f"food-{n}") for n in range(1, 200)]
-        state, calls = rulebook.replay(deal, [*observations, seen.Resume(start), *rest])
+        state, calls = replay(deal, [*observations, seen.Resume(start), *rest])
         assert state.table.over, seed
         assert [call.player for call in calls if call.kind == Kind.WINNER][-1] == state.table.winner
 
 
 def test_the_random_games_reach_every_call():
-    kinds = {c.kind for _, deal, played in games(0, 1200) for c in rulebook.replay(deal, played)[1]}
+    kinds = {c.kind for _, deal, played in games(0, 1200) for c in replay(deal, played)[1]}
     slams = {Kind.COUNT, Kind.ILLEGAL, Kind.TAKEN_BACK, Kind.MUST_PLAY, Kind.NO_STOCK, Kind.ROUND}
     assert kinds == set(Kind) - slams
 
@@ -141,8 +141,8 @@ def test_renumbering_the_seats_changes_only_the_numbers(batch):
         ]
         moved = [replace(o, to=(o.to + by) % seats) if hasattr(o, "to") else o for o in moved]
         (state, calls), (other, others) = (
-            rulebook.replay(deal, observations),
-            rulebook.replay(turned, moved),
+            replay(deal, observations),
+            replay(turned, moved),
         )
         assert printed(deal, calls, state.table) == printed(turned, others, other.table), seed
 
@@ -157,26 +157,32 @@ def test_a_script_holds_the_whole_game(batch):
 def refereed(deal, observations, rng, longest_delay):
     """Each source delivers late, by a delay that changes from moment to moment."""
     journal, calls = [], []
-    referee = Referee(
-        deal, RecordedOpening(deal), lambda new, *_: journal.extend(new), calls.append
-    )
+    referee = Referee(MatchState.dealt(deal), pad_map(deal, usual_pads(deal)), None, False)
     untold = {
-        source: [o for o in observations if isinstance(o, seen.Slap) == (source == seen.PADS)]
-        for source in (seen.CAMERA, seen.PADS)
+        seen.CAMERA: [o for o in observations if not isinstance(o, seen.Slap)],
+        seen.PADS: [
+            seen.Hit(o.t, o.player, o.echo) for o in observations if isinstance(o, seen.Slap)
+        ],
     }
+    told = dict.fromkeys(untold, 0)
+
+    def keep(judged):
+        journal.extend(judged.observations)
+        calls.extend(judged.calls)
+
     now, end = 0, (observations[-1].t if observations else 0) + SECOND
     lag = dict.fromkeys(untold, 0)
     while now < end + longest_delay:
         now += rng.randint(1, 60 * MS)
         for source in rng.sample(list(untold), 2):
             lag[source] = rng.choice([0, *[lag[source]] * 8, rng.randint(0, longest_delay)])
-            complete = max(now - lag[source], referee.order.complete[source])
-            referee.hear(source, [o for o in untold[source] if o.t < complete], complete)
+            complete = told[source] = max(now - lag[source], told[source])
+            referee.receive(source, [o for o in untold[source] if o.t < complete], complete)
             untold[source] = [o for o in untold[source] if o.t >= complete]
-        referee.advance(now)
+        keep(referee.advance(now))
     assert not any(untold.values())
-    referee.close(now)
-    return referee.state.table, calls, journal
+    keep(referee.close(now))
+    return referee.state.rules.table, calls, journal
 
 
 @pytest.mark.parametrize("batch", BATCHES)
@@ -187,7 +193,7 @@ def test_below_the_time_out_delivery_changes_no_call(batch):
             deal, observations, random.Random(seed), PATIENCE - 101 * MS
         )
         assert [o for o in journal if not isinstance(o, seen.Wait)] == observations, seed
-        state, prompt = rulebook.replay(deal, journal)
+        state, prompt = replay(deal, journal)
         assert (calls, table.hands) == (prompt, state.table.hands), seed
 
 
@@ -197,7 +203,7 @@ def test_past_the_time_out_the_journal_still_gives_the_same_calls(batch):
     for seed, deal, observations in games(batch, 20, sensors_only=True):
         table, calls, journal = refereed(deal, observations, random.Random(seed), 3 * SECOND)
         script = parse_script(script_lines(deal, journal), "test")
-        state, again = rulebook.replay(script.deal, script.observations)
+        state, again = replay(script.deal, script.observations)
         assert (calls, table.hands) == (again, state.table.hands), seed
         timeouts += sum(isinstance(o, seen.Timeout) for o in journal)
     assert timeouts

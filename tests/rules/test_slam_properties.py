@@ -17,7 +17,9 @@ from slapref.core.calls import Kind, Topic
 from slapref.core.clock import MS, SECOND
 from slapref.notation.script import parse_script, script_lines
 from slapref.notation.words import sentence
-from slapref.rules import rulebook
+from slapref.rules.deal import replay
+from slapref.rules.slam import engine
+from slapref.rules.slam.description import SLAM
 
 GAMES = int(os.environ.get("SLAM_GAMES", "100"))
 SEATS = (2, 3, 4)
@@ -99,9 +101,9 @@ def in_play(table):
 def test_nonsense_loses_no_card(seats):
     for seed in range(GAMES):
         deal, observations = nonsense(seats, seed)
-        state = rulebook.begin(deal)
+        state = engine.begin(deal)
         for observation in (each for each in observations if not isinstance(each, seen.Count)):
-            state, _ = rulebook.step(state, observation)
+            state, _ = engine.step(state, observation)
             table = state.table
             assert in_play(table) == sum(deal.hands), seed
             assert min(table.layouts + table.stocks) >= 0, seed
@@ -126,15 +128,15 @@ def test_after_any_nonsense_the_game_can_be_played_out(seats):
     for seed in range(GAMES):
         deal, observations = nonsense(seats, seed)
         t = observations[-1].t
-        state, _ = rulebook.replay(deal, [*observations, seen.Resume(t)])
+        state, _ = replay(deal, [*observations, seen.Resume(t)])
         if in_play(state.table) < 16 * seats:  # miscounted, so that there may be no stock at all
-            state, _ = rulebook.step(state, seen.Count(t, 0, 16 * seats))
+            state, _ = engine.step(state, seen.Count(t, 0, 16 * seats))
         for _ in range(1000):
             if state.table.over:
                 break
             for kind, *details in [*next_moves(state.table), (seen.Wait,)]:
                 t += SECOND
-                state, _ = rulebook.step(state, kind(t, *details))
+                state, _ = engine.step(state, kind(t, *details))
         assert state.table.over, seed
 
 
@@ -149,10 +151,10 @@ def test_a_script_holds_the_whole_game(seats):
 def test_a_step_leaves_the_old_state_alone():
     for seed in range(10):
         deal, observations = nonsense(3, seed)
-        state = rulebook.begin(deal)
+        state = engine.begin(deal)
         for observation in observations:
             before = repr(state)
-            after, _ = rulebook.step(state, observation)
+            after, _ = engine.step(state, observation)
             assert repr(state) == before, seed
             state = after
 
@@ -161,12 +163,12 @@ def test_the_ticking_of_the_clock_changes_no_call():
     for seed in range(60):
         deal, observations = nonsense(2 + seed % 3, seed)
         ticked = [each for o in observations for each in (seen.Wait(o.t), o)]
-        (state, calls), (other, others) = (rulebook.replay(deal, o) for o in (observations, ticked))
+        (state, calls), (other, others) = (replay(deal, o) for o in (observations, ticked))
         assert printed(deal, calls, state.table) == printed(deal, others, other.table), seed
 
 
 def test_nonsense_reaches_every_call_and_each_can_be_said():
-    calls = [call for seed in range(150) for call in rulebook.replay(*nonsense(3, seed))[1]]
+    calls = [call for seed in range(150) for call in replay(*nonsense(3, seed))[1]]
     in_turns = {Kind.SLIP_SLAP, Kind.TOO_LATE, Kind.SLAP_OFF, Kind.OUT_OF_TURN, Kind.REMINDER}
     assert {call.kind for call in calls} == set(Kind) - in_turns
-    assert all(sentence(call, "ABC") for call in calls if call.kind != Kind.MARGIN)
+    assert all(sentence(call, SLAM, "ABC") for call in calls if call.kind != Kind.MARGIN)

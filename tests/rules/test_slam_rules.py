@@ -4,7 +4,8 @@ import pytest
 
 from notation import ruled
 from slapref.notation.script import parse_script
-from slapref.notation.verbs import IN_SLAM, line_for
+from slapref.notation.verbs import line_for
+from slapref.rules.slam.description import SLAM
 
 RANKS = ["A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K"]
 
@@ -513,7 +514,7 @@ LINES = [
 
 
 def test_every_line_is_written_as_it_is_read():
-    assert {line.split()[0] for line in LINES} == set(IN_SLAM)
+    assert {line.split()[0] for line in LINES} == set(SLAM.verb_named)
     timed = [f"1.5 {line}" for line in LINES]
     script = parse_script(["game slam", "players A B", *timed], "test")
     assert [line_for(each, script.deal) for each in script.observations] == timed

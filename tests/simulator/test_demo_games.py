@@ -18,7 +18,7 @@ from slapref.simulator import game as simulated
 from slapref.simulator import standard_deck
 from slapref.simulator.players import Players
 from slapref.simulator.stage import Sprite, Stage, wood
-from slapref.vision.decks import deck_file
+from slapref.vision.decks import catalog, deck_file
 from slapref.vision.detect.finder import search
 from slapref.vision.read.standard import StandardReader
 from slapref.vision.track.watcher import Watcher
@@ -124,11 +124,11 @@ def test_live_players_change_decks_with_the_game():
 
 
 def test_the_demo_teaches_its_deck_again_only_if_it_is_damaged():
-    path = deck_file.deck_path(deck_file.DEMO)
+    path = catalog.deck_path(catalog.DEMO)
     path.parent.mkdir(parents=True)
     path.write_text("damaged")
     demo.teach_once()
-    assert deck_file.load(deck_file.DEMO).lessons
+    assert deck_file.load(catalog.DEMO).lessons
     stored = path.stat().st_ino
     demo.teach_once()
     assert path.stat().st_ino == stored

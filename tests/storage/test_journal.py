@@ -14,9 +14,10 @@ from slapref.rules.deal import even_deal
 from slapref.rules.games import SLAMWICH
 from slapref.rules.settings import Settings
 from slapref.rules.turns import engine
-from slapref.storage.journal import Journal
+from slapref.storage.journal import Journal, Seating
 
 DEAL = even_deal(SLAMWICH, ["Robert'); DROP TABLE entry;--", "Ben"], Settings())
+SEATING = Seating("standard", (0, 1), DEAL.players)
 
 # Format 1, as released. It must open for ever.
 FORMAT_1 = """
@@ -36,8 +37,8 @@ INSERT INTO entry (kind, body) VALUES ('seen', '1 leftover egg'), ('seen', '2 fl
 
 
 def store(card):
-    with closing(Journal(DEAL, pytest.fail)) as journal:
-        journal.record([Flip(SECOND, card)], [], engine.begin(DEAL))
+    with closing(Journal(DEAL, SEATING, pytest.fail)) as journal:
+        journal.record([Flip(SECOND, card)], [], engine.begin(DEAL).table)
     return journal.path
 
 
@@ -71,17 +72,17 @@ def test_no_match_a_damaged_one_and_one_from_the_future(slapref):
 def test_a_home_that_cannot_be_written_in(home):
     home.write_text("a file")
     with pytest.raises(BadInputError, match="SLAPREF_HOME"):
-        Journal(DEAL, print)
+        Journal(DEAL, SEATING, print)
 
 
 def test_what_could_not_be_written_is_written_later(slapref):
     warnings = []
-    with closing(Journal(DEAL, warnings.append)) as journal:
+    with closing(Journal(DEAL, SEATING, warnings.append)) as journal:
         journal._database.execute("PRAGMA query_only = ON")
         for t in (1, 2):
-            journal.record([Flip(t * SECOND, "egg")], [], engine.begin(DEAL))
+            journal.record([Flip(t * SECOND, "egg")], [], engine.begin(DEAL).table)
         journal._database.execute("PRAGMA query_only = OFF")
-        journal.record([Flip(3 * SECOND, "egg")], [], engine.begin(DEAL))
+        journal.record([Flip(3 * SECOND, "egg")], [], engine.begin(DEAL).table)
     assert len(warnings) == 1
     assert slapref("export", "last").out.endswith("1 flip egg\n2 flip egg\n3 flip egg\n")
 

@@ -13,13 +13,13 @@ import pytest
 from starlette.testclient import TestClient
 
 from commands import Result
+from evening import player
 from records import Table, entries_of, frames_of, packed, parts_of, rebuilt
 from slapref import __version__
 from slapref.cli.main import main
 from slapref.core.clock import SECOND
 from slapref.core.errors import BadInputError
 from slapref.devices.pads.calibration import Calibration, Seat
-from slapref.host.preferences import Player
 from slapref.storage import journal, record
 from slapref.storage.record import archive
 from slapref.storage.record.verifying import verify
@@ -44,10 +44,12 @@ def raced(table):
 def disputed(scratch, words="Seen on the film", **choices):
     table = Table(scratch, **choices).do("deal")
     seats = [Seat("Ana", 3, 31.0, 0.1, 9.0), Seat("Ben", 1, 28.0, 0, None, bias_ms=0.4)]
-    table.match.journal.note("pads", Calibration("gpio", "17,27,22", "2026-01-02", 3, seats).json())
+    table.host.match.journal.note(
+        "pads", Calibration("gpio", "17,27,22", "2026-01-02", 3, seats).json()
+    )
     table.note("event", event="Spring Cup", table=2, game="cup-7", match="m3", title="Final")
     raced(table.note("pad-check", pads=[ANA, BEN]).hit(ANA))
-    ana, said = table.view["match"]["players"][0]["name"], "Double! Ben takes 2 cards."
+    ana, said = table.match.players[0]["name"], "Double! Ben takes 2 cards."
     table.note("challenge", t=3.5, id="c1", player=ana, call=said)
     table.note("ruling", t=3.6, challenge="c1", upheld=True, reason=words, by="arbiter")
     table.note("correction", t=3.7, by="steward", reason=words, words=["award", ana])
@@ -243,8 +245,8 @@ def test_an_edge_that_would_have_won_is_pointed_out(small, other):
 
 def test_slaps_that_counted_late_are_sound_and_noted(tmp_path, other):
     table = started(tmp_path).flip("5C", "5D")
-    table.stalled.add("pads")
-    table.hit(BEN).wait(7).stalled.clear()
+    table.pads.stalled = True
+    table.hit(BEN).wait(7).pads.stalled = False
     table.wait(2).flip("9C").strike(ANA, -300).wait(2).host.close()  # as a key on the page may be
     verdict = verdict_on_last(other)
     assert verdict.word == "sound"
@@ -258,7 +260,7 @@ def test_edges_that_were_never_stored_are_no_forgery(tmp_path, other, monkeypatc
         monkeypatch.setattr("slapref.storage.journal.MOST_EDGES", 3)
         monkeypatch.setattr("slapref.storage.record.backing.MOST_EDGES", 3)
     else:
-        monkeypatch.setattr(table.match, "keep", lambda edges: None)
+        monkeypatch.setattr(table.host.match, "_store_edges", lambda edges: None)
     table.hit(BEN, then=0.02).crash()
     verdict = verdict_on_last(other)
     assert (verdict.word, note in verdict.notes[0]) == ("sound", True)
@@ -300,7 +302,10 @@ def play_at_random(scratch, game, seed, moves=60):
         elif move == 3:
             table.clear()
         elif move == 4:
-            table.stalled = set() if table.stalled else {dice.choice(["camera", "pads"])}
+            if table.camera.stalled or table.pads.stalled:
+                table.camera.stalled = table.pads.stalled = False
+            else:
+                dice.choice([table.camera, table.pads]).stalled = True
         else:
             dice.choice([table.crash, table.host.close])()
             table = Table(scratch, dice.randrange(99) * SECOND, **choices).do("resume")
@@ -451,7 +456,7 @@ def test_the_report_tells_the_whole_match(slapref, small, tmp_path):
 
 
 def test_users_text_stays_text(tmp_path):
-    players, words = (Player('<i>"A&', ANA), Player("Ben", BEN)), "</td><script>alert(1)</script>"
+    players, words = (player('<i>"A&', ANA), player("Ben", BEN)), "</td><script>alert(1)</script>"
     report = Report(record.report(disputed(tmp_path, words, players=players)))
     assert not {"i", "script"} & set(report.tags)
     assert report.text.count(words) == 3

@@ -1,4 +1,4 @@
-"""A bookmark may only shorten resuming, never change it."""
+"""A snapshot may only shorten resuming, never change it."""
 
 import io
 import pickle
@@ -6,11 +6,11 @@ import pickle
 import pytest
 
 from long_match import store_long_match
-from slapref.host.match import unfinished
 from slapref.notation import script
-from slapref.rules import rulebook
+from slapref.rules.deal import replay
 from slapref.storage import journal, snapshot
-from slapref.storage.snapshot import Bookmark
+from slapref.storage.resuming import unfinished
+from slapref.storage.snapshot import Snapshot
 
 
 @pytest.fixture
@@ -22,9 +22,9 @@ def record():
 def resumed(record, lines):
     """The state, and how many lines had to be ruled again."""
     deal = script.parse_script(record.header, "").deal
-    state, rest = Bookmark(record.path, deal).open(lines)
+    state, rest = Snapshot(record.path, deal).load(lines)
     for seen in script.parse_script([*record.header, *rest], "").observations:
-        state, _ = rulebook.step(state, seen)
+        state, _ = state.after(seen)
     return state, len(rest)
 
 
@@ -54,6 +54,6 @@ def test_a_damaged_one_is_passed_over(record):
 
 
 def test_it_holds_only_the_rules_values():
-    for value in (print, rulebook.step, journal.Record):
+    for value in (print, replay, journal.Record):
         with pytest.raises((pickle.UnpicklingError, AttributeError, TypeError)):
             snapshot.Reader(io.BytesIO(pickle.dumps(value))).load()

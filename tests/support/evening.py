@@ -1,60 +1,92 @@
-"""The host on a virtual clock, with a table that the test plays on."""
+"""The real host and devices on a virtual clock, with a camera and pads that the test works."""
 
-from types import SimpleNamespace
 from unittest.mock import Mock
 
 from slapref.core.clock import MS, NEVER, SECOND
-from slapref.core.observations import Clear, Flip, Slap
-from slapref.devices.pads.devices import SeatedPads
-from slapref.devices.pads.edges import Edge
-from slapref.devices.pads.page_keys import PageKeys
+from slapref.core.observations import Clear, Flip
+from slapref.devices.pads.edges import Edge, PadNews
+from slapref.devices.pads.kinds import SeatedPads
+from slapref.devices.pads.recording import RecordedPads
 from slapref.devices.panel import Panel
+from slapref.host.devices import Devices
 from slapref.host.host import Host
-from slapref.host.outlets import Outlets
-from slapref.host.preferences import Player, Preferences
-from slapref.host.set_up import Occasion
-from slapref.vision.worker import Report
+from slapref.host.outputs import Outputs
+from slapref.host.run_mode import RunMode
+from slapref.protocol.preferences import Player, Preferences
+from slapref.vision.messages import Report, WatchConfig
 
-PLAYERS = (Player("Ana", 2), Player("Ben", 0, "Benn"), Player("Cy", 1))
+
+def player(name, pad, say_as="", head_start_ms=0):
+    return Player(name=name, pad=pad, say_as=say_as, head_start_ms=head_start_ms)
+
+
+PLAYERS = (player("Ana", 2), player("Ben", 0, "Benn"), player("Cy", 1))
+
+
+class ScriptedVision:
+    ended = stalled = False
+
+    def __init__(self, now):
+        self.seen, self.commands, self.touched_at, self._now = [], [], -NEVER, now
+
+    def send(self, command):
+        self.commands.append(command)
+
+    def reports(self):
+        if not self.stalled:
+            seen, self.seen = self.seen, []
+            yield Report(self._now(), seen, self._now(), self.touched_at)
+
+    def start(self, origin=None):
+        pass
+
+    wait_until_ready = close = fileno = start
+
+
+class ScriptedPads(RecordedPads):
+    stalled = False
+
+    def __init__(self, piezos):
+        super().__init__([], 8)
+        self.piezos, self._told = [piezos] * 8, 0
+
+    def read(self, now):
+        self._told = self._told if self.stalled else now
+        edges = sorted(edge for edge in self.edges if edge.t < self._told)
+        self.edges = [edge for edge in self.edges if edge.t >= self._told]
+        return PadNews(edges, self._told)
 
 
 class Evening:
-    def __init__(self, scratch, start=0, host=Host, **choices):
-        self.now, self._touched_at, self._camera, self._pads = start, -NEVER, [], []
-        self.voice = Mock(is_heard=False, trouble="")
-        self.rig = rig = SimpleNamespace(
-            origin=0,
-            ended=False,
-            troubles={},
-            edges=(),
-            pads=SeatedPads(PageKeys(None), ()),
-            now=lambda: self.now,
-            send=Mock(),
-            look_for_pads=Mock(),
-            aim=Mock(return_value=False),
-            reports=self._reports,
-            slaps=self._slaps,
-        )
+    piezos = False
+
+    def __init__(self, scratch, start=0, mode=None, **choices):
+        self.now, self.voice = start, Mock(is_heard=False, trouble="")
+        self.camera, self.pads = ScriptedVision(lambda: self.now), ScriptedPads(self.piezos)
+        self.devices = Devices(Mock(), True, lambda *_: self.camera)
+        self.devices.now = lambda: self.now
+        self.devices.use_pads(SeatedPads(self.pads, ()))
+        self.devices.begin(Mock(), WatchConfig())
+        self.devices.origin = 0
         chosen = Preferences(**{"players": PLAYERS, "deck": "lunch", "set_up": True} | choices)
-        outlets = Outlets(Mock(), Mock(), True, self.voice, Panel())
-        self.host = host(rig, outlets, chosen, Occasion(scratch))
-
-    def _reports(self):
-        seen, self._camera = self._camera, []
-        return [Report(self.now, seen, self.now, self._touched_at)]
-
-    def _slaps(self, now):
-        seen, self._pads = self._pads, []
-        self.rig.edges = [Edge(slap.t, slap.player) for slap in seen]
-        return seen, now
+        self.outputs = Outputs(Mock(), Mock(), True, self.voice, Panel())
+        self.host = Host(self.devices, self.outputs, chosen, RunMode(scratch, **mode or {}))
 
     @property
     def view(self):
-        return self.host.view(self.now)
+        return self.host.view()
+
+    @property
+    def match(self):
+        return self.view.match
+
+    @property
+    def error(self):
+        return self.view.paired.error
 
     @property
     def hands(self):
-        return [player["cards"] for player in self.view["match"]["players"]]
+        return [each.cards for each in self.match.players]
 
     @property
     def said(self):
@@ -72,27 +104,26 @@ class Evening:
 
     def flip(self, *cards, then=1):
         for card in cards:
-            self._camera.append(Flip(self.now, card))
-            self.wait(then)
+            self.lay(card, 0, then=then)
         return self
 
     def lay(self, card, pile, seat=None, then=0.5):
-        self._camera.append(Flip(self.now, card, seat, pile))
+        self.camera.seen.append(Flip(self.now, card, seat, pile))
         return self.wait(then)
 
     def hit(self, pad, then=0.4):
-        self._pads.append(Slap(self.now, pad))
+        self.pads.edges.append(Edge(self.now, pad))
         return self.wait(then)
 
     def clear(self):
-        self._camera.append(Clear(self.now))
+        self.camera.seen.append(Clear(self.now))
         return self.wait(1)
 
     def touch(self):
-        self._touched_at = self.now
+        self.camera.touched_at = self.now
         return self.wait(0.2)
 
     def slap(self, name, times=1):
         for _ in range(times):
-            self.hit(next(player.pad for player in PLAYERS if player.name == name))
+            self.hit(next(each.pad for each in PLAYERS if each.name == name))
         return self

@@ -10,22 +10,22 @@ import time
 from pathlib import Path
 
 from evening import Evening
-from slapref.host.event_host import EventHost
+from slapref.cli.matches import open_link
 
 
 def take_a_step(table, stop_in_play):
     view = table.view
-    match, check = view["match"], view["event"]["check"]
+    match, check = view.match, view.event.check
     if not match:
-        table.hit(check["pads"][check["passed"]][1]) if check else table.wait(0.2)
-    elif match["phase"] == "deal":
+        table.hit(check.pads[check.passed][1]) if check else table.wait(0.2)
+    elif match.phase == "deal":
         table.hit(0)
-    elif match["phase"] == "over":
+    elif match.phase == "over":
         table.wait(2)
-    elif match["paused"]:
-        table.wait(1.5).hit(match["turn"])
+    elif match.paused:
+        table.wait(1.5).hit(match.turn)
     else:
-        names = [player["name"] for player in match["players"]]
+        names = [player.name for player in match.players]
         table.flip("5C", "5D", then=0.4).hit(names.index(min(names))).wait(1).clear()
         if stop_in_play:
             print("in play", flush=True)
@@ -34,7 +34,7 @@ def take_a_step(table, stop_in_play):
 
 def main():
     with tempfile.TemporaryDirectory(dir=sys.argv[1]) as scratch:
-        table = Evening(Path(scratch), 0, EventHost, game="snap", deck="")
+        table = Evening(Path(scratch), 0, {"open_link": open_link}, game="snap", deck="")
         table.host.open()
         while True:
             take_a_step(table, "--stop-in-play" in sys.argv)

@@ -6,13 +6,14 @@ import cv2
 import numpy as np
 
 from slapref.simulator import deck, moves
-from slapref.simulator.game import sandwich_reader
+from slapref.simulator.game import sandwich_deck
 from slapref.simulator.moves import Arm
 from slapref.simulator.stage import Sprite, Stage, wood
+from slapref.vision.decks.deck_file import reader_of
 
 BELOW, LEFT, ABOVE = Arm(1j, 0), Arm(-1 + 0j, 1), Arm(-1j, 2)
 
-reader = cache(sandwich_reader)
+reader = cache(lambda: reader_of(sandwich_deck().lessons))
 
 
 def card(kind, at=0j, angle=0.3):

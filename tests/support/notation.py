@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from slapref.notation.script import parse_script
 from slapref.notation.transcript import Transcript
-from slapref.rules import rulebook
+from slapref.rules.deal import replay
 
 
 @dataclass
@@ -34,7 +34,7 @@ class Ruled:
 
 def printed(deal, calls, table):
     lines = []
-    transcript = Transcript(deal.players, True, lambda line: lines.append(json.loads(line)))
+    transcript = Transcript(deal, True, lambda line: lines.append(json.loads(line)))
     for call in calls:
         transcript.add(call)
     transcript.close(table)
@@ -51,5 +51,5 @@ def ruled(play, hands="9 9 9", rules="", pile="", game="slamwich"):
         f"pile {pile}",
     ]
     script = parse_script(header + play.split("|"), "test")
-    state, calls = rulebook.replay(script.deal, script.observations)
+    state, calls = replay(script.deal, script.observations)
     return Ruled(printed(script.deal, calls, state.table))

@@ -6,61 +6,43 @@ import zipfile
 
 import numpy as np
 
-from evening import Evening
+from evening import Evening, player
 from slapref.core.clock import MS
 from slapref.devices.camera.frames import Frame
-from slapref.devices.pads.edges import Edge, News
-from slapref.devices.pads.filter import SlapFilter
-from slapref.host.preferences import Player
+from slapref.devices.pads.edges import Edge
 from slapref.storage import journal
 from slapref.vision import clips
-from slapref.vision.worker import Report
+from slapref.vision.messages import Clip
 
-PAIR = (Player("Ana", 2), Player("Ben", 0))
+PAIR = (player("Ana", 2), player("Ben", 0))
 
 
 class Table(Evening):
-    """Its pads ring, and go through the real filter. Either source can be made to stall."""
+    """Its pads are piezos, and ring."""
+
+    piezos = True
 
     def __init__(self, scratch, start=0, **choices):
         super().__init__(scratch, start, **{"game": "snap", "deck": "", "players": PAIR} | choices)
-        self.stalled, self._edges, self._told = set(), [], start
-        self._filter = SlapFilter([True] * 6)
-
-    def _reports(self):
-        if "camera" in self.stalled:
-            return []
-        seen, self._camera = self._camera, []
-        return [Report(self.now, seen, self.now)]
-
-    def _slaps(self, now):
-        self._told = self._told if "pads" in self.stalled else now
-        self.rig.edges = sorted(edge for edge in self._edges if edge.t < self._told)
-        self._edges = [edge for edge in self._edges if edge.t >= self._told]
-        return self._filter.hear(News(self.rig.edges, self._told)), self._told
 
     def strike(self, pad, ms=0):
-        self._edges += [Edge(self.now + round((ms + ring) * MS), pad) for ring in (0, 4, 9)]
+        self.pads.edges += [Edge(self.now + round((ms + ring) * MS), pad) for ring in (0, 4, 9)]
         return self
 
     def hit(self, pad, then=0.4):
         return self.strike(pad).wait(then)
 
     def note(self, kind, **fields):
-        self.match.journal.note(kind, json.dumps(fields))
+        self.host.match.journal.note(kind, json.dumps(fields))
         return self
 
-    @property
-    def match(self):
-        return self.host._match
-
     def crash(self):
-        self.match.journal.close()
+        self.host.match.journal.close()
 
     def develop(self):
         """Three tiny frames for each call that was filmed. Gives the match's file."""
-        for (order,), _ in self.rig.send.call_args_list:
-            if isinstance(order, clips.Clip):
+        for order in self.camera.commands:
+            if isinstance(order, Clip):
                 times = (order.start, order.end - 300 * MS, order.end)
                 frames = [
                     Frame(t, clips.packed(np.full((8, 8, 3), t // MS % 251, np.uint8)))

@@ -10,7 +10,7 @@ from slapref.core import observations as seen
 from slapref.core.calls import Kind
 from slapref.core.clock import MS, SECOND
 from slapref.notation.script import parse_script
-from slapref.rules import rulebook
+from slapref.rules.slam import engine
 
 RANKS = ["A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K"]
 RANK = {rank + suit: value for value, rank in enumerate(RANKS) for suit in "CDHS"}
@@ -76,7 +76,7 @@ class Game:
         decks = 2 if seats == 4 or rng.random() < (0.1, 0.5)[seats - 2] else 1
         self.rules = [f"decks={decks}", *(rule for rule in HOUSE_RULES if rng.random() < 0.25)]
         header = ["game slam", f"players {' '.join('ABCD'[:seats])}", f"set {' '.join(self.rules)}"]
-        self.state = rulebook.begin(parse_script(header, "test").deal)
+        self.state = engine.begin(parse_script(header, "test").deal)
         self.steps = (1,) if "wrap=off" in self.rules else (1, 12)
         self.names_piles, self.quickest = rng.random() < 0.3, rng.randrange(seats)
         self.overlooks = rng.choice([0, 0, 0, 0.5])  # careless players run out of stock
@@ -87,7 +87,7 @@ class Game:
 
     def tell(self, kind, *details, after=BEAT):
         self.t += after
-        self.state, calls = rulebook.step(self.state, kind(self.t, *details))
+        self.state, calls = engine.step(self.state, kind(self.t, *details))
         self.heard += [
             (call.kind, call.player, call.pile, call.cards)
             for call in calls

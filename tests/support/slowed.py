@@ -25,8 +25,8 @@ if __name__ == "__main__":
     sys.exit(main())
 elif __name__ == "__mp_main__":
     from slapref.devices.camera import capture
-    from slapref.vision.clips import Darkroom
+    from slapref.vision.clips import ClipWriter
     from slapref.vision.track.watcher import Watcher
 
     capture.QUEUED_FRAMES = int(os.environ["QUEUED_FRAMES"])
-    Watcher.see, Darkroom.see = slowed(Watcher.see), slowed(Darkroom.see)
+    Watcher.see, ClipWriter.see = slowed(Watcher.see), slowed(ClipWriter.see)

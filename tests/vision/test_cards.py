@@ -18,9 +18,10 @@ from slapref.vision.advice import advice
 from slapref.vision.decks import deck_file
 from slapref.vision.detect import network
 from slapref.vision.detect.finder import search
+from slapref.vision.messages import WatchConfig
 from slapref.vision.read.reading import load_picture, read_picture
 from slapref.vision.track.watcher import Watcher
-from slapref.vision.worker import Aim, Lookout
+from slapref.vision.worker import VisionWorker
 
 KINDS = ["egg", "jam", "muncher-1", "muncher-2"]
 
@@ -200,7 +201,7 @@ def test_a_deck_flipped_at_playing_speed_is_grouped_and_counted(tmp_path):
     script = [
         flip(1.2 + 0.8 * n, kind, spots[n], rng.uniform(0, 7)) for n, kind in enumerate(kinds)
     ]
-    for report in Lookout(Aim(lessons=draft.folder)).reports(film(*script)):
+    for report in VisionWorker(WatchConfig(lessons=draft.folder)).reports(film(*script)):
         for learnt in report.news:
             draft.add(learnt)
     groups = draft.view()["groups"]

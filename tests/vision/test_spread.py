@@ -7,9 +7,10 @@ import cv2
 import numpy as np
 
 from filming import card, photograph, reader, stage
+from slapref.core.observations import BACK
 from slapref.simulator.stage import Sprite, Stage, wood
 from slapref.simulator.standard_deck import face
-from slapref.vision.read.reading import BACK, load_picture
+from slapref.vision.read.reading import load_picture
 from slapref.vision.read.spread import read_spread
 from slapref.vision.read.standard import StandardReader
 

@@ -54,7 +54,7 @@ def test_the_hall_sees_scores_but_no_pins_codes_reasons_or_game_ids(client, hall
     hall.tickets = [ticket.Ticket(1, "127.0.0.1", 8421, "ab" * 6)]
     hall.desk.decide(2, [1, 2], "Felt unwell")
     hall.begin(1, (20, 31))
-    client.app.state.live.view = desk_server.live_view(hall.desk, hall)
+    desk_server.show(client.app.state.live, desk_server.live_view(hall.desk, hall))
     with client.websocket_connect("ws://localhost:8430/live") as live:
         view = live.receive_json()
     assert view["event"]["scores"][0]["hands"] == [20, 31]

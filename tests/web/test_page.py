@@ -10,7 +10,7 @@ import numpy as np
 from browsing import PHONE, TV, Running, look, opened, press, sees
 from filming import reader
 from slapref.simulator import deck
-from slapref.vision.decks import deck_file
+from slapref.vision.decks import catalog
 from slapref.vision.read.reading import read_picture
 
 NAMES = ["<b>Zoë</b>", "O'Neil; --", "Cy"]
@@ -46,7 +46,7 @@ def test_a_view_that_was_on_its_way_does_not_undo_a_change(browser, spoken):
 def test_the_printed_deck_is_offered_and_a_taught_one_deleted(browser, spoken, home):
     faults, lunch = [], home / "demo" / "decks" / "lunch.zip"
     lunch.parent.mkdir(parents=True)
-    lunch.write_bytes(deck_file.PRINTED_FILE.read_bytes())
+    lunch.write_bytes(catalog.PRINTED_FILE.read_bytes())
     with closing(Running("demo", "--set-up")) as slapref:
         page = opened(browser, PHONE, slapref.link, faults)
         press(page, "Next")
@@ -67,9 +67,7 @@ def test_the_printed_deck_is_offered_and_a_taught_one_deleted(browser, spoken, h
         assert download.value.path().read_bytes().startswith(b"%PDF")
         press(page, "Next")
         sees(page, "Young children")
-        assert (
-            json.loads((home / "demo" / "settings.json").read_text())["deck"] == deck_file.PRINTED
-        )
+        assert json.loads((home / "demo" / "settings.json").read_text())["deck"] == catalog.PRINTED
         page.close()
     assert not faults
 

@@ -29,8 +29,12 @@ def test_a_round_of_slam(browser, spoken):
             sees(page, f"Stock: {cards - 15} card" if cards > 15 else "No stock")
         look(page, "slam-lay-out", faults)
 
-        calls = page.request.get(f"{slapref.address}/api/matches/1").json()["calls"]
-        first, second = (call for call in calls if call["call"] == "pile")
+        summary = page.request.get(f"{slapref.address}/api/matches/1").json()
+        first, second = (
+            call | {"player": summary["match"]["names"][call["seats"][0]]}
+            for call in summary["calls"]
+            if call["call"] == "pile"
+        )
         assert first["cards"] <= second["cards"]
         press(page, "Put right")
         look(page, "slam-put-right", faults)

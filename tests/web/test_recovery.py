@@ -15,7 +15,7 @@ from browsing import PHONE, Running, look, opened, press, sees
 from slapref.host import preferences
 from slapref.simulator.game import sandwich_deck
 from slapref.storage import journal
-from slapref.vision.decks import deck_file
+from slapref.vision.decks import catalog, deck_file
 
 
 def until(check):
@@ -28,7 +28,7 @@ def until(check):
 
 def test_kill_9_in_a_muncher_then_both_clocks_set_back(browser, spoken, home, program, monkeypatch):
     monkeypatch.setenv("SLAPREF_HOME", str(home / "demo"))
-    deck_file.store(deck_file.deck_path("lunch"), sandwich_deck())
+    deck_file.store(catalog.deck_path("lunch"), sandwich_deck())
     players = [{"name": name, "pad": pad} for pad, name in enumerate(["Ana", "Ben", "Cy"])]
     preferences.path().write_text(json.dumps({"format": 1, "players": players, "set_up": True}))
     monkeypatch.setenv("SLAPREF_HOME", str(home))

@@ -13,13 +13,14 @@ from hypothesis import strategies as st
 from starlette.testclient import TestClient
 from starlette.websockets import WebSocketDisconnect
 
+from evening import Evening
 from slapref.core.errors import BadInputError
 from slapref.simulator.game import sandwich_deck
-from slapref.vision.decks import deck_file
+from slapref.vision.decks import catalog, deck_file
 from slapref.web.live import Live
 from slapref.web.page import Page
 from slapref.web.pairing import Pairing
-from slapref.web.server import application
+from slapref.web.server import application, show
 
 KEY, PIN, HERE = "ab" * 16, "123456", "http://localhost:8420"
 LIVE = "ws://localhost:8420/live"
@@ -27,21 +28,18 @@ LIVE = "ws://localhost:8420/live"
 
 @pytest.fixture(scope="module")
 def deck():
-    return deck_file.Deck(sandwich_deck().lessons[:2], {"bacon": 4, "cheese": 4})
+    return deck_file.TaughtDeck(sandwich_deck().lessons[:2], {"bacon": 4, "cheese": 4})
 
 
 @pytest.fixture
 def client(tmp_path, deck):
     commands = []
-    live = Live(commands.append)
-    live.view = {
-        "stage": "match",
-        "match": {"number": 1, "deck": "lunch"},
-        "preferences": "private",
-    }
     for name in ("lunch", "tea"):
-        deck_file.store(deck_file.deck_path(name), deck)
-    app = application(live, Pairing(KEY, PIN), tmp_path, HERE)
+        deck_file.store(catalog.deck_path(name), deck)
+    app = application(Live(commands.append), Pairing(KEY, PIN), tmp_path, HERE)
+    evening = Evening(tmp_path).do("deal")
+    show(app, evening.view)
+    evening.host.close()
     with TestClient(app, HERE, headers={"origin": HERE}) as client:
         client.commands = commands
         yield client
@@ -65,7 +63,8 @@ def test_a_watcher_sees_the_score_and_the_cards_in_play_and_can_do_nothing(clien
     assert client.get("/card?deck=lunch&kind=bacon").headers["content-type"] == "image/png"
     assert client.get("/card?deck=tea&kind=bacon").status_code == 401
     with client.websocket_connect(LIVE) as live:
-        assert set(live.receive_json()) == {"stage", "match", "paired"}
+        view = live.receive_json()
+        assert {name for name in view if view[name]} == {"stage", "match"}
         live.send_json({"do": "correct", "words": ["undo"]})
         with pytest.raises(WebSocketDisconnect):
             live.receive_json()
@@ -74,7 +73,7 @@ def test_a_watcher_sees_the_score_and_the_cards_in_play_and_can_do_nothing(clien
 
 def test_a_paired_browser_is_obeyed(client):
     with pair(client).websocket_connect(LIVE) as live:
-        assert live.receive_json()["preferences"] == "private"
+        assert live.receive_json()["paired"]["set_up"]["preferences"]["deck"] == "lunch"
         live.send_json({"do": "start"})
         live.send_json([])
         with pytest.raises(WebSocketDisconnect):
@@ -117,15 +116,15 @@ def test_a_deck_is_exported_and_imported_and_never_overwritten(client):
     assert "already" in client.put("/api/decks/tea/file", content=file).json()["detail"]
     assert "no deck" in client.put("/api/decks/x/file", content=file[:-99]).json()["detail"]
     assert client.put("/api/decks/gran's/file", content=file).status_code == 200
-    assert (deck_file.load("gran's").counts["bacon"], deck_file.taught_decks()) == (
+    assert (deck_file.load("gran's").counts["bacon"], catalog.taught_decks()) == (
         4,
         ["gran's", "lunch", "tea"],
     )
 
 
 def test_a_spoilt_deck_file_gets_a_message(deck):
-    deck_file.store(deck_file.deck_path("lunch"), deck)
-    with zipfile.ZipFile(deck_file.deck_path("lunch")) as archive:
+    deck_file.store(catalog.deck_path("lunch"), deck)
+    with zipfile.ZipFile(catalog.deck_path("lunch")) as archive:
         files = {name: archive.read(name) for name in archive.namelist()}
     odd = st.none() | st.integers() | st.text() | st.lists(st.lists(st.floats(), max_size=3))
 

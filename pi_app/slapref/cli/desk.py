@@ -1,17 +1,15 @@
 """The command `desk`."""
 
 import asyncio
-import io
 import json
 from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-import segno
 from filelock import FileLock, Timeout
 
-from slapref.cli.output import notice, write
+from slapref.cli.output import invitation, notice, write
 from slapref.core.errors import BadInputError
 from slapref.core.files import unwritable
 from slapref.core.network import home_address, listening
@@ -56,17 +54,11 @@ def desk(options: Namespace) -> None:
         if players:
             import_roster(at, options.roster, players)
         key, pin, port = pairing.key("desk-key"), pairing.new_pin(), server.getsockname()[1]
-        address, code = f"http://{home_address()}:{port}", io.StringIO()
-        segno.make(f"{address}/#{key}").terminal(code, border=2, compact=True)
+        address = f"http://{home_address()}:{port}"
         if options.json:
             write(json.dumps({"address": address, "port": port, "players": len(at.event.players)}))
         with closing(DeskLink()) as link:
             access = pairing.Pairing(key, pin, cookie=desk_server.COOKIE)
             app = desk_server.application(at, link, access, address)
-            notice(
-                f"{code.getvalue()}Scan that with a phone, or open {address} "
-                f"and give the PIN {pin}.\n"
-                f"On this computer: http://localhost:{port}/#{key}\n"
-                f"For a TV or a projector: {address}/watch"
-            )
+            notice(invitation(address, port, key, pin))
             asyncio.run(desk_server.serve(app, server))

@@ -3,13 +3,11 @@
 import json
 import sys
 from argparse import Namespace
-from dataclasses import asdict, replace
+from dataclasses import asdict
 
 from slapref.cli.output import notice, write
 from slapref.core.errors import BadInputError
 from slapref.host import preferences
-from slapref.host.dealing import box_of
-from slapref.host.rig import found_devices
 from slapref.system.doctor import devices, machine, report
 from slapref.system.doctor.findings import Finding, failed
 from slapref.vision.clips import jpeg
@@ -23,12 +21,12 @@ def doctor(options: Namespace) -> None:
     warnings: list[str] = []
     chosen = preferences.load(warnings.append)
     given = {name: getattr(options, name) for name in ("camera", "pads", "pins")}
-    chosen = replace(chosen, **{name: value for name, value in given.items() if value})
+    chosen = chosen.model_copy(update={name: value for name, value in given.items() if value})
     found: list[Finding] = [failed("settings", warning, "doubtful") for warning in warnings]
     picture = None
     if not options.no_devices:
-        chosen = found_devices(chosen)
-        seen, picture = devices.camera(chosen.camera, box_of(chosen))
+        chosen = preferences.with_found_devices(chosen)
+        seen, picture = devices.camera(chosen.camera, chosen.box or None)
         found += seen + devices.pads(chosen.pads, chosen.pins)
     found += machine.check("shout=on" in chosen.rules)
     for finding in found:

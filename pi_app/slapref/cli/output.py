@@ -1,5 +1,6 @@
 """Standard output and error."""
 
+import io
 import queue
 import sys
 import threading
@@ -15,6 +16,18 @@ def write(line: str) -> None:
 
 def notice(line: str) -> None:
     print(line, file=sys.stderr, flush=True)
+
+
+def invitation(address: str, port: int, key: str, pin: str) -> str:
+    """How to open a page and pair with it, under a QR code that does both."""
+    import segno
+
+    segno.make(f"{address}/#{key}").terminal(code := io.StringIO(), border=2, compact=True)
+    return (
+        f"{code.getvalue()}Scan that with a phone, or open {address} and give the PIN {pin}.\n"
+        f"On this computer: http://localhost:{port}/#{key}\n"
+        f"For a TV or a projector: {address}/watch"
+    )
 
 
 class Printer:

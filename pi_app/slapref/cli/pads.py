@@ -9,12 +9,12 @@ from functools import partial
 from slapref.cli.output import notice, write
 from slapref.core.clock import SECOND
 from slapref.core.errors import BadInputError
-from slapref.core.observations import Fault
-from slapref.devices.pads import calibrating, calibration, devices, pico_port
+from slapref.core.observations import PadFault
+from slapref.devices.pads import calibrating, calibration, kinds, pico_port
 from slapref.devices.pads.bench import Bench, Blow
 from slapref.devices.pads.calibrating import in_ms
 from slapref.devices.pads.calibration import Calibration, Seat
-from slapref.devices.pads.edges import News
+from slapref.devices.pads.edges import PadNews
 from slapref.devices.pads.filter import SlapFilter
 from slapref.devices.pads.wiring import MAX_PADS
 from slapref.notation.words import trouble_line
@@ -24,22 +24,22 @@ BAR = 30  # the most pulses that are drawn
 
 
 def test(options: Namespace) -> None:
-    known = None if options.pins else calibration.load(devices.kind_of(options.pads), notice)
+    known = None if options.pins else calibration.load(kinds.kind_of(options.pads), notice)
     pins = options.pins or (known and known.pins) or None
     count = len(pins.split(",")) if pins and "," in pins else MAX_PADS
     owners = {seat.pad - 1: seat.player for seat in known.seats} if known else {}
-    with closing(devices.open_pads(options.pads, pins, min(count, MAX_PADS))) as pads:
-        if pads.kind != devices.RECORDING:
+    with closing(kinds.open_pads(options.pads, pins, min(count, MAX_PADS))) as pads:
+        if pads.kind != kinds.RECORDING:
             notice("Hit the pads. Ctrl-C stops.")
         troubles = partial(show_troubles, SlapFilter(pads.device.piezos), options.json)
         for blow in Bench(pads.device, troubles).blows():
             show_blow(blow, owners, options.json)
 
 
-def show_troubles(slaps: SlapFilter, as_json: bool, news: News) -> None:
-    for fault in slaps.hear(news):
-        if isinstance(fault, Fault):
-            pad = None if fault.player is None else fault.player + 1
+def show_troubles(slaps: SlapFilter, as_json: bool, news: PadNews) -> None:
+    for fault in slaps.hits(news):
+        if isinstance(fault, PadFault):
+            pad = None if fault.pad is None else fault.pad + 1
             fields = {"t": round(fault.t / SECOND, 6), "pad": pad, "trouble": fault.trouble}
             line = trouble_line(fault.trouble, f"Pad {pad}" if pad else None)
             write(json.dumps(fields) if as_json else line)
@@ -63,7 +63,7 @@ def calibrate(options: Namespace) -> None:
     if not 2 <= len(players) <= MAX_PADS:
         raise BadInputError(f"--players: name 2 to {MAX_PADS} players, one for each pad.")
     say = notice if options.json else write
-    with closing(devices.open_pads(options.pads, options.pins, len(players))) as pads:
+    with closing(kinds.open_pads(options.pads, options.pins, len(players))) as pads:
         bench, seats = Bench(pads.device), list[Seat]()
         for player in players:
             seats.append(calibrating.take_seat(bench, player, seats, say))
@@ -77,7 +77,7 @@ def calibrate(options: Namespace) -> None:
         )
     pins = ",".join(map(str, pads.wiring))
     found = Calibration(pads.kind, pins, date.today().isoformat(), tie_ms, seats)
-    if pads.kind != devices.RECORDING:
+    if pads.kind != kinds.RECORDING:
         calibration.store(found)
     write(found.json() if options.json else report(found))
     for seat in seats:
@@ -93,7 +93,7 @@ def report(found: Calibration) -> str:
         f"{seat.thumps:6}  {seat.bias_ms:+6.2f} ms  {seat.spread_ms:5.2f} ms"
         for seat in found.seats
     ]
-    use = "Games will use it, unless you --set tie_ms." * (found.device != devices.RECORDING)
+    use = "Games will use it, unless you --set tie_ms." * (found.device != kinds.RECORDING)
     return "\n".join([*lines, f"The tie window should be {found.tie_ms:g} ms. {use}".strip()])
 
 

@@ -7,7 +7,7 @@ from slapref.cli.output import write
 from slapref.core.errors import BadInputError
 from slapref.notation.script import read_script
 from slapref.notation.transcript import Transcript
-from slapref.rules import rulebook
+from slapref.rules import deal
 from slapref.storage import journal, record
 from slapref.storage.record import verifying
 from slapref.storage.record.saving import saving
@@ -16,8 +16,8 @@ from slapref.tournament import store
 
 def replay(options: Namespace) -> None:
     script = read_script(options.file)
-    state, calls = rulebook.replay(script.deal, script.observations)
-    transcript = Transcript(script.deal.players, options.json, write)
+    state, calls = deal.replay(script.deal, script.observations)
+    transcript = Transcript(script.deal, options.json, write)
     for call in calls:
         transcript.add(call)
     transcript.close(state.table)

@@ -3,6 +3,9 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from slapref.core.clock import MatchTime
+from slapref.core.observations import Seat
+
 
 class Kind(StrEnum):
     PILE = "pile"
@@ -57,16 +60,16 @@ class Topic(StrEnum):
 
 @dataclass(frozen=True)
 class Call:
-    t: int
+    t: MatchTime
     kind: Kind
     reason: str
-    player: int | None = None
-    players: tuple[int, ...] = ()
+    player: Seat | None = None
+    players: tuple[Seat, ...] = ()
     cards: int | None = None
     patterns: tuple[str, ...] = ()  # all that a slapped pile showed; the first is the reason
     margin: int | None = None
     after: int | None = None  # from the top card to the slap
-    turn: int | None = None  # who plays next, where the call changes it
+    turn: Seat | None = None  # who plays next, where the call changes it
     shown: tuple[str | None, ...] = ()  # the top four cards, top last
     pile: int | None = None  # these three are Slam's
     card: str | None = None

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from decimal import Decimal
+from typing import NewType
 
 from slapref.core.errors import BadInputError
 
@@ -10,6 +11,9 @@ MS = 1_000_000
 SECOND = 1_000 * MS
 NEVER = 2**62
 LONGEST = 1_000_000 * SECOND
+
+DeviceTime = NewType("DeviceTime", int)  # since the devices were opened
+MatchTime = NewType("MatchTime", int)  # since play started
 
 NUMBER = re.compile(r"\+?([0-9]{1,20}([.,][0-9]{0,30})?|[.,][0-9]{1,30})([eE][-+]?[0-9]{1,2})?")
 # Thousands are told from decimals only where both are marked, as in 1,018.5.

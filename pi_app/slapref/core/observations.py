@@ -1,15 +1,27 @@
-"""What happened at the table. `t` is when it happened, in match time; seats count from 0."""
+"""What happened at the table, each with the time at which it did.
 
-from dataclasses import dataclass, field
+A device reports in device time, and knows pads but not seats. The referee turns those into match
+time and seats, which are all that the rules and the journal see.
+"""
+
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
-from typing import ClassVar
+from typing import Any, ClassVar, Generic, NewType
 
-from slapref.core.clock import MS
+from typing_extensions import TypeVar
+
+from slapref.core.clock import MS, DeviceTime, MatchTime
 
 CAMERA = "camera"
 PADS = "pads"
 NO_CARD = "-"
+BACK = "back"  # the kind of a card that lies face down
 CROSSTALK = 80 * MS  # a neighbour's hit can come through the table 74 ms later
+
+Pad = NewType("Pad", int)  # from 0, in the device's order
+Seat = NewType("Seat", int)  # from 0, in playing order
+Time = TypeVar("Time", bound=int, default=MatchTime, covariant=True)
+NewTime = TypeVar("NewTime", bound=int)
 
 
 class Trouble(StrEnum):
@@ -21,20 +33,40 @@ class Trouble(StrEnum):
 
 
 @dataclass(frozen=True)
-class Observation:
-    t: int
+class Observation(Generic[Time]):
+    t: Time
     verb: ClassVar[str]  # its word in a table script, and in the calls that are stored
 
     def __init_subclass__(cls, verb: str = "") -> None:
+        super().__init_subclass__()
         cls.verb = verb
+
+    def at(self: "Observation[Any]", t: NewTime) -> "Observation[NewTime]":
+        return replace(self, t=t)
 
 
 @dataclass(frozen=True)
-class Flip(Observation, verb="flip"):
-    """A card landed on a pile. In Slam the referee makes a `Spit` or a `Play` of it."""
+class Hit(Observation[DeviceTime]):
+    """A pad was hit. It becomes a `Slap` once it is known whose the pad is."""
+
+    pad: Pad
+    echo: bool = False
+
+
+@dataclass(frozen=True)
+class PadFault(Observation[DeviceTime]):
+    """Something is wrong with a pad, or with them all, or is so no longer."""
+
+    trouble: Trouble
+    pad: Pad | None = None
+
+
+@dataclass(frozen=True)
+class Flip(Observation[Time], verb="flip"):
+    """A card landed on a pile. In Slam the interpreter makes a `Spit` or a `Play` of it."""
 
     card: str | None  # None if it could not be read
-    player: int | None = None
+    player: Seat | None = None
     pile: int = 0
     sure: bool = True  # that it is read right
     unseen: int = 0  # how many cards may have landed just before it, while the pile was hidden
@@ -50,7 +82,7 @@ class Leftover(Observation, verb="leftover"):
 
 
 @dataclass(frozen=True)
-class Clear(Observation, verb="clear"):
+class Clear(Observation[Time], verb="clear"):
     """The pile was picked up."""
 
     pile: int = 0
@@ -58,23 +90,21 @@ class Clear(Observation, verb="clear"):
 
 @dataclass(frozen=True)
 class Slap(Observation, verb="slap"):
-    player: int
+    player: Seat
     pile: int | None = None
     echo: bool = False  # it may be a neighbour's slap, felt through the table
 
 
-@dataclass(frozen=True)
-class Shout(Observation, verb="shout"):
+class Shout(Observation[Time], verb="shout"):
     pass
 
 
-@dataclass(frozen=True)
-class Wait(Observation, verb="wait"):
+class Wait(Observation[Time], verb="wait"):
     """Time passed."""
 
 
 @dataclass(frozen=True)
-class Named(Observation, verb="card"):
+class Named(Observation[Time], verb="card"):
     """The latest unread card turned out to be this one."""
 
     card: str
@@ -84,11 +114,10 @@ class Named(Observation, verb="card"):
 class Award(Observation, verb="award"):
     """The arbiter gave the pile to a player."""
 
-    player: int
+    player: Seat
     pile: int | None = None
 
 
-@dataclass(frozen=True)
 class Undo(Observation, verb="undo"):
     """The last flip, correction, or slap that moved cards is taken back."""
 
@@ -118,7 +147,7 @@ class Penalty(Mend, verb="penalty"):
     """It was a Slip Slap's penalty, laid on top by mistake."""
 
 
-class Correction(Observation):
+class Correction(Observation[Time]):
     """The arbiter puts something right from now on."""
 
 
@@ -140,51 +169,50 @@ class End(Correction, verb="end"):
 
 @dataclass(frozen=True)
 class Turn(Correction, verb="turn"):
-    player: int
+    player: Seat
 
 
 @dataclass(frozen=True)
 class Forgive(Correction, verb="forgive"):
     """The player's last Slip Slap."""
 
-    player: int
+    player: Seat
 
 
 @dataclass(frozen=True)
 class Count(Correction, verb="count"):
-    player: int
+    player: Seat
     cards: int
 
 
 @dataclass(frozen=True)
 class Give(Correction, verb="give"):
-    player: int
-    to: int
+    player: Seat
+    to: Seat
     cards: int
 
 
-@dataclass(frozen=True)
-class Start(Observation):
+class Start(Observation[Time]):
     """A button was pressed to start play. It is not stored."""
 
 
 @dataclass(frozen=True)
 class Fault(Observation, verb="pad"):
-    """Something is wrong with a player's pad, or with them all, or is so no longer."""
+    """A `PadFault`, by seat."""
 
     trouble: str
-    player: int | None = None
+    player: Seat | None = None
 
 
 @dataclass(frozen=True)
-class Timeout(Observation, verb="timeout"):
+class Timeout(Observation[Time], verb="timeout"):
     """The referee stopped waiting for a source."""
 
     source: str
 
 
 @dataclass(frozen=True)
-class Back(Observation, verb="back"):
+class Back(Observation[Time], verb="back"):
     """A source that had timed out caught up."""
 
     source: str
@@ -202,14 +230,14 @@ class Spit(Observation, verb="spit"):
 
 @dataclass(frozen=True)
 class Play(Observation, verb="play"):
-    player: int | None
+    player: Seat | None
     pile: int
     card: str | None
     sure: bool = True  # if not, a card that does not fit is asked about
 
 
 @dataclass(frozen=True)
-class TakeBack(Observation, verb="take-back"):
+class TakeBack(Observation[Time], verb="take-back"):
     pile: int
 
 
@@ -217,21 +245,21 @@ class Stuck(Observation, verb="stuck"):
     """Nobody can play or, before a round's first card, everyone is ready."""
 
 
-class Doubt(Observation, verb="doubt"):
+class Doubt(Observation[Time], verb="doubt"):
     """A card may have been miscounted."""
 
 
 @dataclass(frozen=True)
 class MustPlay(Observation, verb="must-play"):
-    player: int
+    player: Seat
     card: str
 
 
 @dataclass(frozen=True)
-class Layout(Observation):
+class Layout(Observation[Time]):
     """What a player's layout shows. It is not stored: only what the referee makes of it is."""
 
-    player: int
+    player: Seat
     faces: tuple[str | None, ...] = ()
     backs: int = 0
     still: bool = True  # False while a hand is at work there, when the rest is out of date
@@ -241,7 +269,7 @@ class Layout(Observation):
 class Out(Correction, verb="out"):
     """The player's layout is empty."""
 
-    player: int
+    player: Seat
 
 
 @dataclass(frozen=True)
@@ -252,7 +280,7 @@ class Allow(Correction, verb="allow"):
 
 
 @dataclass(frozen=True)
-class Top(Correction, verb="top"):
+class Top(Correction[Time], verb="top"):
     """The pile's top card is really this one."""
 
     pile: int

@@ -1,1 +1,1 @@
-"""Runs an evening in real time: set-up, teaching, practice and one match after another."""
+"""The loop: set-up, teaching, practice, and one match after another."""

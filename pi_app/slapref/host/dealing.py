@@ -1,43 +1,42 @@
 """From what was chosen to a deal, and to what the camera must watch for."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from slapref.core.clock import MS
 from slapref.core.errors import BadInputError, unknown
 from slapref.core.files import located
-from slapref.host.preferences import Preferences
-from slapref.rules.deal import Deal, even_deal
-from slapref.rules.games import SLAM, SLAMWICH, Game, game_called
+from slapref.core.observations import BACK
+from slapref.protocol.preferences import Preferences
+from slapref.rules.deal import even_deal
+from slapref.rules.game import Deal, Game
+from slapref.rules.games import game_called
 from slapref.rules.patterns import ANY, names_of
 from slapref.rules.settings import Settings, with_house_rules
-from slapref.vision.decks import deck_file
-from slapref.vision.decks.catalog import kinds_and_counts
+from slapref.vision.decks import catalog
 from slapref.vision.mat import Mat
-from slapref.vision.read.reading import BACK, Reader
-from slapref.vision.read.standard import LETTERINGS
-from slapref.vision.worker import Aim
+from slapref.vision.messages import WatchConfig
 
 
-def deck_of(chosen: Preferences) -> str:
-    game, name, taught = game_called(chosen.game), chosen.deck, deck_file.taught_decks()
-    if game is SLAMWICH and not name and len(taught) < 2:
-        return taught[0] if taught else deck_file.PRINTED
-    name = name.casefold() or "standard"
-    if name in LETTERINGS and game is SLAMWICH:
+def deck_of(chosen: Preferences, taught: list[str] | None = None) -> str:
+    game, name = game_called(chosen.game), chosen.deck.casefold()
+    taught = catalog.taught_decks() if taught is None else taught
+    if game.deck.taught and not name and len(taught) < 2:
+        return taught[0] if taught else catalog.PRINTED
+    if game.deck.taught and name in ("", *catalog.LETTERINGS):
         raise BadInputError(
-            "Slamwich is played with a taught deck, or slapref's own. Teach yours on the page, "
-            f"or choose one with --deck: {', '.join([*taught, deck_file.PRINTED])}."
+            f"{game.title} is played with a taught deck, or slapref's own. Teach yours on the "
+            f"page, or choose one with --deck: {', '.join([*taught, catalog.PRINTED])}."
         )
-    return name
+    return name or "standard"
 
 
 def cards_in(name: str, game: Game, settings: Settings) -> int | None:
-    """None if the deck does not say. A deck that is not the game's is refused."""
-    if name in LETTERINGS:
+    """How many cards a deck deals, if it says. A deck that is not the game's is refused."""
+    if name in catalog.LETTERINGS:
         return None
     with located(f"deck {name}"):
-        kinds, counts = kinds_and_counts(name)
-        roles = (game.role(game.spelling(kind), settings) for kind in kinds - {BACK})
+        kinds, counts = catalog.kinds_and_counts(name)
+        roles = (game.deck.role(game.deck.spelling(kind), settings) for kind in kinds - {BACK})
         known = {name for role in roles for name in names_of(role)}
         for kind in {kind for own in settings.slap_on for kind in own.split("/")} - {ANY, *known}:
             raise unknown("card to slap called", kind, sorted(known))
@@ -56,27 +55,16 @@ def dealt(chosen: Preferences, tie_ms: float, deck: str | None) -> Deal:
     return replace(deal, head_starts=starts if any(starts) else ())
 
 
-@dataclass(frozen=True)
-class DeckReader:
-    """Unlike a partial, two of these are equal, so the camera is not aimed afresh for nothing."""
-
-    name: str
-
-    def __call__(self) -> Reader:
-        return deck_file.open_reader(self.name)
+def mat_for(game: Game, chosen: Preferences, players: int) -> Mat | None:
+    """Where the piles lie, if each player has one. Only two layouts can be read."""
+    players = min(max(players, game.players[0]), game.players[-1])  # set-up may have any number
+    whole = chosen.view == "table" and players == 2
+    return Mat(players, whole, chosen.side) if game.pile_each else None
 
 
-def mat_for(chosen: Preferences, players: int) -> Mat:
-    """Only two layouts can be read. During set-up there may be any number of players."""
-    players = min(max(players, SLAM.players[0]), SLAM.players[-1])
-    return Mat(players, chosen.view == "table" and players == 2, chosen.side)
-
-
-def box_of(chosen: Preferences) -> tuple[int, int, int, int] | None:
-    return (chosen.box[0], chosen.box[1], chosen.box[2], chosen.box[3]) if chosen.box else None
-
-
-def aim_at(deck: str | None, game: Game, chosen: Preferences, players: int) -> Aim:
-    box = box_of(chosen)
-    mat = mat_for(chosen, players) if game is SLAM else None
-    return Aim(DeckReader(deck), game.spelling, box, mat=mat) if deck else Aim(box=box)
+def watch_config(deck: str | None, game: Game, chosen: Preferences, players: int) -> WatchConfig:
+    if not deck:
+        return WatchConfig(box=chosen.box or None)
+    return WatchConfig(
+        deck, game.deck.spelling, chosen.box or None, mat=mat_for(game, chosen, players)
+    )

@@ -2,10 +2,9 @@
 
 from collections.abc import Mapping
 
-from slapref.core.observations import Pause
+from slapref.core.log import log
 from slapref.devices.sound.chimes import Chime
-from slapref.host.match import Match
-from slapref.host.outlets import Outlets
+from slapref.host.outputs import Outputs
 
 LOST = {
     "camera": "I cannot see. Check the camera's cable.",
@@ -21,16 +20,16 @@ FOUND = {
 
 
 class Faults:
-    def __init__(self, outlets: Outlets) -> None:
-        self._outlets, self._known = outlets, set[str]()
+    def __init__(self, outputs: Outputs) -> None:
+        self._outputs, self._known = outputs, set[str]()
 
-    def attend(self, troubles: Mapping[str, str], match: Match | None) -> None:
-        for device in sorted(self._known ^ troubles.keys()):
+    def announce(self, troubles: Mapping[str, str]) -> set[str]:
+        """Announce the devices that have gone or come back, and return them."""
+        changed, self._known = self._known ^ troubles.keys(), set(troubles)
+        for device in sorted(changed):
             lost = device in troubles
-            if match and match.in_play and device == "camera":
-                # On its return too, since the card that lies there would be taken for a flip.
-                match.order(Pause(0))
+            log.warning("%s: %s", device, troubles.get(device, "it is back."))
             if line := (LOST if lost else FOUND).get(device):
-                self._outlets.say("", Chime.ASK if lost else None)
-                self._outlets.tell(line)
-        self._known = set(troubles)
+                self._outputs.say("", Chime.ASK if lost else None)
+                self._outputs.tell(line)
+        return changed

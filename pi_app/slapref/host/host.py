@@ -1,247 +1,326 @@
-"""The evening's one loop. It takes orders from the page, the pads and the button."""
+"""The one loop. It reads the devices, obeys the page and the button, and runs each match."""
 
 from collections import deque
 from collections.abc import Callable
-from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING
 
-from slapref.core.clock import MS, NEVER
+from slapref.core.clock import MS, NEVER, SECOND, DeviceTime
 from slapref.core.errors import BadInputError
-from slapref.core.observations import Observation, Shout, Slap, Start, Undo
+from slapref.core.observations import Hit, Observation, Pause, Start, Undo
 from slapref.devices.pads.page_keys import PageKeys
 from slapref.devices.panel import Press
 from slapref.host import dealing, views
+from slapref.host.devices import Devices
 from slapref.host.faults import Faults
-from slapref.host.in_step import LAST_SLAPS
-from slapref.host.match import Match, Seating, unfinished
-from slapref.host.outlets import Outlets
-from slapref.host.preferences import Preferences
+from slapref.host.match import Match
+from slapref.host.outputs import Outputs
 from slapref.host.recording import Recording
-from slapref.host.rig import Rig
-from slapref.host.set_up import STAGES, Occasion, SetUp
+from slapref.host.run_mode import RunMode
+from slapref.host.set_up import SetUp
+from slapref.link import ticket
 from slapref.notation import words
-from slapref.notation.script import parse_script
-from slapref.referee.opening import LiveOpening, RecordedOpening
-from slapref.referee.pad_map import PadMap
-from slapref.rules.deal import Deal
-from slapref.rules.games import SLAM
-from slapref.storage.journal import Record, mend
+from slapref.notation.verbs import parse_correction
+from slapref.protocol import commands as do
+from slapref.protocol.commands import Bare
+from slapref.protocol.preferences import Preferences
+from slapref.protocol.views import PairedView, View
+from slapref.referee.interpreter import Gesture
+from slapref.referee.pad_map import pad_map
+from slapref.referee.referee import UNTIMED
+from slapref.rules.game import Deal
+from slapref.storage.journal import Seating
+from slapref.storage.resuming import Resumable, unfinished
+
+if TYPE_CHECKING:
+    from slapref.host.event_table import EventTable
 
 VIEWS_APART = 40 * MS
-
-Fields = dict[str, Any]
+LAST_SLAPS = SECOND  # after a recording's last frame
+TICKET_LOOKS = SECOND
 
 
 class Host:
-    def __init__(self, rig: Rig, outlets: Outlets, chosen: Preferences, occasion: Occasion) -> None:
+    def __init__(
+        self, devices: Devices, outputs: Outputs, chosen: Preferences, mode: RunMode
+    ) -> None:
         self.finished = self.shutting_down = False
-        self._rig, self._outlets, self._occasion = rig, outlets, occasion
-        self._set_up = SetUp(rig, outlets, chosen, occasion)
-        self._match: Match | None = None
-        self._offer = None if occasion.recorded else unfinished(occasion.simulated)
-        self._faults = Faults(outlets)
+        self.match: Match | None = None
+        self._devices, self._outputs, self._mode = devices, outputs, mode
+        self._set_up, self._faults = SetUp(devices, outputs, chosen, mode), Faults(outputs)
+        self._offer = None if mode.recorded else unfinished(mode.simulated)
         self._recording: Recording | None = None
-        self._error = (0, "")
-        self._receipts: deque[object] = deque(maxlen=50)  # for changes that a browser sent
+        self._event: EventTable | None = None
+        self._error, self._looked_at = (0, ""), -NEVER
+        self._receipts: deque[int] = deque(maxlen=50)  # for changes that a browser sent
 
     @property
     def address(self) -> str:
-        """A box's changes with its network."""
-        return self._occasion.box.address() if self._occasion.box else self._occasion.address
+        return self._mode.box.address() if self._mode.box else self._mode.address
 
     def open(self) -> None:
-        self._set_up.enter(self._set_up.stage)
+        """Start at set-up, at an event, or with an offer to resume."""
+        self._set_up.enter(self._set_up.step)
+        self._look_for_a_ticket()
         if self._offer:
-            self._outlets.tell("The last game was cut short. Slap a pad to go on with it.")
+            self._outputs.tell("The last game was cut short. Slap a pad to go on with it.")
 
     def deal_or_offer(self) -> None:
-        """The players were named, so only a match of theirs is offered."""
-        names = self._offer and {name for name, _ in views.offer_view(self._offer)["players"]}
-        theirs = names == {player.name for player in self._set_up.chosen.players}
-        if theirs and self._occasion.rematches:
+        """Deal to the players who were named, unless a match of theirs was cut short."""
+        names = self._offer and set(self._offer.state.rules.table.deal.players)
+        if self._mode.rematches and names == {each.name for each in self._set_up.chosen.players}:
             self.open()
         else:
             self.deal()
 
-    def run(self, commands: Callable[[], list[Fields]], show: Callable[[Fields], None]) -> None:
+    def run(
+        self, messages: Callable[[], list[object]], show: Callable[[View], None] | None
+    ) -> None:
         shown_at, shown_call = -NEVER, None
         while not self.finished:
-            self._rig.wait()
-            now = self.tick(commands())
-            match = self._match  # a new one, or a new call, is shown at once
-            call = match and (id(match), match.calls[-1][0] if match.calls else 0)
-            if now - shown_at >= VIEWS_APART or call != shown_call:
+            self._devices.wait()
+            now = self.tick(messages())
+            call = self.match and (self.match.number, self.match.referee.state.call_count)
+            if show and (now - shown_at >= VIEWS_APART or call != shown_call):
                 shown_at, shown_call = now, call
-                show(self.view(now))
+                show(self.view())
 
-    def tick(self, commands: list[Fields]) -> int:
-        for command in commands:
-            self._obey(command)
-        reports, now = self._rig.reports(), self._rig.now()
-        heard, complete = self._rig.slaps(now + LAST_SLAPS * self._rig.ended)
-        if microphone := self._set_up.microphone:
-            # With no microphone the first slap wins, so each is taken to come with a shout.
-            slapped = any(isinstance(seen, Slap) for seen in heard)
-            heard += [Shout(now)] * (microphone.shouted() or (slapped and not microphone.working))
-        if match := self._match:
-            match.hear(reports, self._for_the_match(heard, now), complete, now)
-            match.keep(self._rig.edges)
-            self.finished = match.referee.done and not self._occasion.rematches
-        elif self._offer and any(isinstance(seen, Slap) for seen in heard):
-            self._obey({"do": "resume"})
-        self._set_up.hear(reports, heard)
-        self._look_after_the_box()
-        self._attend(now, heard)
-        self.finished |= self._rig.ended
+    def tick(self, messages: list[object]) -> DeviceTime:
+        for message in messages:
+            self._try(lambda: self._receive(message))  # noqa: B023 (it is called at once)
+        devices = self._devices
+        reports, now = devices.reports(), devices.now()
+        pads = devices.pads.device.read(now + LAST_SLAPS if devices.ended else now)
+        hits = devices.filter.hits(pads)
+        if match := self.match:
+            for gesture in match.advance(now, reports, pads, hits + self._set_up.shouts(now, hits)):
+                self._answer(gesture, match)
+            self.finished = match.referee.done and not self._mode.rematches
+        elif self._offer and any(isinstance(hit, Hit) for hit in hits):
+            self._try(lambda: self._obey(Bare(do="resume")))
+        self._set_up.follow(reports, hits)
+        self._look_after_devices(now)
+        self._try(lambda: self._follow_event(now, hits))
+        self.finished |= devices.ended
         return now
 
-    def view(self, now: int) -> Fields:
-        view = self._set_up.view() | {"error": self._error, "receipts": list(self._receipts)}
-        view["address"] = self.address
-        view["match"] = self._match and views.match_view(self._match, now)
-        offer = self._offer and {"stage": "offer", "offer": views.offer_view(self._offer)}
-        return view | (offer or {})
+    def view(self) -> View:
+        now, offer, event = self._devices.now(), self._offer, self._event
+        names = offer.state.rules.table.deal.players if offer else ()
+        paired = PairedView(
+            set_up=self._set_up.view(event.chosen if event and self.match else None),
+            offer=list(zip(names, offer.seating.pads if offer else (), strict=True)),
+            address=self.address, simulated=self._mode.simulated, recorded=self._mode.recorded,
+            may_join=bool(self._mode.open_link), error=self._error, receipts=list(self._receipts),
+        )  # fmt: skip
+        return View(
+            stage="match" if self.match else "offer" if offer else self._set_up.step,
+            match=views.match_view(self.match, now) if self.match else None,
+            event=event.view(now) if event else None,
+            paired=paired,
+        )
 
     def close(self) -> None:
-        if self._match:
-            self._match.close(for_good=not self._occasion.resumable)
+        if self._event:
+            self._event.link.close()
+        if self.match:
+            self.match.close(for_good=not self._mode.resumable)
             self._stop_recording()
         self._set_up.listen(False)
 
-    def _obey(self, command: Fields) -> None:
-        if isinstance(receipt := command.get("receipt"), int):
-            self._receipts.append(receipt)
+    def _try(self, action: Callable[[], object]) -> None:
+        """Do something, and show on the page why it was refused."""
         try:
-            self._do(command)
+            action()
         except BadInputError as error:
-            self._complain(str(error))
+            self._error = (self._error[0] + 1, str(error))
 
-    def _complain(self, error: str) -> None:
-        self._error = (self._error[0] + 1, error)
+    def _receive(self, message: object) -> None:
+        match message:
+            case {"receipt": int(receipt)} if abs(receipt) < 2**63:  # even if it is refused
+                self._receipts.append(receipt)
+        self._obey(do.parse_command(message))
 
-    def _for_the_match(self, heard: list[Observation], now: int) -> list[Observation]:
-        return heard
-
-    def _do(self, command: Fields) -> None:
-        set_up, match = self._set_up, self._match
+    def _obey(self, command: do.Command) -> None:
+        set_up, match, event, now = self._set_up, self.match, self._event, self._devices.now()
         match command:
-            case {"do": "key", "pad": int(pad), "ms": int(ms) | float(ms)} if abs(ms) < 1e12:
-                keys = self._rig.pads.device
-                if isinstance(keys, PageKeys) and 0 <= pad < len(keys.piezos):
-                    keys.press(pad, round(ms * MS), self._rig.now())
-            case {"do": "correct", "words": [_, *_] as words} if match:
-                match.order(match.correction([str(word) for word in words]))
-            case {"do": "start"} if match:
-                match.order(Start(0))
-            case _ if self._occasion.recorded:
+            case do.Key():
+                if isinstance(keys := self._devices.pads.device, PageKeys):
+                    keys.press(command.pad, round(command.ms * MS), now)
+            case do.Correct() if match:
+                if not match.started:
+                    raise BadInputError("play has not started. The leader's pad starts it.")
+                said = [str(word) for word in command.words]
+                correction = parse_correction(said, match.deal)
+                if event:
+                    event.authorise(command, said, match, now)
+                match.correct(correction)
+            case Bare(do="start") if match:
+                match.correct(Start(UNTIMED))
+            case _ if self._mode.recorded:
                 raise BadInputError("this is a recording. Only its calls can be corrected.")
-            case {"do": "rematch"} if match:
-                players = set_up.chosen.players  # the lead passes to the left, where there is one
-                if set_up.game is not SLAM:
-                    set_up.chosen = replace(set_up.chosen, players=(*players[1:], *players[:1]))
-                match.gestures.rematch = False
+            case Bare(do="deal" | "rematch") if event:
+                raise BadInputError("this table takes its games from the desk. Wait for the next.")
+            case Bare(do="rematch") if match:
+                if not match.deal.game.pile_each:  # where nobody has a place, the lead passes on
+                    set_up.pass_the_lead()
                 self.deal()
-            case {"do": "go", "stage": stage} if stage in STAGES:
-                set_up.enter(stage)
-                self._leave()
-            case {"do": "set", "changes": dict(changes)} if not match:
-                set_up.change(changes)
-            case {"do": "edit", "group": int()}:
-                set_up.draft.edit(command)
-            case {"do": "keep", "name": str(name)} if not match:
-                set_up.keep_deck(name.strip())
-            case {"do": "deal"} if not match:
+            case Bare(do="deal") if not match:
                 self.deal()
                 set_up.remember({"set_up": True})
-            case {"do": "resume"} if offer := self._offer:
-                self._resume(offer)
+            case Bare(do="resume") if self._offer:
+                self._resume(self._offer)
+            case do.Go() | do.Confirm() if event and match and match.started:
+                event.authorise(command, ["confirm" if match.table.over else "abandon"], match, now)
+                self._go("home")
+            case do.Go():
+                self._go(command.stage)
+            case do.Change() if not match:
+                set_up.change(command.changes.model_dump(include=command.changes.model_fields_set))
+            case do.EditGroup():
+                set_up.draft.edit(command)
+            case do.KeepDeck() if not match:
+                set_up.keep_deck(command.name.strip())
+            case do.Join() if self._mode.open_link and not match and not (event and event.game):
+                ticket.store(ticket.from_code(command.code))
+                self._look_for_a_ticket()
+            case do.Leave() if event and not match:
+                event.leave(command, now)
+                self._look_for_a_ticket()
+            case do.ChallengeCall() | do.RuleOnChallenge() if event and match:
+                event.obey(command, now)
             case _:
-                raise BadInputError("that is out of date. Reload the page.")
+                raise BadInputError(do.OUT_OF_DATE)
 
-    def deal(self, chosen: Preferences | None = None) -> Match:
-        chosen, pads = chosen or self._set_up.chosen, self._rig.pads
+    def _answer(self, gesture: Gesture, match: Match) -> None:
+        if gesture.asks == "count":
+            match.tell("{}, slap your pad once for each card you hold.", gesture.seat)
+        elif self._event and self._event.challenges and gesture.asks == "challenge":
+            self._event.challenges.slapped(gesture)
+        elif match is self.match and match.referee.interpreter.pads_correct:
+            self._try(lambda: self._obey(Bare(do="rematch")))
+
+    def deal(self, chosen: Preferences | None = None) -> None:
+        chosen, pads, mode = chosen or self._set_up.chosen, self._devices.pads, self._mode
         deck = dealing.deck_of(chosen)
         deal = dealing.dealt(chosen, pads.tie_ms, deck)
         spoken = [player.say_as or player.name for player in chosen.players]
-        seats = [player.pad for player in chosen.players]
-        match = self._begin(deal, Seating(deck, seats, spoken, self._occasion.simulated), None)
-        if folder := self._occasion.recordings:
-            self._recording = Recording(folder, match, chosen)
+        firsts = [player.pad for player in chosen.players]
+        match = self._begin(deal, Seating(deck, firsts, spoken, mode.simulated, mode.stepped))
+        if mode.recordings:
+            self._recording = Recording(mode.recordings, match, chosen)
         if pads.calibration:
             match.journal.note("pads", pads.calibration.json())
-        if not self._occasion.recorded:
-            self._outlets.tell(*(words.how_to_start(deal, n) for n in (deal.players, spoken)))
-        return match
+        if not mode.recorded:
+            self._outputs.tell(
+                *(words.how_to_start(deal, n).sentence for n in (deal.players, spoken))
+            )
 
-    def _resume(self, record: Record) -> None:
-        deal, seating = parse_script(record.header, record.path).deal, Seating(**record.table)
-        dealing.cards_in(seating.deck, deal.game, deal.settings)  # in case the deck has gone
-        if not record.whole:
-            mend(record)
-        self._begin(deal, seating, record)
-        who = "Then" if deal.game is SLAM else "Whoever is next,"
-        self._outlets.tell(f"Count your cards. {who} slap your pad to play on.")
+    def _resume(self, offer: Resumable) -> None:
+        table = offer.state.rules.table
+        dealing.cards_in(offer.seating.deck, table.deal.game, table.deal.settings)  # if it has gone
+        self._begin(table.deal, offer.seating, offer)
+        who = "Then" if table.on_turn is None else "Whoever is next,"
+        self._outputs.tell(f"Count your cards. {who} slap your pad to play on.")
 
-    def _begin(self, deal: Deal, seating: Seating, stored: Record | None) -> Match:
-        rig, set_up = self._rig, self._set_up
-        if max(PadMap(deal, seating.pads).owners) >= len(rig.pads.device.piezos):
+    def _begin(self, deal: Deal, seating: Seating, resumed: Resumable | None = None) -> Match:
+        devices, set_up, live = self._devices, self._set_up, not self._mode.recorded
+        if max(pad_map(deal, seating.pads)) >= len(devices.pads.device.piezos):
             raise BadInputError("a player's pad is not connected. Take your seats again.")
         set_up.listen(deal.settings.shout)
         self._leave()
-        set_up.enter("match", seating.deck, deal)
-        recorded = self._occasion.recorded
-        opening = RecordedOpening(deal) if recorded else LiveOpening(deal, rig.now(), set_up.top)
-        try:
-            self._match = Match(deal, seating, opening, self._outlets, rig.send, rig.origin, stored)
-        finally:
-            set_up.stage = "match" if self._match else "home"
-        return self._match
+        set_up.watch_match(deal, seating.deck)
+        pads_correct = live and not self._event
+        self.match = match = Match(
+            deal, seating, devices, self._outputs, live, pads_correct, resumed
+        )
+        if set_up.top and not match.started:
+            match.correct(set_up.top)  # the camera saw it before the deal
+        if self._event:
+            self._event.begin(match)
+        return match
+
+    def _go(self, step: do.Step) -> None:
+        self._set_up.enter(step)
+        self._leave()
 
     def _leave(self) -> None:
-        if self._match:
-            self._match.close(for_good=True)
+        match, self.match, self._offer = self.match, None, None
+        if match:
+            match.close(for_good=True)
             self._stop_recording()
-        self._match = self._offer = None
+            if self._event:
+                self._event.finish(match)
 
     def _stop_recording(self) -> None:
         recording, self._recording = self._recording, None
-        try:
-            if recording and recording.stop(self._rig.send):
-                self._outlets.warn(f"The game is recorded in {recording.folder}.")
-        except BadInputError as error:
-            self._outlets.warn(str(error))
+        if recording:
+            recording.stop(self._devices, self._outputs)
 
-    def _look_after_the_box(self) -> None:
-        match = self._match
+    def _look_after_devices(self, now: DeviceTime) -> None:
+        match, panel, box = self.match, self._outputs.panel, self._mode.box
         if not match:
-            self._rig.look_for_pads()
-        self._faults.attend(self._set_up.troubles, match)
-        if self._occasion.box:
-            self._occasion.box.beat(playing=bool(match and match.in_play))
-        try:
-            if self._recording:
-                self._recording.roll(self._rig.send)
-        except OSError as error:
-            self._outlets.warn(f"The game is not being recorded: {error.strerror}.")
+            self._devices.look_for_pads()
+        if (
+            "camera" in self._faults.announce(self._set_up.troubles)
+            and match
+            and match.phase == "play"
+        ):
+            # On its return too, since the card that lies there would be taken for a flip.
+            match.correct(Pause(UNTIMED))
+        if box:
+            box.beat(playing=bool(match and match.phase == "play"))
+        if self._recording:
+            self._recording.start(self._devices, self._outputs)
         if match and match.referee.done:
             self._stop_recording()
+        panel.show(now, match.table.on_turn if match else None)
+        if press := panel.pressed(now):
+            self._try(lambda: self._pressed(press, now))
 
-    def _attend(self, now: int, heard: list[Observation]) -> None:
-        panel, match = self._outlets.panel, self._match
-        panel.show(now, match.table.turn if match and not match.table.over else None)
-        press = panel.pressed(now)
+    def _pressed(self, press: Press, now: DeviceTime) -> None:
+        match, short = self.match, press == Press.SHORT
         if press == Press.VERY_LONG:
             self.finished = self.shutting_down = True
-        elif press == Press.SHORT and self._occasion.box and not match:
-            self._outlets.say(self._occasion.box.directions())
+        elif not match and short and self._mode.box:
+            self._outputs.say(self._mode.box.directions())
+        elif not match:
+            if not self._event and (self._offer or self._set_up.step == "home"):
+                self._obey(Bare(do="resume" if self._offer and short else "deal"))
+        elif not match.started and (short or self._event):
+            match.correct(Start(UNTIMED))
+        elif self._event:
+            self._obey(do.ChallengeCall(do="challenge"))
+        elif short and not match.table.over:
+            match.correct(Undo(UNTIMED))
         else:
-            self._pressed(press)
+            self._obey(Bare(do="rematch"))
 
-    def _pressed(self, press: Press | None) -> None:
-        if not (match := self._match):
-            if press and (self._offer or self._set_up.stage == "home"):
-                self._obey({"do": "resume" if self._offer and press == Press.SHORT else "deal"})
-        elif press == Press.LONG or (press and match.table.over) or match.gestures.rematch:
-            self._obey({"do": "rematch"})
-        elif press:
-            match.order(Undo(0) if match.started else Start(0))
+    def _look_for_a_ticket(self) -> None:
+        """Join the event that the stored ticket is for, or leave one whose ticket has gone."""
+        event, joined = self._event, ticket.stored() if self._mode.open_link else None
+        if joined == (event and event.ticket):
+            return
+        if event:
+            event.link.close()
+        self._event = None
+        if joined and self._mode.open_link:
+            from slapref.host.event_table import EventTable  # a family's box need not load it
+
+            self._event = EventTable(joined, self._mode.open_link(joined), self._outputs)
+            self._go("home")
+            if cut_short := self._event.cut_short():
+                self._try(lambda: self._resume(cut_short))
+
+    def _follow_event(self, now: DeviceTime, hits: list[Observation[DeviceTime]]) -> None:
+        if not self.match and now - self._looked_at >= TICKET_LOOKS:
+            self._looked_at = now
+            self._look_for_a_ticket()
+        if not (event := self._event):
+            return
+        set_up = self._set_up
+        event.exchange(now, self.address, self.match, [*set_up.troubles.values()])
+        if self.match:
+            if event.is_finished(self.match, now):
+                self._go("home")
+        elif set_up.step == "home" and event.is_ready(set_up.chosen, self._devices.pads, hits):
+            self.deal(event.chosen)

@@ -2,10 +2,11 @@
 
 import secrets
 from collections import deque
-from typing import Any, Literal
+from typing import Literal
 
 from slapref.core.clock import NEVER, SECOND
 from slapref.core.errors import BadInputError
+from slapref.protocol.commands import Signed
 from slapref.protocol.messages import Orders
 
 GUESSES, WITHIN = 5, 60 * SECOND
@@ -18,20 +19,21 @@ class Officials:
     def __init__(self) -> None:
         self._wrong = deque([-NEVER] * GUESSES, GUESSES)
 
-    def signed(self, command: dict[str, Any], orders: Orders, now: int) -> Official:
-        given = "".join(str(command.get("pin", "")).split()).encode(errors="replace")
+    def signed(self, command: Signed, orders: Orders, now: int) -> Official:
+        given = "".join(command.pin.split()).encode(errors="replace")
         if now - self._wrong[0] < WITHIN:
             raise BadInputError("too many wrong PINs. Wait a minute.")
         pins: dict[Official, str] = {"arbiter": orders.arbiter_pin, "steward": orders.steward_pin}
         for official, pin in pins.items():
             if pin and secrets.compare_digest(given, pin.encode()):
                 return official
-        self._wrong.extend([now] * bool(given))
+        if given:
+            self._wrong.append(now)
         raise BadInputError("only the arbiter or this table's steward may. Give their PIN.")
 
 
-def reason_in(command: dict[str, Any]) -> str:
-    words = " ".join(str(command.get("reason", "")).split())
+def reason_in(command: Signed) -> str:
+    words = " ".join(command.reason.split())
     if not (reason := "".join(filter(str.isprintable, words))[:LONGEST_REASON]):
         raise BadInputError("that needs a reason, for the record. Give one.")
     return reason

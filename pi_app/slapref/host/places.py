@@ -3,16 +3,15 @@
 import json
 
 from slapref.core.calls import Kind
-from slapref.rules.games import SLAM
-from slapref.rules.rulebook import Table
+from slapref.rules.state import Table
 from slapref.storage.journal import Record
 
 
 def places(table: Table, record: Record) -> tuple[int, ...]:
-    """The winner; then by cards; then whoever stayed in longer. Level players share a place."""
+    """Rank the winner, then by cards, then by who stayed in longer. Level players share a place."""
     calls = map(json.loads, record.bodies("call"))
     out_at = {call["player"]: call["t"] for call in calls if call["call"] == Kind.OUT}
-    sign = -1 if table.deal.game is SLAM else 1
+    sign = -1 if table.deal.game.fewest_win else 1
     merits = [
         (seat == table.winner, sign * cards, 0 if cards else out_at.get(name, 0))
         for seat, (name, cards) in enumerate(zip(table.deal.players, table.hands, strict=True))

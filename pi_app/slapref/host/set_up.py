@@ -1,192 +1,213 @@
-"""What has been chosen, and the stages in which it is chosen. It keeps the devices to match."""
+"""What has been chosen, and the steps in which it is chosen. It keeps the devices to match."""
 
+from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import asdict, dataclass, replace
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from dataclasses import replace
+from typing import TYPE_CHECKING
 
-from slapref.core.clock import MS
+from slapref.core.clock import MS, DeviceTime
 from slapref.core.errors import BadInputError
-from slapref.core.observations import Clear, Fault, Flip, Named, Observation, Slap, Trouble
+from slapref.core.log import logged
+from slapref.core.observations import (
+    Clear,
+    Flip,
+    Hit,
+    Named,
+    Observation,
+    Pad,
+    PadFault,
+    Shout,
+    Trouble,
+)
 from slapref.devices.sound.chimes import Chime
-from slapref.devices.sound.microphone import Microphone
 from slapref.host import dealing, preferences
+from slapref.host.devices import Devices
 from slapref.host.draft import Draft
-from slapref.host.outlets import Outlets
+from slapref.host.outputs import Outputs
 from slapref.host.practice import Practice
-from slapref.host.preferences import Player, Preferences
-from slapref.host.rig import Rig
+from slapref.host.run_mode import RunMode
 from slapref.notation.words import trouble_line
-from slapref.rules.deal import Deal
-from slapref.rules.games import SLAM, Game, game_called
-from slapref.vision.decks import deck_file
-from slapref.vision.worker import Preview, Report, Sighting
+from slapref.protocol.commands import Step
+from slapref.protocol.preferences import Player, Preferences
+from slapref.protocol.views import CameraView, MatView, PadsView, SetUpView
+from slapref.rules.game import Deal, Game
+from slapref.rules.games import USUAL, game_called
+from slapref.vision.decks import catalog
+from slapref.vision.messages import CameraStatus, Preview, Report, WatchConfig
 
 if TYPE_CHECKING:
-    from slapref.system.box import Box
+    from slapref.devices.sound.microphone import Microphone
 
-STAGES = ("home", "camera", "seats", "deck", "teach", "review", "rules", "practice", "doctor")
 PREVIEWED = ("camera", "teach", "practice", "doctor")
 SEATS = 6
 
 
-@dataclass(frozen=True)
-class Occasion:
-    scratch: Path  # for pictures that are not kept
-    recorded: bool = False  # play starts at once, and the evening ends with the recording
-    simulated: bool = False
-    rematches: bool = True
-    resumable: bool = True  # after Ctrl-C; a match that crashed always is
-    remembered: bool = True  # whether changes to the settings are stored
-    address: str = ""  # of the page
-    box: "Box | None" = None  # where it runs as a service, with no screen
-    recordings: Path | None = None  # the folder in which to keep each game's video
-
-
 class SetUp:
-    def __init__(self, rig: Rig, outlets: Outlets, chosen: Preferences, occasion: Occasion) -> None:
-        self.stage, self.chosen = "home" if chosen.set_up and chosen.players else "camera", chosen
-        self.draft = Draft(occasion.scratch)
-        self.microphone: Microphone | None = None
-        self.top: str | None = None  # the card that lies there
-        self._rig, self._outlets, self._occasion = rig, outlets, occasion
+    def __init__(
+        self, devices: Devices, outputs: Outputs, chosen: Preferences, mode: RunMode
+    ) -> None:
+        self.step: Step = "home" if chosen.set_up and chosen.players else "camera"
+        self.chosen, self.draft = chosen, Draft(mode.scratch)
+        self.top: Named[DeviceTime] | None = None  # the card that lies on the pile
+        self._devices, self._outputs, self._mode = devices, outputs, mode
+        self._microphone: Microphone | None = None
         self._practice: Practice | None = None
-        self._sighting: dict[str, Any] | None = None
-        self._pad_faults: dict[int | None, str] = {}
-        self._decks = deck_file.taught_decks()
-        self._last_hit = (0, -1)
+        self._camera: CameraView | None = None
+        self._pad_faults: dict[Pad | None, str] = {}
+        self._decks, self._last_hit = catalog.taught_decks(), (0, -1)
 
     @property
     def game(self) -> Game:
         return game_called(self.chosen.game)
 
     @property
-    def deck(self) -> str:
-        return dealing.deck_of(self.chosen)
-
-    @property
     def troubles(self) -> dict[str, str]:
-        voice, deaf = self._outlets.voice, self.microphone and not self.microphone.working
-        own = {
-            "speaker": voice.trouble if voice else "",
-            "microphone": "the microphone is unplugged. Plug it back in." * bool(deaf),
-        }
-        return self._rig.troubles | {device: line for device, line in own.items() if line}
+        troubles, voice = dict(self._devices.troubles), self._outputs.voice
+        if voice and voice.trouble:
+            troubles["speaker"] = voice.trouble
+        if self._microphone and not self._microphone.working:
+            troubles["microphone"] = "the microphone is unplugged. Plug it back in."
+        return troubles
 
-    def enter(self, stage: str, deck: str | None = None, deal: Deal | None = None) -> None:
-        game, players = (deal.game, deal.players) if deal else (self.game, self.chosen.players)
-        on_a_mat = game is SLAM and stage == "rules"
-        deck = self.deck if stage == "practice" or on_a_mat else deck
-        self.stage, self._practice, self._decks = stage, None, deck_file.taught_decks()
-        aim = dealing.aim_at(deck, game, self.chosen, len(players))
-        if self._rig.aim(replace(aim, lessons=self.draft.folder if stage == "teach" else None)):
+    def enter(self, step: Step) -> None:
+        on_a_mat = self.game.pile_each and step == "rules"
+        deck = dealing.deck_of(self.chosen) if step == "practice" or on_a_mat else None
+        config = dealing.watch_config(deck, self.game, self.chosen, len(self.chosen.players))
+        lessons = self.draft.folder if step == "teach" else None
+        self._watch(step, replace(config, lessons=lessons), step in PREVIEWED or on_a_mat)
+        if step == "practice":
+            since = self._devices.now() + 500 * MS  # the card that lies there already is no flip
+            self._practice = Practice(self.chosen.players, self._outputs, since)
+
+    def watch_match(self, deal: Deal, deck: str) -> None:
+        config = dealing.watch_config(deck, deal.game, self.chosen, len(deal.players))
+        self._watch("home", config, previewed=False)
+
+    def _watch(self, step: Step, config: WatchConfig, previewed: bool) -> None:
+        self.step, self._practice, self._decks = step, None, catalog.taught_decks()
+        if self._devices.watch(config):
             self.top = None
-        previewed = stage in PREVIEWED or on_a_mat
-        self._rig.send(Preview(self._occasion.scratch / "preview.jpg" if previewed else None))
-        if stage == "practice":
-            since = self._rig.now() + 500 * MS  # the card that lies there already is no flip
-            self._practice = Practice(self.chosen.players, self._outlets, since)
+        self._devices.send(Preview(self._mode.scratch / "preview.jpg" if previewed else None))
 
-    def change(self, changes: dict[str, Any]) -> None:
-        if self._occasion.simulated and {"camera", "pads", "pins"} & set(changes):
-            raise BadInputError("this table is simulated. Run `slapref play` for real devices.")
-        if self._occasion.simulated:
-            self._keep_the_table(preferences.changed(self.chosen, changes))
-        changes = {"box": []} | changes if "camera" in changes else changes
+    def change(self, changes: Mapping[str, object]) -> None:
+        if self._mode.simulated:
+            self._check_simulated(changes)
+        changes = {"box": (), **changes} if "camera" in changes else changes
         self.remember(changes)
-        self._decks = deck_file.taught_decks()
+        self._decks = catalog.taught_decks()
         if {"box", "game", "view", "side"} & set(changes):
-            self.enter(self.stage)
+            self.enter(self.step)
         if "camera" in changes:
-            self._sighting = None
-            self._rig.open_camera(self.chosen.camera)
+            self._camera = None
+            self._devices.open_camera(self.chosen.camera)
         if {"pads", "pins"} & set(changes):
             self._pad_faults.clear()
-            self._rig.open_pads(self.chosen.pads, self.chosen.pins)
+            self._devices.open_pads(self.chosen.pads, self.chosen.pins)
         if {"rules", "shout_db"} & set(changes):
             self.listen("shout=on" in self.chosen.rules)
 
-    def _keep_the_table(self, wanted: Preferences) -> None:
-        laid, asked = ((c.game == SLAM.name, c.view, c.side) for c in (self.chosen, wanted))
+    def _check_simulated(self, changes: Mapping[str, object]) -> None:
+        """Refuse a change that the simulated table cannot follow."""
+        if {"camera", "pads", "pins"} & set(changes):
+            raise BadInputError("this table is simulated. Run `slapref play` for real devices.")
+        wanted = self.chosen.changed(changes)
+        laid, asked = (
+            (game_called(c.game).pile_each, c.view, c.side) for c in (self.chosen, wanted)
+        )
         if asked != laid:
-            view = f" --view {wanted.view}" * (wanted.game == SLAM.name)
+            view = f" --view {wanted.view}" if asked[0] else ""
             raise BadInputError(
                 f"this simulated table is laid for another game or view. "
                 f"Run `slapref demo --game {wanted.game}{view}`."
             )
 
-    def remember(self, changes: dict[str, Any]) -> None:
-        self.chosen = preferences.changed(self.chosen, changes)
-        if self._occasion.remembered:
+    def remember(self, changes: Mapping[str, object]) -> None:
+        self.chosen = self.chosen.changed(changes)
+        if self._mode.remembered:
             preferences.store(self.chosen, changes)
+
+    def pass_the_lead(self) -> None:
+        leader, *others = self.chosen.players
+        self.chosen = self.chosen.changed({"players": [*others, leader]})
 
     def keep_deck(self, name: str) -> None:
         self.draft.store(name)
-        self.draft = Draft(self._occasion.scratch)
-        self.remember({"deck": name.casefold(), "game": "slamwich"})
+        self.draft = Draft(self._mode.scratch)
+        self.remember({"deck": name.casefold(), "game": USUAL.name})
         self.enter("rules")
 
     def listen(self, wanted: bool) -> None:
-        voice = self._outlets.voice
-        if self.microphone and not wanted:
-            self.microphone.close()
-            self.microphone = None
-        elif self.microphone:
-            self.microphone.gate.loud_db = self.chosen.shout_db
+        """Open or close the microphone."""
+        voice, loud_db = self._outputs.voice, self.chosen.shout_db
+        if self._microphone and not wanted:
+            self._microphone.close()
+            self._microphone = None
+        elif self._microphone:
+            self._microphone.gate.loud_db = loud_db
         elif wanted:
-            self.microphone = Microphone(
-                self.chosen.shout_db, lambda: bool(voice and voice.is_heard)
-            )
+            from slapref.devices.sound.microphone import Microphone  # which loads numpy
 
-    def hear(self, reports: list[Report], heard: list[Observation]) -> None:
+            self._microphone = Microphone(loud_db, lambda: bool(voice and voice.is_heard))
+
+    def shouts(
+        self, now: DeviceTime, hits: list[Observation[DeviceTime]]
+    ) -> list[Observation[DeviceTime]]:
+        if not (microphone := self._microphone):
+            return []
+        # With no microphone the first slap wins, so each is taken to come with a shout.
+        unheard = not microphone.working and any(isinstance(hit, Hit) for hit in hits)
+        return [Shout(now)] if microphone.shouted() or unheard else []
+
+    def follow(self, reports: list[Report], hits: list[Observation[DeviceTime]]) -> None:
         if self._practice:
-            self._practice.hear(reports, heard)
+            self._practice.follow(reports, hits)
         for report in reports:
             for seen in report.observations:
                 if isinstance(seen, Flip | Named | Clear):
-                    self.top = getattr(seen, "card", None)
+                    card = None if isinstance(seen, Clear) else seen.card
+                    self.top = Named(report.t, card) if card else None
             for news in report.news:
-                if isinstance(news, Sighting):
-                    self._sighting = asdict(news) | {"lag_ms": (self._rig.now() - report.t) // MS}
-                elif self.stage in ("teach", "review"):
+                if isinstance(news, CameraStatus):
+                    lag_ms = (self._devices.now() - report.t) // MS
+                    self._camera = CameraView(**vars(news), lag_ms=lag_ms)
+                elif self.step in ("teach", "review"):
                     self.draft.add(news)
-        for fault in (seen for seen in heard if isinstance(seen, Fault)):
-            self._pad_faults.pop(fault.player, None)
-            if fault.trouble not in (Trouble.WORKING, Trouble.LOST_EDGES):
-                pad = None if fault.player is None else f"Pad {fault.player + 1}"
-                self._pad_faults[fault.player] = trouble_line(fault.trouble, pad)
-        for slap in (seen for seen in heard if isinstance(seen, Slap) and not seen.echo):
-            if self.stage == "seats":
-                self._last_hit = (self._last_hit[0] + 1, slap.player)
-                self._seat(slap.player)
+        for hit in hits:
+            if isinstance(hit, PadFault):
+                self._pad_faults.pop(hit.pad, None)
+                if hit.trouble not in (Trouble.WORKING, Trouble.LOST_EDGES):
+                    pad = None if hit.pad is None else f"Pad {hit.pad + 1}"
+                    self._pad_faults[hit.pad] = trouble_line(hit.trouble, pad)
+            elif isinstance(hit, Hit) and not hit.echo and self.step == "seats":
+                self._last_hit = (self._last_hit[0] + 1, hit.pad)
+                self._seat(hit.pad)
 
-    def _seat(self, pad: int) -> None:
+    def _seat(self, pad: Pad) -> None:
         players = self.chosen.players
         if len(players) < SEATS and all(player.pad != pad for player in players):
-            with suppress(BadInputError):
-                self.remember(
-                    {"players": [*map(asdict, (*players, Player(f"Player {pad + 1}", pad)))]}
-                )
-            self._outlets.say("", Chime.GOOD)
+            with logged(BadInputError):
+                self.remember({"players": [*players, Player(name=f"Player {pad + 1}", pad=pad)]})
+            self._outputs.say("", Chime.GOOD)
 
-    def _mat_view(self) -> dict[str, Any]:
-        mat = dealing.mat_for(self.chosen, len(self.chosen.players))
-        return {"piles": mat.piles, "layouts": mat.layouts}
-
-    def view(self) -> dict[str, Any]:
-        pads, microphone = self._rig.pads, self.stage == "rules" and self.microphone
-        return {
-            "stage": self.stage,
-            "preferences": asdict(self.chosen),
-            "decks": self._decks,
-            "draft": self.draft.view() if self.stage in ("teach", "review") else None,
-            "practice": self._practice and self._practice.view(),
-            "sighting": self._sighting,
-            "mat": self._mat_view() if self.game is SLAM else None,
-            "level_db": round(microphone.gate.level_db) if microphone else None,
-            "pads": {"kind": pads.kind, "tie_ms": pads.tie_ms, "hit": self._last_hit}
-            | {"calibrated": bool(pads.calibration), "faults": [*self._pad_faults.values()]},
-            "simulated": self._occasion.simulated,
-            "recorded": self._occasion.recorded,
-            "troubles": self.troubles,
-        }
+    def view(self, chosen: Preferences | None) -> SetUpView:
+        """Show set-up, with an event's choices in place of the box's if they are given."""
+        pads, deck = self._devices.pads, ""
+        microphone = self._microphone if self.step == "rules" else None
+        mat = dealing.mat_for(self.game, self.chosen, len(self.chosen.players))
+        with suppress(BadInputError):  # one must be chosen
+            deck = dealing.deck_of(self.chosen, self._decks)
+        return SetUpView(
+            preferences=chosen or self.chosen,
+            deck=deck,
+            decks=self._decks,
+            draft=self.draft.view() if self.step in ("teach", "review") else None,
+            practice=self._practice.view() if self._practice else None,
+            camera=self._camera,
+            mat=MatView(piles=mat.piles, layouts=mat.layouts) if mat else None,
+            level_db=round(microphone.gate.level_db) if microphone else None,
+            pads=PadsView(
+                kind=pads.kind, tie_ms=pads.tie_ms, hit=self._last_hit,
+                calibrated=bool(pads.calibration), faults=[*self._pad_faults.values()],
+            ),
+            troubles=self.troubles,
+        )  # fmt: skip

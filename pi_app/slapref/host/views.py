@@ -1,90 +1,125 @@
-"""What the page is told of a match. Nothing here says whether the pile can be slapped."""
+"""What the page is told of a match, as a function of its state."""
 
-from typing import Any
-
-from slapref.core.calls import FILMED, Kind
+from slapref.core.calls import Kind
 from slapref.core.clock import SECOND
 from slapref.host.match import Match
 from slapref.notation import words
-from slapref.notation.script import parse_script
-from slapref.referee.steward import Steward
-from slapref.rules.slam.table import Table as SlamTable
-from slapref.rules.turns.table import Table
-from slapref.storage.journal import Record
+from slapref.notation.words import CallView
+from slapref.protocol.views import Banner, MatchView, PlayerView
+from slapref.referee.referee import MatchState
+from slapref.rules.game import Deal
+from slapref.rules.screen import Screen
+from slapref.rules.vocabulary import Phrase
 
-SHOWN = 8  # cards, for corrections
+CALLS = 6
 HINT = 4 * SECOND
 
-Fields = dict[str, Any]
+Calls = dict[int, CallView]
 
 
-def match_view(match: Match, now: int) -> Fields:
-    table, deal = match.table, match.table.deal
-    calls = [
-        words.stored_call(call, deal.players)
-        | {"id": number, "seat": call.player, "seats": call.players, "filmed": call.kind in FILMED}
-        for number, call in match.calls
-    ]
-    asked = [call for call in calls if call["call"] == Kind.ASK]
-    question: Fields = {"said": "Who gets the pile?", "seats": [], "reason": table.question}
-    clock = table.stopped_since or match.referee.state.now
-    view = {
-        "number": int(match.journal.path.stem),
-        "game": deal.game.name,
-        "deck": match.seating.deck,
-        "phase": "over" if table.over else "play" if match.started else "deal",
-        "players": [
-            {"name": name, "pad": pad, "cards": cards}
-            for name, pad, cards in zip(deal.players, match.seating.pads, table.hands, strict=True)
+def match_view(match: Match, now: int) -> MatchView:
+    table, deal, waiting = match.table, match.deal, match.referee.interpreter.waiting
+    calls, screen = recent_calls(match.referee.state, deal), deal.game.screen(table)
+    asked = table.asked if table.question else None
+    question = words.call_view(words.stored_call(asked, deal), deal) if asked else None
+    return MatchView(
+        number=match.number,
+        game=deal.game.name,
+        deck=match.seating.deck,
+        phase=match.phase,
+        paused=table.paused,
+        players=[
+            PlayerView(
+                name=name, pad=pad, cards=cards, out=seat in table.out, waiting=seat in waiting
+            )
+            for seat, name, pad, cards in zip(
+                deal.seats, deal.players, match.seating.pads, table.hands, strict=True
+            )
         ],
-        "turn": None if table.over else table.turn,
-        "winner": table.winner,
-        "pile": table.pile_size,
-        "paused": table.paused,
-        "counting": vars(counting) if (counting := match.gestures.counting) else None,
-        "question": table.question and (asked[-1] if asked else question),
-        "calls": calls,
-        "stale": bool(calls) and match.card_at > match.calls[-1][1].t + SECOND,
-        "hint": match.hint[1] if match.hint and now - match.hint[0] < HINT else "",
-        "left_s": max(0, table.ends_at - clock) // SECOND if deal.settings.limit else None,
-        "total": sum(deal.hands) + len(deal.leftovers),
-    }
-    if isinstance(table, SlamTable):
-        return with_centre(view, table, match.referee.steward)
-    return with_one_pile(view, table)
+        turn=table.on_turn,
+        winner=table.winner,
+        pile=table.pile_size,
+        total=sum(deal.hands) + len(deal.leftovers),
+        left_s=match.seconds_left,
+        question=question,
+        calls=calls,
+        banner=stopped_banner(match, question) or play_banner(match, calls, screen, now),
+        screen=screen,
+    )
 
 
-def with_one_pile(view: Fields, table: Table) -> Fields:
-    for seat, player in enumerate(view["players"]):
-        player |= {"out": seat in table.out, "slipped": bool(table.slips[seat])}
-    return view | {
-        "top": table.pile[-SHOWN:],
-        "owed": table.debt.owed if table.debt else None,
-        "munchers": table.deal.settings.munchers,
+def recent_calls(state: MatchState, deal: Deal) -> Calls:
+    numbered = enumerate(state.calls, state.call_count - len(state.calls) + 1)
+    announced = [(number, call) for number, call in numbered if words.is_announced(call, deal)]
+    return {
+        n: words.call_view(words.stored_call(call, deal), deal) for n, call in announced[-CALLS:]
     }
 
 
-def with_centre(view: Fields, table: SlamTable, steward: Steward | None) -> Fields:
-    """Where the players pick a pile, judging which is smaller is left to them."""
-    settings = table.deal.settings
-    for seat, player in enumerate(view["players"]):
-        player["waiting"] = bool(steward and seat in steward.waiting)
-    piles = [
-        {
-            "top": [laid.card for laid in pile.cards[-1:]],
-            "strays": [stray.card for stray in pile.strays[-1:]],
-            "cards": None if settings.pile_pads else len(pile.cards),
-        }
-        for pile in table.piles
-    ]
-    return view | {
-        "piles": piles,
-        "round": table.round,
-        "laying_out": table.laying_out and not table.counted and not table.over,
-        "borrow": settings.borrow,
-    }
+def lines_of(phrase: Phrase) -> list[str]:
+    return [words.after_headline(phrase.sentence, phrase.headline)]
 
 
-def offer_view(record: Record) -> Fields:
-    names = parse_script(record.header, record.path).deal.players
-    return {"players": list(zip(names, record.table["pads"], strict=True))}
+def stopped_banner(match: Match, question: CallView | None) -> Banner | None:
+    """The banner for the deal, the end, a question or a pause; None during play."""
+    table, deal, names = match.table, match.deal, match.deal.players
+    interpreter = match.referee.interpreter
+    if not match.started:
+        how = words.how_to_start(deal, names)
+        return Banner(kind="deal", headline=how.headline, lines=lines_of(how), seats=deal.seats[:1])
+    if table.over and table.winner is None:
+        return Banner(kind="over", tone="level", headline="A draw!", lines=[])
+    if table.over and table.winner is not None:
+        why = "Slap twice for a rematch." if interpreter.pads_correct else ""
+        headline, seats = f"{names[table.winner]} wins!", [table.winner]
+        return Banner(kind="over", tone="good", headline=headline, lines=[], why=why, seats=seats)
+    if question:
+        why = words.phrase_for(deal.game, question.call, question.reason).by_pad
+        if why and not interpreter.pads_correct:
+            why = "Call the steward, or play on."
+        return Banner(
+            kind="question", tone="ask", headline=question.headline, lines=[question.rest], why=why
+        )
+    if counting := interpreter.counting:
+        line = f"{names[counting.seat]}, slap once for each card you hold: {counting.cards}"
+        return Banner(kind="counting", headline="Count your cards", lines=[line])
+    if table.paused:
+        who = "Anyone" if table.on_turn is None else names[table.on_turn]
+        line = f"Check your counts. {who}, slap your pad to play on."
+        return Banner(kind="paused", headline="Paused", lines=[line])
+    return None
+
+
+def play_banner(match: Match, calls: Calls, screen: Screen, now: int) -> Banner:
+    turn, card_at = match.table.on_turn, match.referee.state.card_at or 0
+    if screen.guides:
+        return round_banner(match.deal, calls, screen)
+    if now - match.hinted_at < HINT:
+        hint = words.PADS_ONLY
+        return Banner(kind="hint", tone="ask", headline=hint.headline, lines=lines_of(hint))
+    if not calls:
+        line = "Play!" if turn is None else f"{match.deal.players[turn]}, flip a card."
+        return Banner(kind="none", lines=[line], stale=True)
+    # That a player is out matters less than the call that put them out.
+    number = max((n for n, call in calls.items() if call.call != Kind.OUT), default=max(calls))
+    call, moved_on = calls[number], card_at > (calls[max(calls)].t + 1) * SECOND
+    why, margin = call.why, call.margin_ms
+    if call.call == Kind.PILE and margin is not None:
+        why += f" First by {margin:.{1 if margin < 10 else 0}f} ms."
+    return Banner(
+        kind="call", tone=call.tone, headline=call.headline, lines=[call.rest], why=why.strip(),
+        seats=call.seats, number=number,
+        stale=moved_on and not any(pile.stray for pile in screen.piles),
+        photo_finish=next((each.t for each in reversed(calls.values()) if each.filmed), None),
+    )  # fmt: skip
+
+
+def round_banner(deal: Deal, calls: Calls, screen: Screen) -> Banner:
+    taken = [call for call in calls.values() if call.call == Kind.PILE][-len(screen.piles) :]
+    first = next((call for call in taken if call.after_ms is not None), None)
+    return Banner(
+        kind="round", tone="good", headline=f"Round {screen.round}",
+        lines=[call.said for call in taken], why=words.phrase_for(deal.game, "next round").sentence,
+        seats=first.seats if first else [], number=screen.round,
+        photo_finish=first.t if first else None,
+    )  # fmt: skip

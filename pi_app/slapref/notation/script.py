@@ -17,8 +17,9 @@ from slapref.notation.verbs import (
     parse_observation,
     quoted,
 )
-from slapref.rules.deal import Deal, even_deal, seated, with_head_starts
-from slapref.rules.games import SLAM, SLAMWICH, game_called
+from slapref.rules.deal import even_deal, seated, with_head_starts
+from slapref.rules.game import Deal
+from slapref.rules.games import USUAL, game_called
 from slapref.rules.settings import Settings, house_rules, with_house_rules
 
 VERSION = 1
@@ -86,7 +87,7 @@ def parse_script(lines: list[str], origin: Path | str) -> Script:
 
 
 def without_title(lines: list[str], origin: Path | str) -> Iterator[tuple[int, list[str]]]:
-    """The lines that have words. Prose above the `game` line is a title."""
+    """Yield the lines that have words, but for any title above the `game` line."""
     opens = (n for n, line in enumerate(lines, 1) if re.match(r"\W*game\W+\w+\W*(#|$)", line, re.I))
     game_line = next(opens, 0)
     for number, line in enumerate(lines, 1):
@@ -114,7 +115,7 @@ def parse_deal(headers: list[tuple[int, str, list[str]]], origin: Path | str) ->
     if "players" not in given:
         raise BadInputError(f"{origin}: no players are named. Add a line: players Ana Ben")
 
-    number, words = given.get("game", (0, [SLAMWICH.name]))
+    number, words = given.get("game", (0, [USUAL.name]))
     with located(origin, number):
         game = game_called(" ".join(words))
     number, words = given["players"]
@@ -122,11 +123,11 @@ def parse_deal(headers: list[tuple[int, str, list[str]]], origin: Path | str) ->
         players = seated(game, words)
     number, words = given.get("pile", (0, []))
     with located(origin, number):
-        if words and game is SLAM:
-            raise BadInputError("slam starts with no pile. Leave this line out.")
+        if words and game.pile_each:
+            raise BadInputError(f"{game.name} starts with no pile. Leave this line out.")
         if len(words) > MAX_CARDS:
             raise BadInputError(f"the pile is too big. The limit is {MAX_CARDS:,} cards.")
-        pile = tuple(None if word == "?" else game.spelling(word) for word in words)
+        pile = tuple(None if word == "?" else game.deck.spelling(word) for word in words)
     with located(origin, given["set"][0] if "set" in given else None):
         deal = even_deal(game, players, settings, pile)
     if "head_start" in given:

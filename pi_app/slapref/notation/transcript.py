@@ -1,17 +1,18 @@
 """One line per call. A slapped pile's line waits for its margin, and later lines wait behind it."""
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 
 from slapref.core.calls import Call, Kind
 from slapref.notation import words
-from slapref.rules.rulebook import Table
+from slapref.rules.game import Deal
+from slapref.rules.state import Table
 
 
 class Transcript:
-    def __init__(self, names: Sequence[str], as_json: bool, write: Callable[[str], None]) -> None:
-        self._names, self._as_json, self._write = names, as_json, write
+    def __init__(self, deal: Deal, as_json: bool, write: Callable[[str], None]) -> None:
+        self._deal, self._as_json, self._write = deal, as_json, write
         self._held: list[Call] = []
         self._state = ""  # if it was the last thing printed
 
@@ -29,7 +30,7 @@ class Transcript:
             self._print(call)
 
     def close(self, table: Table) -> None:
-        """A correction may open it again."""
+        """Print the state, unless that was the last line. A correction may add more."""
         self._flush()
         state = json.dumps(words.state_fields(table))
         if state != self._state:
@@ -44,6 +45,6 @@ class Transcript:
     def _print(self, call: Call) -> None:
         self._state = ""
         if self._as_json:
-            self._write(json.dumps(words.call_fields(call, self._names)))
+            self._write(json.dumps(words.call_fields(call, self._deal)))
         else:
-            self._write(words.call_line(call, self._names))
+            self._write(words.call_line(call, self._deal))

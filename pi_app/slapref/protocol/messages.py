@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from slapref.rules.games import MAX_NAME
+from slapref.rules.decks import MAX_NAME
 
 MOST_TABLES = 100
 LONGEST_MESSAGE = 64_000  # bytes

@@ -1,1 +1,1 @@
-"""Puts observations in order, has the rules judge them, records and announces the calls."""
+"""Orders observations, interprets them and has the rules judge them. It does no I/O."""

@@ -1,39 +1,26 @@
-"""Which player a pad belongs to and, in Slam with `pile_pads=on`, which pile it takes."""
+"""Which seat each pad belongs to and, with a pad for each pile, which pile it takes."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from slapref.core.errors import BadInputError
-from slapref.core.observations import Fault, Observation, Slap
-from slapref.rules.deal import Deal
-from slapref.rules.games import SLAM
+from slapref.core.observations import Pad, Seat
+from slapref.rules.game import Deal
+
+PadMap = dict[Pad, tuple[Seat, int | None]]
 
 
-def pads_each(deal: Deal) -> int:
-    return 2 if deal.game is SLAM and deal.settings.pile_pads else 1
+def usual_pads(deal: Deal) -> list[Pad]:
+    """Each seat's first pad, where the pads are in seat order."""
+    return [Pad(seat * deal.pads_each) for seat in deal.seats]
 
 
-class PadMap:
-    def __init__(self, deal: Deal, firsts: Sequence[int] | None = None) -> None:
-        """A player's second pad is the one after their first."""
-        each = pads_each(deal)
-        firsts = firsts or range(0, each * len(deal.players), each)
-        self.owners = {
-            first + pile: (seat, pile if each > 1 else None)
-            for seat, first in enumerate(firsts)
-            for pile in range(each)
-        }
-        if len(self.owners) < each * len(firsts):
-            raise BadInputError("each player needs two pads. Take your seats at pads 1 and 3.")
-
-    def seated(self, heard: Sequence[Observation]) -> list[Observation]:
-        """Nobody's pad is left out."""
-        kept = []
-        for seen in heard:
-            if not isinstance(seen, Slap | Fault) or seen.player is None:
-                kept.append(seen)
-            elif seen.player in self.owners:
-                seat, pile = self.owners[seen.player]
-                seen = replace(seen, pile=pile) if isinstance(seen, Slap) else seen
-                kept.append(replace(seen, player=seat))
-        return kept
+def pad_map(deal: Deal, firsts: Sequence[Pad]) -> PadMap:
+    """Map the pads, given each seat's first. A player's second pad is the next one."""
+    owners = {
+        Pad(first + pile): (seat, pile if deal.pads_each > 1 else None)
+        for seat, first in zip(deal.seats, firsts, strict=False)
+        for pile in range(deal.pads_each)
+    }
+    if len(owners) < deal.pads_each * len(firsts):
+        raise BadInputError("each player needs two pads. Take your seats at pads 1 and 3.")
+    return owners

@@ -1,107 +1,139 @@
-"""The referee: order, judge, write down, announce. It has no clock and never waits."""
+"""The referee: it orders, interprets and judges, and returns what it judged.
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import replace
+It has no clock, does no I/O and never waits.
+"""
 
-from slapref.core.calls import Call
-from slapref.core.clock import NEVER
-from slapref.core.observations import CAMERA, PADS, Flip, Observation, Pause, Wait
-from slapref.referee.opening import Opening
-from slapref.referee.order import Order
-from slapref.referee.seats import Seats
-from slapref.referee.steward import Steward
-from slapref.rules import rulebook
-from slapref.rules.deal import Deal
-from slapref.rules.games import SLAM
-from slapref.rules.rulebook import State
-from slapref.rules.slam.table import Table as SlamTable
-from slapref.rules.turns import state
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 
-Recorder = Callable[[list[Observation], list[Call], State], None]
+from slapref.core import observations as seen
+from slapref.core.calls import Call, Kind
+from slapref.core.clock import NEVER, DeviceTime, MatchTime
+from slapref.core.observations import CAMERA, PADS, Hit, Observation, PadFault, Wait
+from slapref.referee.interpreter import Gesture, Interpreter
+from slapref.referee.order import ReorderBuffer
+from slapref.referee.pad_map import PadMap
+from slapref.rules.game import Deal
+from slapref.rules.state import State, Table
+
+RECENT = 8  # calls
+UNTIMED = MatchTime(0)  # for a correction, which gets its time when the referee takes it
+
+
+@dataclass(frozen=True)
+class MatchState:
+    """All that the journal's observations lead to, and so all that a resumed match needs."""
+
+    rules: State[Table]
+    calls: tuple[Call, ...] = ()  # the last few, each slapped pile with its margin
+    call_count: int = 0
+    card_at: MatchTime | None = None  # when the last card landed
+
+    @classmethod
+    def dealt(cls, deal: Deal) -> "MatchState":
+        return cls(deal.game.engine.begin(deal))
+
+    def after(self, observation: Observation) -> tuple["MatchState", list[Call]]:
+        rules, made = self.rules.table.deal.game.engine.step(self.rules, observation)
+        calls, count = self.calls, self.call_count
+        for call in made:
+            if call.kind != Kind.MARGIN:
+                calls, count = (*calls[1 - RECENT :], call), count + 1
+            else:
+                calls = tuple(with_margin(each, call) for each in calls)
+        landed = isinstance(observation, seen.Flip | seen.Play | seen.Spit)
+        return MatchState(rules, calls, count, observation.t if landed else self.card_at), made
+
+
+def with_margin(call: Call, margin: Call) -> Call:
+    return replace(call, margin=margin.margin) if call.patterns and call.t == margin.t else call
+
+
+@dataclass
+class Judged:
+    observations: list[Observation] = field(default_factory=list)  # for the journal
+    calls: list[Call] = field(default_factory=list)
+    gestures: list[Gesture] = field(default_factory=list)
 
 
 class Referee:
     def __init__(
-        self, deal: Deal, opening: Opening, record: Recorder, announce: Callable[[Call], None]
+        self, state: MatchState, pads: PadMap, live_since: DeviceTime | None, pads_correct: bool
     ) -> None:
-        self.state = rulebook.begin(deal)
-        self.opening = opening
-        self.order = Order((CAMERA, PADS), opening.since)
-        self._seats = Seats()
-        self.steward = Steward(self._slam_table) if deal.game is SLAM else None
-        self._record, self._announce = record, announce
+        """With no `live_since` the input is a recording, in which play starts at once."""
+        self.state, self._pads, since = state, pads, live_since or DeviceTime(0)
+        self.interpreter = Interpreter(state.rules, live_since is not None, pads_correct)
+        self.started_at = since if self.interpreter.started else None
+        self._buffer = ReorderBuffer((CAMERA, PADS), since)
+        if state.card_at is not None:  # it is resumed, paused, and its time goes on from there
+            self.interpreter.started = True
+            self.started_at = DeviceTime(since - state.rules.now - 1)
+            if not state.rules.table.paused:
+                self.correct(seen.Pause(UNTIMED), since)
 
     @property
     def done(self) -> bool:
-        """The game is over, and its last margin is known."""
-        return self.state.table.over and not self.state.table.finish
+        """Whether the game is over, and its last margin is known."""
+        return self.state.rules.table.over and not self.state.rules.table.finish
 
-    def take_up(self, known: State, observations: Sequence[Observation]) -> None:
-        """Carry on a stored match, paused. Its time goes on from where it stopped."""
-        self.state = known
-        for observation in observations:
-            self._step(observation)
-        self.opening.started_at = self.opening.since - self.state.now - 1
-        self.hear(PADS, [Pause(self.opening.since)], 0)
+    def receive(self, source: str, news: Iterable[Observation[DeviceTime]], complete: int) -> None:
+        """Take a source's news, and its word that it has told everything from before `complete`."""
+        owned = (n for n in news if getattr(n, "pad", None) in (None, *self._pads))
+        self._buffer.add(source, owned, complete)
 
-    def hear(self, source: str, observations: Iterable[Observation], complete: int) -> None:
-        """A source's news, and its word that it has told everything from before `complete`."""
-        self.order.hear(source, observations, complete)
+    def correct(self, correction: Observation[int], now: DeviceTime) -> None:
+        """Take a correction from the page or the button, to be judged in its turn."""
+        self._buffer.add(PADS, [correction.at(now)], 0)
 
-    def advance(self, now: int) -> None:
-        self._judge(self.order.release(now))
-        started_at = self.opening.started_at
-        since, needed = (min(NEVER, t + (started_at or 0)) for t in self.state.waiting)
-        if timeouts := self.order.leave_behind(now, since, needed):
-            self._judge(timeouts + self.order.release(now))
+    def advance(self, now: DeviceTime) -> Judged:
+        """Judge all that every source is past, and give up on any source that is too slow."""
+        judged, start = Judged(), self.started_at or 0
+        self._judge(self._buffer.release(now), judged)
+        rules = self.state.rules
+        if timeouts := self._buffer.time_out(
+            now, start + rules.waiting_since, start + rules.needed
+        ):
+            self._judge(timeouts + self._buffer.release(now), judged)
+        return judged
 
-    def close(self, now: int) -> None:
-        """The sources have ended: judge all that they told."""
-        for source in self.order.complete:
-            self.order.complete[source] = NEVER
-        last = max(now, self.order.latest + 1)
-        self._judge(self.order.release(last))
-        # The wait that is stored is long enough to make the last calls again, or resuming would.
-        waited, made = self.state, list[Call]()
-        self.state, calls = rulebook.finish(self.state)
-        while len(made) < len(calls) and waited.now <= waited.waiting[1] < NEVER:
-            waited, more = rulebook.step(waited, Wait(waited.waiting[1] + 1))
-            made += more
-        self._tell([Wait(waited.now)], calls)
+    def close(self, now: DeviceTime) -> Judged:
+        """Judge all that the sources told, and whatever waits only on a timer."""
+        self._judge(self._buffer.release_all(now), judged := Judged())
+        rules = self.state.rules
+        due = len(judged.calls) + len(rules.table.deal.game.engine.finish(rules)[1])
+        while (rules.queue or len(judged.calls) < due) and rules.needed < NEVER:
+            self._step(Wait(MatchTime(rules.needed + 1)), judged)
+            rules = self.state.rules
+        judged.observations.append(Wait(MatchTime(rules.now)))
+        return judged
 
-    def _judge(self, released: list[Observation]) -> None:
-        admitted: list[Observation] = []
-        calls: list[Call] = []
-        for each in [*released, Wait(self.order.released)]:
-            for seen in self._meant(self.opening.admit(each)):
-                calls += (made := self._step(seen))
-                # Time's passing is written down only if it made a call, which resuming must too.
-                admitted += [seen] if made or not isinstance(seen, Wait) else []
-        if admitted or calls:
-            self._tell(admitted, calls)
+    def _judge(self, released: list[Observation[DeviceTime]], judged: Judged) -> None:
+        for news in [*released, Wait(self._buffer.released)]:
+            for meant in self.interpreter.meaning(self._in_match_terms(news)):
+                if isinstance(meant, Gesture):
+                    judged.gestures.append(meant)
+                else:
+                    self._step(meant, judged)
+            if self.started_at is None and self.interpreter.started:
+                self.started_at = news.t
 
-    def _meant(self, observations: list[Observation]) -> Iterator[Observation]:
-        for seen in observations:
-            if self.steward:
-                for meant in self.steward.meaning(seen):  # a script is read in time order
-                    yield replace(meant, t=max(meant.t, self.state.now))
-            elif isinstance(seen, Flip):
-                # Bring the turn up to date first, so that it is the same however time ticked.
-                yield Wait(seen.t)
-                assert isinstance(self.state, state.State)
-                yield self._seats.attributed(seen, self.state)
-            else:
-                yield seen
+    def _in_match_terms(self, news: Observation[DeviceTime]) -> Observation:
+        """Turn device time into match time, and a pad into a seat."""
+        t = MatchTime(0 if self.started_at is None else news.t - self.started_at)
+        if isinstance(news, Hit):
+            return seen.Slap(t, *self._pads[news.pad], news.echo)
+        if isinstance(news, PadFault):
+            return seen.Fault(
+                t, news.trouble, None if news.pad is None else self._pads[news.pad][0]
+            )
+        return news.at(t)
 
-    def _slam_table(self) -> SlamTable:
-        assert isinstance(self.state.table, SlamTable)
-        return self.state.table
-
-    def _step(self, observation: Observation) -> list[Call]:
-        self.state, calls = rulebook.step(self.state, observation)
-        return calls
-
-    def _tell(self, observations: list[Observation], calls: list[Call]) -> None:
-        self._record(observations, calls, self.state)
-        for call in calls:
-            self._announce(call)
+    def _step(self, observation: Observation, judged: Judged) -> None:
+        if observation.t < self.state.rules.now:  # it was held back, and a script is in time order
+            observation = observation.at(MatchTime(self.state.rules.now))
+        self.state, calls = self.state.after(observation)
+        self.interpreter.follow(self.state.rules, observation, calls)
+        judged.calls += calls
+        # Time's passing is stored only if it made a call, which a resume must make too.
+        if calls or not isinstance(observation, Wait):
+            judged.observations.append(observation)

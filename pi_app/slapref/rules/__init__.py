@@ -1,1 +1,1 @@
-"""The rules: no clock, thread, file or device. `engine.py` is the way in."""
+"""The rules: no clock, thread, file or device. `games.py` lists the games."""

@@ -1,35 +1,18 @@
-"""How a match starts: who plays what, by which rules, holding how many cards."""
+"""Seats the players, deals, and rules on a whole match from its deal."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
+from slapref.core.calls import Call
 from slapref.core.clock import MS, parse_time
 from slapref.core.errors import BadInputError
-from slapref.rules.games import MAX_NAME, SLAM, Game
-from slapref.rules.patterns import ANY, Pattern, own_pattern
+from slapref.core.observations import Observation
+from slapref.rules.decks import MAX_NAME
+from slapref.rules.game import Deal, Game
 from slapref.rules.settings import Settings
+from slapref.rules.state import State, Table
 
 MOST_HEAD_START_MS = 800
-
-
-@dataclass(frozen=True)
-class Deal:
-    game: Game
-    players: tuple[str, ...]
-    settings: Settings
-    hands: tuple[int, ...]
-    leftovers: tuple[str | None, ...] = ()  # bottom first
-    leader: int = 0
-    head_starts: tuple[int, ...] = ()  # how much earlier each seat's slaps count in a race
-
-    @cached_property
-    def patterns(self) -> tuple[Pattern, ...]:
-        usual = (p for p in self.game.patterns if not p.option or getattr(self.settings, p.option))
-        return (*usual, *map(own_pattern, self.settings.slap_on))
-
-    def head_start(self, seat: int) -> int:
-        return self.head_starts[seat] if self.head_starts else 0
 
 
 def with_head_starts(deal: Deal, words: Sequence[str]) -> Deal:
@@ -70,29 +53,19 @@ def checked(names: Sequence[str]) -> tuple[str, ...]:
 
 
 def even_deal(
-    game: Game,
-    names: Sequence[str],
-    settings: Settings,
-    leftovers: tuple[str | None, ...] = (),
-    cards: int | None = None,
-) -> Deal:
-    """Leftovers that are not named lie unread beneath those that are."""
-    players = seated(game, names)
-    if game is SLAM:
-        return slam_deal(players, settings)
-    for kind in (kind for own in settings.slap_on for kind in own.split("/") if kind != ANY):
-        if game.spelling(kind) != kind and kind[-1] in "cdhs":
-            raise BadInputError(f"slap_on takes no suits. Write {kind[:-1]} for {kind}.")
-    each, spare = divmod(cards or game.deck_size(settings), len(players))
-    hidden = (None,) * (spare - len(leftovers))
-    return Deal(game, players, settings, (each,) * len(players), hidden + leftovers)
+    game: Game, names: Sequence[str], settings: Settings,
+    leftovers: tuple[str | None, ...] = (), cards: int | None = None,
+) -> Deal:  # fmt: skip
+    deal = Deal(game, seated(game, names), settings, (), leftovers)
+    return game.hands(deal, cards or game.deck.size(settings))
 
 
-def slam_deal(players: tuple[str, ...], settings: Settings) -> Deal:
-    """Spare cards are set aside."""
-    decks = settings.decks or (1 if len(players) == 2 else 2)
-    if decks == 1 and len(players) == 4:
-        raise BadInputError("one deck leaves four players no stock. Set decks=2.")
-    if settings.pile_pads and len(players) > 2:
-        raise BadInputError("a pad for each pile is for two players. Leave out pile_pads=on.")
-    return Deal(SLAM, players, settings, (52 * decks // len(players),) * len(players))
+def replay(deal: Deal, observations: Iterable[Observation]) -> tuple[State[Table], list[Call]]:
+    """Rule on a whole match."""
+    engine, calls = deal.game.engine, []
+    state = engine.begin(deal)
+    for observation in observations:
+        state, made = engine.step(state, observation)
+        calls += made
+    state, made = engine.finish(state)
+    return state, calls + made

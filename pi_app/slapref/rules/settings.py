@@ -1,7 +1,7 @@
 """House rules, and their `name=value` spelling."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields, replace
 from typing import Any
 
@@ -50,7 +50,7 @@ TIMES = {
     "limit_s": ("limit", SECOND, 86_400),
 }
 SWITCH = {"on": True, "off": False, "yes": True, "no": False, "true": True, "false": False}
-CHOICES: dict[str, dict[str, Any]] = {
+CHOICES: dict[str, Mapping[str, object]] = {
     "munchers": SWITCH,
     "slap_in": SWITCH,
     **dict.fromkeys(("shout", "top_bottom", "marriage", "tens", "runs", "jokers"), SWITCH),
@@ -62,6 +62,36 @@ CHOICES: dict[str, dict[str, Any]] = {
     "borrow": {word: word for word in ("marker", "live")},
     "decks": {"usual": 0, "1": 1, "2": 2},
 }
+# How the page offers them: a label for the one value that is not the usual, or else choices.
+SWITCH_LABELS = {
+    "munchers=off": "Leave out the Munchers",
+    "muncher_match=any": "Any two Munchers match",
+    "shout=on": "Listen for the shout (needs a microphone)",
+    "top_bottom=on": "Slap a card that matches the bottom one",
+    "marriage=on": "Slap a king and a queen together",
+    "tens=on": "Slap two cards that make ten",
+    "runs=on": "Slap four ranks in a row",
+    "jokers=on": "Add two jokers, and slap them",
+    "slap_in=on": "A player who is out may slap back in",
+    "slip_turn=keep": "A Slip Slap does not change the turn",
+    "short_payer=pass": "The next player pays what is still owed",
+    "wrap=off": "An ace and a king do not play on each other",
+    "choose=on": "Whoever is out picks a pile, with no race",
+    "pick_up=on": "Your last five cards may be held in the hand",
+    "borrow=live": "A borrowed card is turned up and played on",
+    "decks=1": "Three play with one deck",
+    "pile_pads=on": "Two pads each, one for each pile",
+}
+MINUTES = {str(60 * minutes): f"{minutes} minutes" for minutes in (3, 5, 10, 15)}
+CHOICE_LABELS = {
+    "limit_s": ("Length", {"": "Until someone wins"} | MINUTES),
+    "tie": ("After a tie", {"": "Play on", "ask": "Ask us", "slap-off": "Race to a beep"}),
+    "late_ms": (
+        "A late slap is forgiven for",
+        {"": "A quarter of a second", "750": "Three quarters of a second"},
+    ),
+}
+YOUNG_CHILDREN = ("munchers=off", "slap_in=on", "late_ms=750", "lead_ms=200")
 
 
 def with_house_rules(settings: Settings, rules: Iterable[str]) -> Settings:
@@ -101,7 +131,7 @@ def with_own(patterns: tuple[str, ...], text: str) -> tuple[str, ...]:
 
 
 def house_rules(settings: Settings) -> list[str]:
-    """Every setting, defaults too, so that a stored match outlives a change of default."""
+    """Spell out every setting, so that a stored match outlives a change of default."""
     values = {field.name: getattr(settings, field.name) for field in fields(settings)}
     times = [
         f"{name}={format_time(values[field], unit)}" for name, (field, unit, _) in TIMES.items()

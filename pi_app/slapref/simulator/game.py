@@ -8,21 +8,18 @@ from functools import partial
 import numpy as np
 
 from slapref.core.calls import Call, Kind
-from slapref.core.clock import MS, SECOND
-from slapref.core.observations import Clear, Flip, Leftover, Observation, Slap, Wait
+from slapref.core.clock import MS, SECOND, MatchTime
+from slapref.core.observations import Clear, Flip, Leftover, Observation, Seat, Slap, Wait
 from slapref.core.pictures import Picture
 from slapref.devices.camera.frames import Frame
 from slapref.devices.pads.edges import Edge
-from slapref.rules.deal import Deal
-from slapref.rules.games import SLAMWICH, Game
+from slapref.rules.game import Deal, Game
 from slapref.rules.settings import Settings
 from slapref.rules.turns import engine
-from slapref.rules.turns.outcomes import debt_is_due
 from slapref.simulator import deck, moves, standard_deck
 from slapref.simulator.moves import Arm, Move
 from slapref.simulator.stage import Sprite, Stage, wood
-from slapref.vision.decks.deck_file import Deck, lesson_from, reader_of
-from slapref.vision.read.reading import Reader
+from slapref.vision.decks.deck_file import TaughtDeck, lesson_from
 
 SIZE = (640, 480)
 CARD_PX = 190
@@ -49,10 +46,10 @@ def arm_of(seat: int, seats: int) -> Arm:
 
 
 def pack(game: Game, settings: Settings) -> list[str]:
-    if game is SLAMWICH:
+    if game.deck.taught:
         kinds = [kind for kind in deck.COUNTS if settings.munchers or "muncher" not in kind]
         return [kind for kind in kinds for _ in range(deck.COUNTS[kind])]
-    jokers = game.deck_size(settings) - len(standard_deck.CARDS)
+    jokers = game.deck.size(settings) - len(standard_deck.CARDS)
     return [*standard_deck.CARDS, *[standard_deck.JOKER] * jokers]
 
 
@@ -62,10 +59,10 @@ def face_of(card: str) -> Picture:
 
 
 class SimulatedGame:
-    """`moves` and `edges` are what the table gives. `calls` is for checking the referee by."""
+    """A whole game, as `moves` and `edges`, with the `calls` that the referee should make."""
 
     def __init__(self, deal: Deal, seed: int | list[int], most_moves: float = math.inf) -> None:
-        """After `most_moves` they give up, and the game is not over."""
+        """Play a game, or give up after `most_moves`."""
         self.moves: list[Move] = []
         self.edges: list[Edge] = []
         self.calls: list[Call] = []
@@ -87,8 +84,8 @@ class SimulatedGame:
         self.state, last = engine.finish(self.state)
         self.calls += last
 
-    def _ns(self, later: float = 0) -> int:
-        return round((self._t + later) * SECOND)
+    def _ns(self, later: float = 0) -> MatchTime:
+        return MatchTime(round((self._t + later) * SECOND))
 
     def _tell(self, observation: Observation) -> None:
         self.state, calls = engine.step(self.state, observation)
@@ -125,17 +122,17 @@ class SimulatedGame:
     def _waiting(self) -> bool:
         table = self.state.table
         last_race = table.race is not None and table.holders < 2
-        return not table.over and (debt_is_due(table) or last_race)
+        return not table.over and (table.debt_is_due or last_race)
 
-    def _reactions(self) -> Iterator[tuple[float, int]]:
+    def _reactions(self) -> Iterator[tuple[float, Seat]]:
         rng, table = self._rng, self.state.table
-        playing = [seat for seat in range(len(self._hands)) if seat not in table.out]
+        playing = [seat for seat in table.seats if seat not in table.out]
         if table.race:
-            for seat in range(len(self._hands)) if table.deal.settings.slap_in else playing:
+            for seat in table.seats if table.deal.settings.slap_in else playing:
                 if (time := reaction(rng, seat)) is not None:
                     yield time, seat
         elif playing and table.deal.patterns and not table.won and rng.random() < SLIPS:
-            yield rng.uniform(0.4, 0.6), int(rng.choice(playing))
+            yield rng.uniform(0.4, 0.6), Seat(int(rng.choice(playing)))
 
     def _obey(self, call: Call) -> None:
         if call.player is None:
@@ -154,8 +151,8 @@ class SimulatedGame:
 
 
 def game_to_show(deal: Deal, seed: int) -> SimulatedGame:
-    """Beggar can go on for ever, and snap can end with no slap. So shuffle for a better game."""
-    if deal.game is SLAMWICH:
+    """Shuffle until a game is worth showing: Beggar can go on for ever, and Snap lack a slap."""
+    if deal.game.deck.taught:
         return SimulatedGame(deal, seed)
     shuffles = 0
     while True:
@@ -181,12 +178,10 @@ class SimulatedCamera:
         pass
 
 
-def sandwich_deck() -> Deck:
-    """Taught as an owner would teach it: from one photograph of each kind, on another table."""
+def sandwich_deck() -> TaughtDeck:
+    """Teach the drawn deck as an owner would: from one photograph of each kind."""
     stage = Stage(np.full((400, 400, 3), (70, 80, 50), np.uint8), 260, 0)
     photographs = {kind: stage.photograph(0, [Sprite(deck.face(kind), 0j)]) for kind in deck.COUNTS}
-    return Deck([lesson_from(kind, picture) for kind, picture in photographs.items()], deck.COUNTS)
-
-
-def sandwich_reader() -> Reader:
-    return reader_of(sandwich_deck().lessons)
+    return TaughtDeck(
+        [lesson_from(kind, picture) for kind, picture in photographs.items()], deck.COUNTS
+    )

@@ -6,15 +6,18 @@ import queue
 from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import Any
 
 import numpy as np
 
 from slapref.core.clock import SECOND
+from slapref.core.observations import Pad
 from slapref.devices.camera.frames import Frame
-from slapref.devices.pads.edges import Edge, News, Settling
-from slapref.rules.deal import Deal
-from slapref.rules.games import SLAMWICH, game_called
+from slapref.devices.pads.edges import Edge, PadNews, Settling
+from slapref.notation.words import CallView
+from slapref.protocol.preferences import Preferences
+from slapref.protocol.views import MatchView, PracticeView, SetUpView, View
+from slapref.rules.game import Deal
+from slapref.rules.games import USUAL, game_called
 from slapref.rules.settings import Settings, with_house_rules
 from slapref.simulator import deck, moves
 from slapref.simulator.game import (
@@ -36,8 +39,6 @@ AHEAD = 0.15  # seconds, for a move to reach the camera's process
 THINKING = 9  # seconds before they answer a question by pad
 SMEARED_FLIP = 7  # once in each game of Slamwich, so that the referee has something to ask
 
-View = dict[str, Any]
-
 
 def lay(stage: Stage, arm: Arm, kind: str, at: complex, angle: float, under: bool) -> Steps:
     return (moves.slide_under if under else moves.flip)(
@@ -45,12 +46,11 @@ def lay(stage: Stage, arm: Arm, kind: str, at: complex, angle: float, under: boo
     )
 
 
-def agreed(view: View) -> Deal:
-    """The game and house rules that the page shows. Only a Slamwich deck is ever taught."""
-    chosen = view["preferences"]
-    if view["stage"] == "teach":
-        return Deal(SLAMWICH, (), Settings(), ())
-    return Deal(game_called(chosen["game"]), (), with_house_rules(Settings(), chosen["rules"]), ())
+def agreed(stage: str, chosen: Preferences) -> Deal:
+    """The game and house rules that the page shows. Only the usual game's deck is ever taught."""
+    if stage == "teach":
+        return Deal(USUAL, (), Settings(), ())
+    return Deal(game_called(chosen.game), (), with_house_rules(Settings(), chosen.rules), ())
 
 
 def one_pile_table(seed: int) -> Stage:
@@ -77,11 +77,11 @@ class LiveCamera:
 
 
 class Players:
-    """To the referee they are pads. `camera` opens the view of their table."""
+    """People who are pads to the referee, and whose table `camera` shows."""
 
     def __init__(self, seed: int, people: int = PEOPLE) -> None:
         self.piezos, self._people = [True] * people, people
-        self.view: View = {}
+        self._view: View | None = None
         self._planned: multiprocessing.Queue[Move] = multiprocessing.get_context("spawn").Queue()
         self.camera = partial(LiveCamera, partial(one_pile_table, seed), self._planned)
         self._rng = np.random.default_rng(seed)
@@ -89,21 +89,24 @@ class Players:
         self._settling = Settling()
         self._t = 1.0  # when they are next free
         self._doing: tuple[object, ...] = ()
-        self._agreed = Deal(SLAMWICH, (), Settings(), ())
+        self._agreed = Deal(USUAL, (), Settings(), ())
         self._stock: list[str] = []
         self._pile: list[str] = []
         self._obeyed = self._flips = 0
         self._asked_at = math.inf
 
+    def watch(self, view: View) -> None:
+        self._view = view
+
     def start(self, origin: int) -> None:
         pass
 
-    def read(self, now: int) -> News:
-        if self.view and now / SECOND >= self._t:
+    def read(self, now: int) -> PadNews:
+        if self._view and self._view.paired and now / SECOND >= self._t:
             self._t = now / SECOND + AHEAD
-            self._act(self.view["stage"], self.view["match"])
+            self._act(self._view, self._view.paired.set_up)
         edges, self._edges = self._edges, []
-        return News(self._settling.release(edges, now), now)
+        return PadNews(self._settling.release(edges, now), now)
 
     def fileno(self) -> None:
         return None
@@ -111,87 +114,86 @@ class Players:
     def close(self) -> None:
         self._planned.cancel_join_thread()
 
-    def _act(self, stage: str, match: View | None) -> None:
-        self._agreed = agreed(self.view)
-        if self._doing != (doing := (stage, self._agreed.game, match and match["number"])):
+    def _act(self, view: View, set_up: SetUpView) -> None:
+        stage, match = view.stage, view.match
+        self._agreed = agreed(stage, set_up.preferences)
+        if self._doing != (doing := (stage, self._agreed.game, match and match.number)):
             self._doing, self._obeyed, self._flips = doing, 0, 0
             self._pick_up(0)
             self._shuffle()
-            self._t += 1.2 * (stage == "teach")
+            self._t += 1.2 if stage == "teach" else 0
         elif match:
             self._play(match)
-        elif stage == "home" and (check := (self.view.get("event") or {}).get("check")):
-            for _, pad in check["pads"][check["passed"] :][:1]:
+        elif stage == "home" and view.event and (check := view.event.check):
+            for _, pad in check.pads[check.passed :][:1]:
                 self._slap(pad, 0.5)
             self._t += 1.2
         elif stage in ("camera", "rules") and not self._pile:
             self._flip(0, self._either("egg", "7H"))
         elif stage == "seats":
-            taken = [player["pad"] for player in self.view["preferences"]["players"]]
-            for pad in [pad for pad in range(self._people) if pad not in taken][:1]:
-                self._slap(pad, 0.5)
+            taken = [player.pad for player in set_up.preferences.players]
+            for free in [n for n in range(self._people) if n not in taken][:1]:
+                self._slap(free, 0.5)
                 self._t += 1
         elif stage == "teach" and self._stock:
             self._flip(0, self._stock.pop())
-        elif stage == "practice":
-            self._practise(self.view["practice"])
+        elif set_up.practice:
+            self._practise(set_up.practice)
 
     def _either(self, sandwich: str, standard: str) -> str:
-        return sandwich if self._agreed.game is SLAMWICH else standard
+        return sandwich if self._agreed.game.deck.taught else standard
 
-    def _practise(self, practice: View) -> None:
-        if practice["waiting"] and practice["card"]:
-            self._slap(practice["waiting"][0], 0.3)
+    def _practise(self, practice: PracticeView) -> None:
+        if practice.waiting and practice.card:
+            self._slap(practice.waiting[0], 0.3)
             self._t += 0.8
-        elif practice["waiting"]:
+        elif practice.waiting:
             self._flip(0, self._either("thief-fox", "JS"))
             self._t += 1
 
-    def _play(self, match: View) -> None:
-        pads = [player["pad"] for player in match["players"]]
-        calls = [call for call in match["calls"] if call["id"] > self._obeyed]
-        self._asked_at = min(self._asked_at, self._t) if match["question"] else math.inf
-        if match["phase"] == "deal":
+    def _play(self, match: MatchView) -> None:
+        pads = [player.pad for player in match.players]
+        calls = [number for number in match.calls if number > self._obeyed]
+        self._asked_at = min(self._asked_at, self._t) if match.question else math.inf
+        if match.phase == "deal":
             self._deal(match, pads[0])
-        elif match["paused"]:
+        elif match.paused:
             return
         elif calls:
-            self._obeyed = calls[0]["id"]
-            self._obey(calls[0], pads)
-        elif self._t - self._asked_at > THINKING:
+            self._obeyed = calls[0]
+            self._obey(match.calls[calls[0]], pads)
+        elif match.question and self._t - self._asked_at > THINKING:
             for after in (0, 0.4):
-                self._slap(pads[(match["question"]["seats"] or [0])[0]], after)
+                self._slap(pads[min(match.question.seats, default=0)], after)
             self._t += 1.5
-        elif match["phase"] == "play" and not match["question"] and match["owed"] != 0:
+        elif match.phase == "play" and not match.question and match.screen.owed != 0:
             self._take_turn(match, pads)
 
-    def _deal(self, match: View, leader: int) -> None:
-        if len(self._pile) < match["pile"]:
+    def _deal(self, match: MatchView, leader: int) -> None:
+        if len(self._pile) < match.pile:
             self._flip(leader, self._draw())
             self._t += 1.5
         else:
             self._slap(leader, 2)
             self._t += 3
 
-    def _obey(self, call: View, pads: list[int]) -> None:
-        if call["call"] == "pile":
+    def _obey(self, call: CallView, pads: list[Pad]) -> None:
+        if call.call == "pile":
             self._t += 0.5
-            self._pick_up(pads[call["seat"]])
-        elif call["call"] == "slip-slap" and call["cards"]:
+            self._pick_up(pads[call.seats[0]])
+        elif call.call == "slip-slap" and call.cards:
             self._t += 0.5
-            self._flip(pads[call["seat"]], self._either("jam", "2C"), under=True)
+            self._flip(pads[call.seats[0]], self._either("jam", "2C"), under=True)
 
-    def _take_turn(self, match: View, pads: list[int]) -> None:
+    def _take_turn(self, match: MatchView, pads: list[Pad]) -> None:
         game, settings, patterns = self._agreed.game, self._agreed.settings, self._agreed.patterns
-        self._flips += bool(self._pile) and not match["owed"]
-        smeared = game is SLAMWICH and self._flips == SMEARED_FLIP
+        self._flips += bool(self._pile) and not match.screen.owed
+        smeared = game.deck.taught and self._flips == SMEARED_FLIP
         self._flips += smeared
         landed = self._t + FLIGHT
-        self._flip(pads[match["turn"]], deck.SMEARED if smeared else self._draw())
-        top = [game.role(kind, settings) for kind in reversed(self._pile)]
-        playing = [
-            pad for pad, player in zip(pads, match["players"], strict=True) if player["cards"]
-        ]
+        self._flip(pads[match.turn or 0], deck.SMEARED if smeared else self._draw())
+        top = [game.deck.role(kind, settings) for kind in reversed(self._pile)]
+        playing = [pad for pad, player in zip(pads, match.players, strict=True) if player.cards]
         if smeared or any(pattern.shows(top) for pattern in patterns):
             for pad in pads if settings.slap_in else playing:
                 if (time := reaction(self._rng, pad)) is not None:
@@ -203,7 +205,7 @@ class Players:
         self._t += self._rng.uniform(0.2, 0.45)
 
     def _draw(self) -> str:
-        """They keep no hands, since the page may correct anyone's count."""
+        """Draw from one stock. They keep no hands, since the page may correct anyone's count."""
         if not self._stock:
             self._shuffle()
         return self._stock.pop()

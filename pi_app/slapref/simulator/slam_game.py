@@ -10,10 +10,11 @@ import numpy as np
 from slapref.core import observations as seen
 from slapref.core.calls import Call, Kind
 from slapref.core.clock import SECOND
+from slapref.core.observations import BACK
 from slapref.core.pictures import Picture
 from slapref.devices.camera.frames import Frame
 from slapref.devices.pads.edges import Edge
-from slapref.rules.deal import Deal
+from slapref.rules.game import Deal
 from slapref.rules.slam import cards as slam_cards
 from slapref.rules.slam import engine
 from slapref.simulator import moves, standard_deck
@@ -23,7 +24,6 @@ from slapref.simulator.moves import Move, Steps
 from slapref.simulator.slam_layout import Holding, Place
 from slapref.simulator.slam_stage import Hand, Heap, Lying, SlamStage
 from slapref.vision.mat import Mat
-from slapref.vision.read.reading import BACK
 
 # Each seat's least time from one card to the next, in seconds: three a second in all, or more.
 PACES = {2: (0.34, 0.27), 3: (0.55, 0.42, 0.62), 4: (0.62, 0.46, 0.7, 0.66)}
@@ -44,7 +44,7 @@ def card_px(mat: Mat) -> int:
 
 
 class SlamGame:
-    """`moves` and `edges` are what the table gives. `truth` and `calls` are for checking by."""
+    """A whole game, as `moves` and `edges`, with the `truth` and the `calls` to check by."""
 
     def __init__(self, deal: Deal, mat: Mat, seed: int, rounds: int = 1000) -> None:
         self.moves: list[Move] = []

@@ -7,12 +7,13 @@ from functools import partial
 
 from slapref.core.calls import Kind, Topic
 from slapref.core.clock import SECOND
+from slapref.core.observations import Pad
 from slapref.devices.pads.edges import Edge
+from slapref.protocol.views import MatchView
 from slapref.rules.deal import even_deal
-from slapref.rules.games import SLAM
 from slapref.simulator import slam_stage, standard_deck
 from slapref.simulator.moves import Move
-from slapref.simulator.players import AHEAD, LiveCamera, Players, View
+from slapref.simulator.players import AHEAD, LiveCamera, Players
 from slapref.simulator.slam_game import SPOTS, SlamGame, card_px
 from slapref.simulator.slam_stage import Lying, SlamStage
 from slapref.vision.mat import Mat
@@ -48,26 +49,28 @@ class SlamPlayers(Players):
     def _set_out(self, heaps: list[slam_stage.Heap]) -> None:
         self._planned.put((self._t, partial(slam_stage.set_out, heaps=heaps)))
 
-    def _play(self, match: View) -> None:
-        pads = [player["pad"] for player in match["players"]]
+    def _play(self, match: MatchView) -> None:
+        pads = [player.pad for player in match.players]
         if not self._game:
             self._deal_out(match)
-        elif match["question"] and match["question"]["reason"] == Topic.WHO_OUT:
+        elif match.question and match.question.reason == Topic.WHO_OUT:
             self._own_up(self._game, pads)
-        if not match["paused"] and match["phase"] != "over":
+        if not match.paused and match.phase != "over":
             self._go_on(pads)
         self._last = max(self._last, self._t)
         self._t -= AHEAD / 2
 
-    def _deal_out(self, match: View) -> None:
-        deal = even_deal(SLAM, [each["name"] for each in match["players"]], self._agreed.settings)
-        self._game = game = SlamGame(deal, self._mat, self._seed + match["number"] - 1)
+    def _deal_out(self, match: MatchView) -> None:
+        deal = even_deal(
+            self._agreed.game, [each.name for each in match.players], self._agreed.settings
+        )
+        self._game = game = SlamGame(deal, self._mat, self._seed + match.number - 1)
         self._moves = deque(sorted(game.moves, key=lambda move: move[0]))
         self._slaps = deque(sorted(game.edges))
         self._rounds = deque(c.t / SECOND + 1.6 for c in game.calls if c.kind == Kind.ROUND)
         self._played, self._last = 0, self._t + LAYING_OUT
 
-    def _own_up(self, game: SlamGame, pads: list[int]) -> None:
+    def _own_up(self, game: SlamGame, pads: list[Pad]) -> None:
         outs = (call for call in game.calls if call.kind == Kind.OUT)
         out = next((c.player for c in outs if 1 < self._played - c.t / SECOND < 2), None)
         if out is not None and self._last <= self._t:
@@ -75,8 +78,8 @@ class SlamPlayers(Players):
                 self._slap(pads[out], after)
             self._played, self._last = self._played + 0.2, self._t + 4
 
-    def _go_on(self, pads: list[int]) -> None:
-        """Whatever has come due is done as far apart as it was planned."""
+    def _go_on(self, pads: list[Pad]) -> None:
+        """Do whatever has come due, as far apart as it was planned."""
         if self._t <= self._last:
             return
         late, self._played = self._last - self._played, self._played + self._t - self._last

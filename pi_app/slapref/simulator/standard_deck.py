@@ -5,11 +5,11 @@ from functools import cache
 import cv2
 import numpy as np
 
+from slapref.core.observations import BACK
 from slapref.core.pictures import Picture
 from slapref.rules.patterns import RANKS
 from slapref.simulator.deck import bgr
 from slapref.vision.detect.views import SUITS, Points
-from slapref.vision.read.reading import BACK
 
 WIDTH, HEIGHT, PX = 63, 88, 4  # a poker card, and the pixels to a millimetre
 MIDDLE = WIDTH / 2

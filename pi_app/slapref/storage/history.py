@@ -3,138 +3,181 @@
 import json
 import zipfile
 from collections.abc import Iterator
-from contextlib import suppress
+from dataclasses import dataclass
 from statistics import median
-from typing import Any
 
-from slapref.core.calls import FILMED
-from slapref.core.clock import MS, SECOND
+from slapref.core.calls import FILMED, Kind
+from slapref.core.clock import MS, SECOND, MatchTime
 from slapref.core.errors import BadInputError
-from slapref.core.observations import Flip, Play, Slap, Wait
+from slapref.core.log import logged
+from slapref.core.observations import Flip, Pad, Play, Seat, Slap, Wait
+from slapref.notation import words
 from slapref.notation.script import Script, parse_script
-from slapref.rules import rulebook
+from slapref.notation.words import CallFields, CallView
+from slapref.rules.game import Deal
 from slapref.storage import journal
 from slapref.storage.journal import Record
 
 LISTED = 200
 IN_THE_AIR = 400 * MS
 
-Fields = dict[str, Any]
+
+@dataclass(frozen=True)
+class Heading:
+    number: int
+    started: str
+    deck: str
+    names: tuple[str, ...]
+    pads: list[Pad]
+    winner: str | None
 
 
-def calls_of(record: Record) -> list[Fields]:
-    """As they were made, each with the hands that it left."""
-    calls: list[Fields] = []
-    for kind, body in record.entries:
-        fields = json.loads(body) if kind in ("call", "state") else {}
-        if kind == "state":
-            for call in calls[-8:]:
-                if not isinstance(call.get("hands"), list):
-                    call["hands"] = list(fields["hands"].values())
-        elif fields.get("call") == "margin":
-            for call in (call for call in calls[-8:] if call["t"] == fields.get("t")):
-                call |= {"margin_ms": fields.get("margin_ms")} if "after_ms" in call else {}
-        elif kind == "call":
-            calls.append(fields | {"filmed": fields["call"] in FILMED})
+@dataclass(frozen=True)
+class Unreadable:
+    number: int
+    trouble: str
+
+
+@dataclass(frozen=True)
+class PlayerSummary:
+    races: int
+    faults: int
+    best_ms: float | None
+    usual_ms: float | None
+
+
+@dataclass(frozen=True)
+class Summary:
+    match: Heading
+    players: list[PlayerSummary]
+    faults: str  # what the game calls them
+    hands: list[tuple[float, list[int]]]  # at each time
+    calls: list[CallView]
+
+
+@dataclass(frozen=True)
+class SlapNear:
+    seat: Seat
+    t: MatchTime
+    ms: float  # from the call
+    head_start_ms: float
+
+
+@dataclass(frozen=True)
+class PhotoFinish:
+    match: Heading
+    call: CallView
+    slaps: list[SlapNear]
+    early: list[Seat]  # who slapped before their own card had landed
+    tie_ms: float
+    frames: list[int]  # by match time, in milliseconds
+
+
+def calls_of(record: Record) -> list[CallFields]:
+    """The calls as they were made, each slapped pile with its margin."""
+    calls: list[CallFields] = []
+    for call in map(json.loads, record.bodies("call")):
+        if call["call"] != Kind.MARGIN:
+            calls.append(call)
+        elif "margin_ms" in call:
+            for pile in (each for each in calls[-8:] if each["t"] == call["t"]):
+                if "after_ms" in pile:
+                    pile["margin_ms"] = call["margin_ms"]
     return calls
 
 
-def heading(record: Record, script: Script, calls: list[Fields]) -> Fields:
-    names = script.deal.players
-    winners = [call["player"] for call in calls if call["call"] == "winner"]
-    return {
-        "number": int(record.path.stem),
-        "started": record.started,
-        "game": script.deal.game.name,
-        "deck": record.table.get("deck", "standard"),
-        "names": names,
-        "pads": record.table.get("pads", list(range(len(names)))),
-        "winner": winners[-1] if winners else None,
-    }
+def hands_over_time(record: Record, deal: Deal) -> list[tuple[float, list[int]]]:
+    points, t = [(0.0, [*deal.hands])], 0.0
+    for kind, body in record.entries:
+        if kind == "call":
+            t = max(t, json.loads(body).get("t", t))
+        elif kind == "state":
+            points.append((t, [*json.loads(body)["hands"].values()]))
+    return points
 
 
-def listing() -> Iterator[Fields]:
+def heading(record: Record, deal: Deal, calls: list[CallFields]) -> Heading:
+    winners = [call["player"] for call in calls if call["call"] == Kind.WINNER]
+    return Heading(
+        record.number, record.started, record.table.get("deck", "standard"), deal.players,
+        record.table.get("pads", [*map(Pad, deal.seats)]), winners[-1] if winners else None,
+    )  # fmt: skip
+
+
+def listing() -> Iterator[Heading | Unreadable]:
     for number, path in reversed(list(journal.stored_matches().items())[-LISTED:]):
         try:
             record = journal.read_record(path)
-            yield heading(record, parse_script(record.header, path), calls_of(record))
+            yield heading(record, parse_script(record.header, path).deal, calls_of(record))
         except BadInputError as error:
-            yield {"number": number, "trouble": str(error)}
+            yield Unreadable(number, str(error))
 
 
-def slaps_near(script: Script, call: Fields) -> list[Fields]:
-    """Each player's first slap at the call's card, in milliseconds from the call."""
-    t, deal, firsts = round(call["t"] * SECOND), script.deal, dict[int, Slap]()
+def slaps_near(script: Script, call: CallFields) -> list[SlapNear]:
+    """Each player's first slap at the call's card."""
+    t, deal, firsts = round(call["t"] * SECOND), script.deal, dict[Seat, Slap]()
     lead_up = max(0, call.get("after_ms", 0) * MS) + deal.settings.lead
     for seen in script.observations:
         if isinstance(seen, Slap) and -lead_up <= seen.t - t <= SECOND:
             firsts.setdefault(seen.player, seen)
     return [
-        {
-            "seat": seat,
-            "ms": round((slap.t - t) / MS, 2),
-            "head_start_ms": deal.head_start(seat) / MS,
-            "t": slap.t / SECOND,
-        }
+        SlapNear(seat, slap.t, round((slap.t - t) / MS, 2), deal.head_start(seat) / MS)
         for seat, slap in firsts.items()
     ]
 
 
-def beat_own_card(script: Script, seat: int, t: int) -> bool:
-    """Whether they slapped then with a card of their own still on its way down."""
+def beat_own_card(script: Script, slap: SlapNear) -> bool:
+    """Whether a player slapped with a card of their own still on its way down."""
     landing = (seen for seen in script.observations if isinstance(seen, Flip | Play))
-    card = next((seen for seen in landing if 0 < seen.t - t <= IN_THE_AIR), None)
+    card = next((seen for seen in landing if 0 < seen.t - slap.t <= IN_THE_AIR), None)
     if not card or card.player is not None:
-        return bool(card and card.player == seat)
-    state = rulebook.begin(script.deal)
-    for seen in [*(seen for seen in script.observations if seen.t < t), Wait(t)]:
-        state, _ = rulebook.step(state, seen)
-    return state.table.turn == seat
+        return bool(card and card.player == slap.seat)
+    engine = script.deal.game.engine
+    state = engine.begin(script.deal)
+    for seen in [*(seen for seen in script.observations if seen.t < slap.t), Wait(slap.t)]:
+        state, _ = engine.step(state, seen)
+    return bool(state.table.on_turn == slap.seat)
 
 
-def summary(record: Record) -> Fields:
+def summary(record: Record) -> Summary:
     script, calls = parse_script(record.lines, record.path), calls_of(record)
-    races = [call for call in calls if call["call"] == "pile" and "after_ms" in call]
-    times: dict[int, list[float]] = {seat: [] for seat in range(len(script.deal.players))}
+    deal = script.deal
+    races = [call for call in calls if call["call"] == Kind.PILE and "after_ms" in call]
+    faults = [call["player"] for call in calls if call["call"] in (Kind.SLIP_SLAP, Kind.ILLEGAL)]
+    times: list[list[float]] = [[] for _ in deal.players]
     for race in races:
         for slap in slaps_near(script, race):
-            times[slap["seat"]].append(race["after_ms"] + slap["ms"])
+            times[slap.seat].append(race["after_ms"] + slap.ms)
     players = [
-        {
-            "races": sum(race["player"] == name for race in races),
-            "slips": sum(
-                c["call"] in ("slip-slap", "illegal") and c["player"] == name for c in calls
-            ),
-            "best_ms": min(times[seat], default=None),
-            "usual_ms": median(times[seat]) if times[seat] else None,
-        }
-        for seat, name in enumerate(script.deal.players)
-    ]
-    return heading(record, script, calls) | {
-        "players": players,
-        "dealt": script.deal.hands,
-        "calls": calls,
-    }
+        PlayerSummary(
+            sum(race["player"] == name for race in races), faults.count(name),
+            min(own, default=None), median(own) if own else None,
+        )
+        for name, own in zip(deal.players, times, strict=True)
+    ]  # fmt: skip
+    return Summary(
+        heading(record, deal, calls), players, words.phrase_for(deal.game, "faults").sentence,
+        hands_over_time(record, deal), [words.call_view(call, deal) for call in calls],
+    )  # fmt: skip
 
 
-def photo_finish(record: Record, t: float) -> Fields:
+def photo_finish(record: Record, t: float) -> PhotoFinish:
     script, calls = parse_script(record.lines, record.path), calls_of(record)
-    found = [call for call in calls if call["filmed"] and abs(call["t"] - t) < 1e-6]
+    found = [call for call in calls if call["call"] in FILMED and abs(call["t"] - t) < 1e-6]
     if not found:
         raise BadInputError("there is no such call. Choose one from the match's list.")
     found.sort(key=lambda call: "after_ms" in call)  # a slam, before the piles that it shared out
+    deal, slaps, clip = (
+        script.deal,
+        slaps_near(script, found[-1]),
+        journal.clip_path(record.path, t),
+    )
     frames = []
-    with (
-        suppress(OSError, zipfile.BadZipFile),
-        zipfile.ZipFile(journal.clip_path(record.path, t)) as clip,
-    ):
-        frames = [int(name.removesuffix(".jpg")) for name in clip.namelist()]
-    return heading(record, script, calls) | {
-        "call": found[-1],
-        "slaps": [
-            slap | {"early": beat_own_card(script, slap["seat"], round(slap["t"] * SECOND))}
-            for slap in slaps_near(script, found[-1])
-        ],
-        "tie_ms": script.deal.settings.tie_window / MS,
-        "frames": frames,
-    }
+    if clip.exists():
+        with logged(OSError, zipfile.BadZipFile), zipfile.ZipFile(clip) as archive:
+            frames = [int(name.removesuffix(".jpg")) for name in archive.namelist()]
+    return PhotoFinish(
+        heading(record, deal, calls), words.call_view(found[-1], deal), slaps,
+        [slap.seat for slap in slaps if beat_own_card(script, slap)],
+        deal.settings.tie_window / MS, frames,
+    )  # fmt: skip

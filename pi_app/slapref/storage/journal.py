@@ -18,22 +18,24 @@ from typing import Any
 from slapref import __version__
 from slapref.core import disk_space
 from slapref.core.calls import Call, Kind
+from slapref.core.clock import SECOND
 from slapref.core.errors import BadInputError, unknown
-from slapref.core.files import home, replacing, unwritable
-from slapref.core.observations import Observation
+from slapref.core.files import flush_to_disk, home, replacing, unwritable
+from slapref.core.log import log, logged
+from slapref.core.observations import Observation, Pad
 from slapref.devices.pads.edges import Edge
 from slapref.notation import script, words
 from slapref.notation.verbs import line_for
-from slapref.rules.deal import Deal
-from slapref.rules.rulebook import State
+from slapref.rules.game import Deal
+from slapref.rules.state import Table
 from slapref.storage.versions import versions
 
 FORMAT = 1
 SYNC_EVERY_S = 0.4
 MOST_EDGES = 200_000
 PRAGMAS = """
+PRAGMA synchronous = OFF;
 PRAGMA journal_mode = WAL;
-PRAGMA synchronous = NORMAL;
 PRAGMA wal_autocheckpoint = 0;
 """
 SCHEMA = f"""
@@ -44,7 +46,7 @@ CREATE TABLE entry (id INTEGER PRIMARY KEY, kind TEXT NOT NULL, body TEXT NOT NU
 
 
 def stored_matches() -> dict[int, Path]:
-    """Matches are numbered, since a Pi's wall clock cannot be trusted to put them in order."""
+    """The stored matches by number, since a Pi's clock cannot be trusted to put them in order."""
     paths = (home() / "matches").glob("*.sqlite")
     return dict(sorted((int(path.stem), path) for path in paths if path.stem.isdecimal()))
 
@@ -58,47 +60,73 @@ def claim_number() -> Path:
             return path
 
 
-class Journal:
-    """`record` hands its entries to the kernel, so a crash loses none. A thread syncs the disk."""
+@dataclass(frozen=True)
+class Seating:
+    """A match's `table` entry."""
 
-    def __init__(self, deal: Deal, warn: Callable[[str], None], path: Path | None = None) -> None:
-        """With a `path`, it goes on with that match."""
+    deck: str
+    pads: Sequence[Pad]  # each seat's first
+    spoken: Sequence[str]  # the names, as the voice says them
+    simulated: bool = False
+    headless: bool = False
+
+
+class Journal:
+    """Hands each entry to the kernel, so that a crash loses none. A thread syncs the disk."""
+
+    def __init__(
+        self,
+        deal: Deal,
+        seating: Seating,
+        warn: Callable[[str], None],
+        resumed: "Record | None" = None,
+    ) -> None:
         self._deal, self._warn = deal, warn
         self._unwritten: list[tuple[str, str]] = []
-        self._warned, self._edges = False, 0
+        self._warned, self._edges, self._retried_at = False, 0, 0
         disk_space.free_some_space()
+        if resumed and not resumed.whole:
+            mend(resumed)
         try:
-            self.path = path or claim_number()
+            self.path = resumed.path if resumed else claim_number()
+            # Closing any handle on the file would drop SQLite's locks, so this one outlives them.
+            self._file = self.path.open("rb+")
             self._database = sqlite3.connect(self.path)
-            self._database.executescript(PRAGMAS if path else PRAGMAS + SCHEMA)
-            started = datetime.now().astimezone().isoformat(timespec="seconds")
-            header = "\n".join(script.header_lines(deal))
-            with self._database:
-                rows = [] if path else [(started, __version__, header)]
-                self._database.executemany("INSERT INTO match VALUES (?, ?, ?)", rows)
+            self._database.executescript(PRAGMAS if resumed else PRAGMAS + SCHEMA)
+            if not resumed:
+                started = datetime.now().astimezone().isoformat(timespec="seconds")
+                row = (started, __version__, "\n".join(script.header_lines(deal)))
+                self._database.execute("INSERT INTO match VALUES (?, ?, ?)", row)
+                self._database.commit()
         except (OSError, sqlite3.Error) as error:
             raise unwritable(home() / "matches", error) from None
+        self.note("versions", json.dumps(versions()))  # again on resuming: they may have changed
+        if not resumed:
+            table = {name: v for name, v in vars(seating).items() if name != "headless" or v}
+            self.note("table", json.dumps(table))
         self._dirty, self._closing = True, threading.Event()
         self._syncer = threading.Thread(target=self._sync, daemon=True)
         self._syncer.start()
-        self.note("versions", json.dumps(versions()))  # again on resuming: they may have changed
 
     def note(self, kind: str, body: str = "") -> None:
         self._write([(kind, body)])
 
     def note_edges(self, edges: Sequence[Edge], started_at: int) -> None:
-        """In match time, by pad. A flood is cut short, so that it cannot fill the disk."""
+        """Store raw edges in match time. A flood is cut short, so that it cannot fill the disk."""
         kept, self._edges = edges[: max(0, MOST_EDGES - self._edges)], self._edges + len(edges)
         if kept:
             rows = [[edge.t - started_at, edge.pad, int(edge.pressed)] for edge in kept]
             self.note("edges", json.dumps(rows))
 
-    def record(self, observations: list[Observation], calls: list[Call], state: State) -> None:
-        entries = [("seen", line_for(seen, self._deal)) for seen in observations]
-        entries += [("call", json.dumps(words.stored_call(c, self._deal.players))) for c in calls]
+    def record(self, observations: list[Observation], calls: list[Call], table: Table) -> list[str]:
+        """Store what was judged, and return the observations' lines."""
+        lines = [line_for(seen, self._deal) for seen in observations]
+        entries = [("seen", line) for line in lines]
+        entries += [("call", json.dumps(words.stored_call(call, self._deal))) for call in calls]
         if any(call.kind != Kind.MARGIN for call in calls):
-            entries.append(("state", json.dumps(words.state_fields(state.table))))
+            entries.append(("state", json.dumps(words.state_fields(table))))
         self._write(entries)
+        return lines
 
     def _write(self, entries: list[tuple[str, str]]) -> None:
         entries = self._unwritten = self._unwritten + entries
@@ -106,15 +134,17 @@ class Journal:
             with self._database:
                 self._database.executemany("INSERT INTO entry (kind, body) VALUES (?, ?)", entries)
         except sqlite3.Error as error:  # the game matters more; the next call tries again
+            log.error("cannot write the journal: %s", error)
             if not self._warned:
                 self._warn(f"The match is not being saved ({error}). Free some disk space.")
             self._warned = True
         else:
             self._unwritten, self._dirty = [], True
 
-    def catch_up(self) -> None:
-        """With what a full disk held back."""
-        if self._unwritten:
+    def retry(self, now: int) -> None:
+        """Try again, once a second, to write what a full disk held back."""
+        if self._unwritten and now - self._retried_at > SECOND:
+            self._retried_at = now
             self._write([])
 
     def close(self) -> None:
@@ -123,18 +153,25 @@ class Journal:
         if self._unwritten:
             disk_space.free_some_space()
             self._write([])
+        # Closing moves the log into the file and deletes it, which is safe only with syncs.
+        self._database.execute("PRAGMA synchronous = NORMAL")
         self._database.close()
+        self._file.close()
 
     def _sync(self) -> None:
+        with logged(OSError):
+            os.fsync(self._file.fileno())
+            flush_to_disk(self.path.parent)
         disk_space.keep_reserve()
-        while not self._closing.wait(SYNC_EVERY_S):
+        while True:
             if self._unwritten:
                 disk_space.free_some_space()
             if self._dirty:
                 self._dirty = False
-                # SQLite keeps no lock on the log itself, so opening and closing it is safe.
-                with suppress(OSError), open(f"{self.path}-wal", "rb+") as log:
-                    os.fsync(log.fileno())
+                with logged(OSError):  # SQLite keeps no lock on the log, so opening it is safe
+                    flush_to_disk(Path(f"{self.path}-wal"))
+            if self._closing.wait(SYNC_EVERY_S):
+                return
 
 
 def find_match(name: str) -> Path:
@@ -157,6 +194,10 @@ class Record:
     release: str
     whole: bool = True
 
+    @property
+    def number(self) -> int:
+        return int(self.path.stem)
+
     def bodies(self, kind: str) -> list[str]:
         return [body for each, body in self.entries if each == kind]
 
@@ -164,17 +205,17 @@ class Record:
     def lines(self) -> list[str]:
         pads = [f"# pads {body}" for body in self.bodies("pads")]
         title = f"# match {self.path.stem}, {self.started}"
-        cut = ["# The stored match is damaged, and any more is lost."] * (not self.whole)
+        cut = [] if self.whole else ["# The stored match is damaged, and any more is lost."]
         return [title, *pads, *self.header, *self.bodies("seen"), *cut]
 
     @property
     def table(self) -> dict[str, Any]:
-        """The deck, and who had which pad."""
+        """The fields of its `Seating`, of which an old or damaged match may lack any."""
         return dict(json.loads(next(iter(self.bodies("table")), "{}")))
 
 
 def read_record(path: Path) -> Record:
-    """Of a damaged file, as much as can be read from its start."""
+    """Read a stored match or, if it is damaged, as much as can be read from its start."""
     try:
         try:
             return opened(path, "mode=rw")
@@ -196,7 +237,7 @@ def opened(path: Path, how: str) -> Record:
             "SELECT started, release, header FROM match"
         )
         entries: list[tuple[str, str]] = []
-        with suppress(sqlite3.DatabaseError):
+        with logged(sqlite3.DatabaseError):
             for number, kind, body in database.execute("SELECT * FROM entry ORDER BY id"):
                 if number != len(entries) + 1 or not is_text(kind) or not is_text(body):
                     break
@@ -211,7 +252,7 @@ def is_text(value: object) -> bool:
 
 
 def mend(record: Record) -> None:
-    """So that it can be played on. The damaged file is kept beside it."""
+    """Write a damaged match afresh so that it can be played on, and keep the old file."""
     path, match = record.path, (record.started, record.release, "\n".join(record.header))
     try:
         shutil.copyfile(path, path.with_suffix(".damaged"))
@@ -227,7 +268,7 @@ def mend(record: Record) -> None:
 
 
 def clip_path(match: Path, seconds: float) -> Path:
-    """Of the frames around the call that was made at that time."""
+    """The file of the frames around the call that was made at that time."""
     return match.with_suffix(".frames") / f"{round(round(seconds, 6) * 1000)}.zip"
 
 

@@ -6,14 +6,12 @@ import platform
 from functools import cache
 from pathlib import Path
 from types import ModuleType
-from typing import Any
 
-from slapref import __version__, rules, vision
-from slapref.core import observations
+from slapref import __version__, notation, referee, rules, vision
+from slapref.core import calls, observations
 from slapref.devices.pads import filter as slap_filter
-from slapref.notation import words
 
-DECIDE_CALLS = (observations, rules, words, slap_filter)
+DECIDE_CALLS = (observations, calls, rules, referee, notation, slap_filter)
 
 
 def sources(module: ModuleType) -> list[Path]:
@@ -23,13 +21,13 @@ def sources(module: ModuleType) -> list[Path]:
 
 @cache
 def rules_hash() -> str:
-    """Two copies of one release may differ, if they were installed from source."""
+    """Hash the source that decides calls, since two copies of one release may differ."""
     paths = (path for module in DECIDE_CALLS for path in sources(module))
     return hashlib.sha256("".join(path.read_text("utf-8") for path in paths).encode()).hexdigest()
 
 
 @cache
-def versions() -> dict[str, Any]:
+def versions() -> dict[str, object]:
     models = sorted(vision.MODELS.iterdir())
     return {
         "release": __version__,

@@ -3,7 +3,7 @@
 import unicodedata
 
 from slapref.core.errors import BadInputError
-from slapref.rules.games import MAX_NAME
+from slapref.rules.decks import MAX_NAME
 
 # Marks that only steer the layout of text, and could disguise one name as another.
 UNSEEN = dict.fromkeys(map(ord, "\u00ad\u200b\u200e\u200f\u202a\u202b\u202c\u202d\u202e\ufeff"))

@@ -1,4 +1,4 @@
-"""Runs the lookout in a process of its own."""
+"""The two ways to run the vision worker: in a process of its own, or in step with the host."""
 
 import gc
 import multiprocessing
@@ -7,60 +7,89 @@ import signal
 from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
 from multiprocessing.connection import Connection
+from typing import Protocol
 
 from slapref.core.errors import BadInputError
+from slapref.core.log import log, logged, start
 from slapref.devices.camera.capture import Capture
 from slapref.devices.camera.frames import Camera, Frame
-from slapref.vision.clips import Darkroom
-from slapref.vision.worker import Aim, Lookout, Order, Report
+from slapref.vision.messages import Report, VisionCommand, WatchConfig
 
 READY, ENDED = "ready", "ended"
 
+OpenCamera = Callable[[], Camera]
 
-def keep_watch(camera: Callable[[], Camera], aim: Aim, pipe: Connection) -> None:
-    """The vision process. It says when it is ready, hears the clock's origin, then reports."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the referee ends it
+
+class Vision(Protocol):
+    ended: bool  # the recording has
+
+    def __init__(self, camera: OpenCamera, config: WatchConfig) -> None: ...
+
+    def wait_until_ready(self) -> None: ...
+
+    def start(self, origin: int) -> None:
+        """Count frames' times from this reading of the monotonic clock."""
+
+    def send(self, command: VisionCommand) -> None: ...
+
+    def reports(self) -> Iterator[Report]: ...
+
+    def fileno(self) -> int | None: ...
+
+    def close(self) -> None: ...
+
+
+def run_worker(camera: OpenCamera, config: WatchConfig, pipe: Connection) -> None:
+    """Run the vision process: say that it is ready, receive the clock's origin, then report."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the host ends it
+    from slapref.vision.worker import VisionWorker
 
     def frames(capture: Capture) -> Iterator[Frame]:
         for frame in capture:
             while pipe.poll():
-                lookout.obey(pipe.recv())
+                worker.obey(pipe.recv())
             yield frame
 
-    with suppress(ConnectionError, EOFError), closing(Darkroom()) as darkroom:
+    with start("vision"), suppress(ConnectionError, EOFError):  # the host has gone
         try:
-            lookout, opened = Lookout(aim, darkroom), camera()
-            gc.freeze()  # or a collection would go through all that was imported, in mid-game
-            pipe.send(READY)
-            for report in lookout.reports(frames(Capture(opened, pipe.recv()))):
-                pipe.send(report)
-            pipe.send(ENDED)
-            while True:  # the last calls may still want their frames
-                lookout.obey(pipe.recv())
+            with closing(VisionWorker(config)) as worker:
+                opened = camera()
+                gc.freeze()  # or a collection would go through all that was imported, in mid-game
+                pipe.send(READY)
+                for report in worker.reports(frames(Capture(opened, pipe.recv()))):
+                    pipe.send(report)
+                pipe.send(ENDED)
+                while True:  # the last calls may still want their frames
+                    worker.obey(pipe.recv())
         except BadInputError as error:
             pipe.send(error)
     os._exit(0)  # Python's own exit would abort in the thread that is still capturing
 
 
 class VisionProcess:
-    def __init__(self, camera: Callable[[], Camera], aim: Aim) -> None:
+    def __init__(self, camera: OpenCamera, config: WatchConfig) -> None:
         context = multiprocessing.get_context("spawn")
-        self.pipe, theirs = context.Pipe()
+        self._pipe, theirs = context.Pipe()
         self.ended = False
-        self._process = context.Process(target=keep_watch, args=(camera, aim, theirs), daemon=True)
+        self._process = context.Process(
+            target=run_worker, args=(camera, config, theirs), daemon=True
+        )
         with closing(theirs):
             self._process.start()
+        log.info("started the vision process")
 
     def wait_until_ready(self) -> None:
         self._receive()
 
-    def send(self, order: Order | int) -> None:
-        """The first must be the monotonic time from which frames are counted."""
-        with suppress(OSError):  # the next report will say what became of it
-            self.pipe.send(order)
+    def start(self, origin: int) -> None:
+        self.send(origin)
+
+    def send(self, command: VisionCommand | int) -> None:
+        with logged(OSError):  # the next report will say what became of it
+            self._pipe.send(command)
 
     def reports(self) -> Iterator[Report]:
-        while not self.ended and self.pipe.poll():
+        while not self.ended and self._pipe.poll():
             message = self._receive()
             self.ended = message == ENDED
             if isinstance(message, Report):
@@ -68,15 +97,49 @@ class VisionProcess:
 
     def _receive(self) -> Report | str:
         try:
-            message: Report | str | BadInputError = self.pipe.recv()
+            message: Report | str | BadInputError = self._pipe.recv()
         except (EOFError, ConnectionResetError):
             raise BadInputError("the camera's process stopped. Start the game again.") from None
         if isinstance(message, BadInputError):
             raise message
         return message
 
+    def fileno(self) -> int:
+        return self._pipe.fileno()
+
     def close(self) -> None:
-        self.pipe.close()
+        self._pipe.close()
         self._process.join(1)
         self._process.kill()
         self._process.join()
+
+
+class VisionInStep:
+    """Reads one frame of a recording each time that it is asked, in this process."""
+
+    def __init__(self, camera: OpenCamera, config: WatchConfig) -> None:
+        from slapref.vision.worker import VisionWorker
+
+        self.ended, self._worker, self._camera = False, VisionWorker(config), camera()
+        self._reports = self._worker.reports(self._camera.frames())
+
+    def wait_until_ready(self) -> None:
+        pass
+
+    def start(self, origin: int) -> None:
+        pass
+
+    def send(self, command: VisionCommand) -> None:
+        self._worker.obey(command)
+
+    def reports(self) -> Iterator[Report]:
+        if report := next(self._reports, None):
+            yield report
+        self.ended = not report
+
+    def fileno(self) -> None:
+        return None
+
+    def close(self) -> None:
+        self._camera.close()
+        self._worker.close()

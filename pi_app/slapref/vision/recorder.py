@@ -2,37 +2,28 @@
 
 import queue
 import threading
-from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 
 import cv2
 
 from slapref.core.clock import MS, SECOND
 from slapref.core.disk_space import has_spare_space
+from slapref.core.log import logged
 from slapref.devices.camera.frames import Frame
 
 MOST_MB = 2_000
 
 
-@dataclass(frozen=True)
-class Tape:
-    """With no path, it stops. The video's clock is the match's, which began at `started_at`."""
-
-    path: Path | None
-    started_at: int = 0
-
-
 class Recorder:
     def __init__(self, path: Path, started_at: int, apart: int) -> None:
-        """`apart` is the usual time between frames."""
+        """Start a video, given the usual time between frames."""
         self._path, self._started_at, self._rate = path, started_at, 30 if apart > 25 * MS else 60
         self._frames: queue.Queue[Frame | None] = queue.Queue(8)
         self._thread = threading.Thread(target=self._write, daemon=True)
         self._thread.start()
 
     def see(self, frame: Frame) -> None:
-        with suppress(queue.Full):
+        with logged(queue.Full):
             self._frames.put_nowait(frame)
 
     def close(self) -> None:
@@ -40,7 +31,7 @@ class Recorder:
         self._thread.join()
 
     def _write(self) -> None:
-        """A video's frames are evenly spaced, so one is repeated for any that are missing."""
+        """Write frames evenly spaced, repeating one for any that are missing."""
         video, last, written, fits = None, None, 0, True
         while frame := self._frames.get():
             if not video:
@@ -56,6 +47,6 @@ class Recorder:
             video.release()
 
     def _fits(self) -> bool:
-        with suppress(OSError):
+        with logged(OSError):
             return self._path.stat().st_size < MOST_MB * 1_000_000 and has_spare_space(self._path)
         return False

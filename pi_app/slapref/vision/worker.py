@@ -1,92 +1,63 @@
-"""The camera as a source of observations, and of whatever else set-up asks of it."""
+"""Turns frames into reports, and keeps the previews, clips and videos that the host asks for."""
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
 
-from slapref.core.clock import MS, NEVER, SECOND
+from slapref.core.clock import MS, NEVER, SECOND, DeviceTime
 from slapref.core.observations import Clear, Flip, Layout, Named, Observation, Top
 from slapref.devices.camera.frames import Frame
 from slapref.vision.advice import advice
-from slapref.vision.clips import Clip, Darkroom
-from slapref.vision.decks.learning import Learner, Learnt, NullReader
+from slapref.vision.clips import ClipWriter
+from slapref.vision.decks.deck_file import open_reader
+from slapref.vision.decks.learning import Learner, NullReader
 from slapref.vision.detect.finder import Outline
-from slapref.vision.mat import Mat
-from slapref.vision.read.reading import Reader
-from slapref.vision.recorder import Recorder, Tape
+from slapref.vision.messages import (
+    CameraStatus,
+    Clip,
+    Learnt,
+    Preview,
+    RecordCommand,
+    Report,
+    VisionCommand,
+    WatchConfig,
+)
+from slapref.vision.recorder import Recorder
 from slapref.vision.track.pile import PileEvent
 from slapref.vision.track.slam_watcher import SlamWatcher
-from slapref.vision.track.watcher import Box, Watcher, cropped
+from slapref.vision.track.watcher import Watcher, cropped
 
 PREVIEWS_APART = 200 * MS
 ALREADY_THERE = SECOND  # a card seen this soon after teaching begins is left from before
 
 
-@dataclass(frozen=True)
-class Aim:
-    """What to watch for. The reader is opened in the process that uses it."""
-
-    reader: Callable[[], Reader] = NullReader
-    spelling: Callable[[str], str] = str
-    box: Box | None = None
-    lessons: Path | None = None  # a folder for the cards of a deck that is being taught
-    mat: Mat | None = None  # for Slam
-
-
-@dataclass(frozen=True)
-class Preview:
-    path: Path | None
-
-
-@dataclass(frozen=True)
-class Sighting:
-    size: tuple[int, int]
-    advice: list[str]
-    fps: int = 0
-
-
-@dataclass(frozen=True)
-class Report:
-    t: int  # of the frame
-    observations: list[Observation]
-    complete: int
-    touched_at: int = -NEVER
-    news: list[Learnt | Sighting] = field(default_factory=list)
-
-
-Order = Aim | Preview | Clip | Tape
-
-
-def observed(events: list[PileEvent], spelling: Callable[[str], str]) -> list[Observation]:
-    observations: list[Observation] = []
+def observed(events: list[PileEvent]) -> Iterator[Observation[int]]:
     for event in events:
-        card = None if event.card is None else spelling(event.card)
         if event.event == "flip":
-            observations.append(Flip(event.t, card, bearing=event.bearing))
-        elif event.event == "card" and card:
-            observations.append(Named(event.t, card))
+            yield Flip(event.t, event.card, bearing=event.bearing)
+        elif event.event == "card" and event.card:
+            yield Named(event.t, event.card)
         elif event.event == "clear":
-            observations.append(Clear(event.t))
-    return observations
+            yield Clear(event.t)
 
 
-def spelt(seen: Observation, spelling: Callable[[str], str]) -> Observation:
+def spelt(seen: Observation[int], spelling: Callable[[str], str]) -> Observation[DeviceTime]:
     if isinstance(seen, Layout):
-        return replace(seen, faces=tuple(card and spelling(card) for card in seen.faces))
-    if isinstance(seen, Flip | Top) and seen.card:
-        return replace(seen, card=spelling(seen.card))
-    return seen
+        seen = replace(seen, faces=tuple(card and spelling(card) for card in seen.faces))
+    if isinstance(seen, Flip | Named | Top) and seen.card:
+        seen = replace(seen, card=spelling(seen.card))
+    return seen.at(DeviceTime(seen.t))
 
 
-class Lookout:
-    def __init__(self, aim: Aim, darkroom: Darkroom | None = None) -> None:
-        self._darkroom, self._preview = darkroom, Preview(None)
+class VisionWorker:
+    def __init__(self, config: WatchConfig) -> None:
         self._learners: dict[Path, Learner] = {}
-        self._t, self._previewed_at = 0, -NEVER
+        self._t, self._previewed_at, self._preview = DeviceTime(0), -NEVER, Preview(None)
         self._recorder: Recorder | None = None
         self._times: deque[int] = deque(maxlen=60)
-        self._take(aim)
+        self._configure(config)
+        self._clips = ClipWriter()
 
     @property
     def _apart(self) -> int:
@@ -94,59 +65,63 @@ class Lookout:
         times = self._times
         return (times[-1] - times[0]) // (len(times) - 1) if len(times) > 1 else NEVER
 
-    def _take(self, aim: Aim) -> None:
-        self._aim, self._aimed_at, reader = aim, self._t, aim.reader()
-        self._watcher = Watcher(reader, aim.box)
-        self._slam = aim.mat and SlamWatcher(reader, aim.mat, aim.box)
-        if aim.lessons and aim.lessons not in self._learners:
-            self._learners = {aim.lessons: Learner(aim.lessons)}
+    def _configure(self, config: WatchConfig) -> None:
+        reader = open_reader(config.deck) if config.deck else NullReader()
+        self._config, self._configured_at = config, self._t
+        self._watcher = Watcher(reader, config.box)
+        self._mat_watcher = config.mat and SlamWatcher(reader, config.mat, config.box)
+        if config.lessons and config.lessons not in self._learners:
+            self._learners = {config.lessons: Learner(config.lessons)}
 
-    def obey(self, order: Order) -> None:
-        if isinstance(order, Aim):
-            self._take(order)
-        elif isinstance(order, Preview):
-            self._preview = order
-        elif isinstance(order, Tape):
-            if self._recorder:
-                self._recorder.close()
-            path, started_at = order.path, order.started_at
-            self._recorder = Recorder(path, started_at, self._apart) if path else None
-        elif self._darkroom:
-            self._darkroom.clips.append(order)
+    def obey(self, command: VisionCommand) -> None:
+        match command:
+            case WatchConfig():
+                self._configure(command)
+            case Preview():
+                self._preview = command
+            case Clip():
+                self._clips.wanted.append(command)
+            case RecordCommand(path, started_at):
+                if self._recorder:
+                    self._recorder.close()
+                self._recorder = Recorder(path, started_at, self._apart) if path else None
 
     def reports(self, frames: Iterable[Frame]) -> Iterator[Report]:
-        try:
-            for frame in frames:
-                self._times.append(frame.t)
-                yield self._see(frame)
-                if self._darkroom:  # after the report, which a call may be waiting for
-                    self._darkroom.see(frame.t, cropped(frame.picture, self._aim.box))
-                if self._recorder:
-                    self._recorder.see(frame)
-        finally:
-            self.obey(Tape(None))
-        yield Report(self._t, observed(self._watcher.finish(), self._aim.spelling), self._t + 1)
+        for frame in frames:
+            self._t = DeviceTime(frame.t)
+            self._times.append(frame.t)
+            yield self._see(frame)
+            # After the report, which a call may be waiting for.
+            self._clips.see(frame.t, cropped(frame.picture, self._config.box))
+            if self._recorder:
+                self._recorder.see(frame)
+        self.obey(RecordCommand(None))
+        yield self._report(observed(self._watcher.finish()), self._t + 1)
+
+    def close(self) -> None:
+        self.obey(RecordCommand(None))
+        self._clips.close()
+
+    def _report(self, seen: Iterable[Observation[int]], complete: int) -> Report:
+        observations = [spelt(each, self._config.spelling) for each in seen]
+        return Report(self._t, observations, complete, self._watcher.pile.touched_at)
 
     def _see(self, frame: Frame) -> Report:
-        watcher, aim, t = self._watcher, self._aim, frame.t
-        self._t = t
-        if slam := self._slam:
-            seen = [spelt(each, aim.spelling) for each in slam.see(frame)]
-            return Report(t, seen, slam.complete, news=self._previewed(frame, slam.card))
+        watcher, lessons = self._watcher, self._config.lessons
+        if mat := self._mat_watcher:
+            report = self._report(mat.see(frame), mat.complete)
+            return replace(report, news=self._previewed(frame, mat.card))
         before, events = watcher.pile.before, watcher.see(frame)
-        top = watcher.pile.top
+        top, since = watcher.pile.top, self._configured_at + ALREADY_THERE
         news = self._previewed(frame, top.outline if top else None)
-        fresh = [e for e in events if e.event == "flip" and e.t > self._aimed_at + ALREADY_THERE]
-        if aim.lessons and top and fresh:
-            news += filter(None, [self._learners[aim.lessons].learn(top, before)])
-        seen = observed(events, aim.spelling)
-        return Report(t, seen, watcher.complete, watcher.pile.touched_at, news)
+        if lessons and top and any(each.event == "flip" and each.t > since for each in events):
+            news += filter(None, [self._learners[lessons].learn(top, before)])
+        return replace(self._report(observed(events), watcher.complete), news=news)
 
-    def _previewed(self, frame: Frame, card: Outline | None) -> list[Learnt | Sighting]:
-        due = frame.t - self._previewed_at >= PREVIEWS_APART
-        if not self._darkroom or not self._preview.path or not due:
+    def _previewed(self, frame: Frame, card: Outline | None) -> list[Learnt | CameraStatus]:
+        if not self._preview.path or frame.t - self._previewed_at < PREVIEWS_APART:
             return []
         self._previewed_at, (rows, columns) = frame.t, frame.picture.shape[:2]
-        self._darkroom.preview(frame.picture, self._preview.path)
-        advised = advice(cropped(frame.picture, self._aim.box), card)
-        return [Sighting((columns, rows), advised, round(SECOND / max(1, self._apart)))]
+        self._clips.preview(frame.picture, self._preview.path)
+        advised = advice(cropped(frame.picture, self._config.box), card)
+        return [CameraStatus((columns, rows), advised, round(SECOND / max(1, self._apart)))]

@@ -1,7 +1,9 @@
 """What a table's server and the desk's share: the guard, pairing, and the live view."""
 
 import io
+import json
 from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import asdict
 from pathlib import Path
 
 import segno
@@ -12,6 +14,7 @@ from fastapi.staticfiles import StaticFiles
 
 from slapref.core.errors import BadInputError
 from slapref.core.log import log
+from slapref.protocol.catalog import CATALOG
 from slapref.web.live import Live
 from slapref.web.pairing import Pairing, is_our_page
 
@@ -25,10 +28,6 @@ HEADERS = {
 LONGEST_COMMAND = 16_384
 
 anyone, paired = APIRouter(), APIRouter(prefix="/api")
-
-
-def address_of(request: Request) -> str:
-    return str(request.app.state.live.view.get("address") or request.app.state.address)
 
 
 def is_paired(request: Request | WebSocket) -> bool:
@@ -70,6 +69,11 @@ async def pair(request: Request, response: Response) -> None:
     response.set_cookie(pairing.cookie, pairing.key, 400 * 86_400, httponly=True, samesite="strict")
 
 
+@anyone.get("/catalog")
+def catalog() -> Response:
+    return Response(json.dumps(asdict(CATALOG)), media_type="application/json")
+
+
 @anyone.websocket("/live")
 async def live(browser: WebSocket) -> None:
     if is_our_page(browser.headers.get("host", ""), browser.headers.get("origin"), True):
@@ -80,12 +84,12 @@ async def live(browser: WebSocket) -> None:
 
 @paired.get("/pairing")
 def pairing_details(request: Request) -> dict[str, str]:
-    return {"pin": request.app.state.pairing.pin, "address": address_of(request)}
+    return {"pin": request.app.state.pairing.pin, "address": request.app.state.address}
 
 
 @paired.get("/pairing.svg")
 def pairing_qr_code(request: Request) -> Response:
-    code = segno.make(f"{address_of(request)}/#{request.app.state.pairing.key}")
+    code = segno.make(f"{request.app.state.address}/#{request.app.state.pairing.key}")
     picture = io.BytesIO()
     code.save(picture, kind="svg", scale=6, light="white")
     return Response(picture.getvalue(), media_type="image/svg+xml")

@@ -11,7 +11,7 @@ from fastapi import APIRouter, FastAPI, HTTPException, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import FileResponse
 from pydantic import TypeAdapter, ValidationError
-from pydantic_core import to_json, to_jsonable_python
+from pydantic_core import to_json
 
 from slapref.core.errors import BadInputError
 from slapref.link import ticket
@@ -162,6 +162,10 @@ def live_view(desk: Desk, link: DeskLink) -> DeskLive:
         }
 
 
+def show(live: Live, view: DeskLive) -> None:
+    live.show(to_json({"event": view["event"], "paired": False}).decode(), to_json(view).decode())
+
+
 def application(desk: Desk, link: DeskLink, pairing: Pairing, address: str) -> FastAPI:
     app = guarded(Live(lambda _: None), pairing, address, anyone, [paired])
     app.state.desk, app.state.link = desk, link
@@ -178,9 +182,7 @@ async def serve(app: FastAPI, listener: socket.socket) -> None:
             for _ in range(SHOW_EVERY):
                 await asyncio.sleep(TICK_S)
                 await asyncio.to_thread(desk.tick, link)
-            view = to_jsonable_python(await asyncio.to_thread(live_view, desk, link))
-            if view != live.view:
-                live.show(view)
+            show(live, await asyncio.to_thread(live_view, desk, link))
 
     server, polling = server_of(app), asyncio.create_task(poll_tables())
     polling.add_done_callback(lambda _: setattr(server, "should_exit", True))

@@ -4,11 +4,11 @@ import json
 import subprocess
 import sys
 import threading
-from typing import Any
 
 from fastapi import APIRouter, Request, Response
 
 from slapref.core.errors import BadInputError
+from slapref.protocol.views import SetUpView
 from slapref.system.doctor import findings, report
 from slapref.system.doctor.findings import Finding
 
@@ -18,21 +18,22 @@ COMMAND = (sys.executable, "-m", "slapref", "doctor", "--no-devices", "--json")
 router, one_at_a_time = APIRouter(prefix="/api"), threading.Lock()
 
 
-def of_devices(view: dict[str, Any]) -> list[Finding]:
-    troubles, sighting, pads = view["troubles"], view["sighting"], view["pads"]
-    if "camera" in troubles or not sighting:
+def of_devices(view: SetUpView) -> list[Finding]:
+    troubles, camera, pads = view.troubles, view.camera, view.pads
+    if "camera" in troubles or not camera:
         found = findings.no_camera(
             troubles.get("camera", "it is not giving frames. Wait a moment.")
         )
     else:
-        found = findings.camera(**sighting)
-    faults = [*filter(None, [troubles.get("pads")]), *pads["faults"]]
-    return found + findings.pads(pads["kind"], pads["calibrated"], faults)
+        found = findings.camera(camera.size, camera.fps, camera.lag_ms, camera.advice)
+    faults = [*filter(None, [troubles.get("pads")]), *pads.faults]
+    return found + findings.pads(pads.kind, pads.calibrated, faults)
 
 
 @router.get("/doctor")
 def examine(request: Request) -> list[Finding]:
-    if request.app.state.live.view.get("match") or not one_at_a_time.acquire(blocking=False):
+    view = request.app.state.view
+    if not view or view.match or not one_at_a_time.acquire(blocking=False):
         raise BadInputError("the box is busy with a game or a check. Try again afterwards.")
     try:
         lines = subprocess.run(COMMAND, capture_output=True, timeout=90, check=False).stdout
@@ -42,7 +43,7 @@ def examine(request: Request) -> list[Finding]:
         one_at_a_time.release()
     stopped = Finding("doctor", "bad", "it did not finish.", "Run `slapref doctor` to see why.")
     of_machine = [Finding(**json.loads(line)) for line in lines.splitlines()] or [stopped]
-    found = request.app.state.findings = of_devices(request.app.state.live.view) + of_machine
+    found = request.app.state.findings = of_devices(view.paired.set_up) + of_machine
     return found
 
 

@@ -4,25 +4,20 @@ import shutil
 import tempfile
 import threading
 import zipfile
-from functools import lru_cache
 from pathlib import Path
-from typing import Any
 
-import cv2
-import numpy as np
 from fastapi import APIRouter, HTTPException, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import FileResponse
 from starlette.background import BackgroundTask
 
 from slapref.core.errors import BadInputError
+from slapref.core.observations import BACK
+from slapref.protocol.views import MatchView, View
 from slapref.storage import history, journal
 from slapref.storage import record as records
-from slapref.vision.decks import deck_file
-from slapref.vision.decks.deck_file import Lesson
-from slapref.vision.decks.tracing import filled
-from slapref.vision.read.reading import BACK
-from slapref.vision.read.standard import LETTERINGS
+from slapref.vision.decks import catalog
+from slapref.vision.decks.catalog import LETTERINGS
 
 MAX_UPLOAD_MB = 60
 
@@ -34,48 +29,40 @@ def record(number: int) -> journal.Record:
     return journal.read_record(journal.find_match(str(number)))
 
 
-def cut_out_png(lesson: Lesson) -> bytes:
-    """Only the card: nothing else that the camera saw is in it."""
-    alpha = filled(lesson.outline, lesson.picture.shape, 0) * np.uint8(255)
-    x, y, width, height = cv2.boundingRect(alpha)
-    soft = np.minimum(alpha, cv2.GaussianBlur(alpha, (0, 0), 1.5))
-    card = np.dstack([lesson.picture * (alpha[..., None] > 0), soft])
-    return cv2.imencode(".png", card[y : y + height, x : x + width])[1].tobytes()
-
-
-@lru_cache(4)
-def faces(path: Path, changed: int) -> dict[str, bytes]:
-    firsts = {lesson.kind: lesson for lesson in deck_file.load(path.stem).lessons[::-1]}
-    return {kind: cut_out_png(lesson) for kind, lesson in firsts.items()}
+def match_shown(request: Request) -> MatchView | None:
+    view: View | None = request.app.state.view
+    return view.match if view else None
 
 
 def faces_of(deck: str) -> dict[str, bytes]:
-    if deck in LETTERINGS or not (path := deck_file.file_of(deck)).exists():
+    if deck in LETTERINGS or not (path := catalog.file_of(deck)).exists():
         return {}
+    from slapref.vision.decks import thumbnails  # which loads OpenCV
+
     with opening:  # a page asks for several cards at once, and each would open the deck
-        return faces(path, path.stat().st_mtime_ns)
+        return thumbnails.faces(path, path.stat().st_mtime_ns)
 
 
 @router.get("/matches")
-def matches() -> list[dict[str, Any]]:
+def matches() -> list[history.Heading | history.Unreadable]:
     return list(history.listing())
 
 
 @router.get("/matches/{number}")
-def summary(number: int) -> dict[str, Any]:
+def summary(number: int) -> history.Summary:
     return history.summary(record(number))
 
 
 @router.delete("/matches/{number}")
 def delete_match(number: int, request: Request) -> None:
-    if (request.app.state.live.view.get("match") or {}).get("number") == number:
+    if (match := match_shown(request)) and match.number == number:
         raise BadInputError("that match is still on the table. Leave it first.")
     journal.delete(journal.find_match(str(number)))
 
 
 @router.get("/matches/{number}/record")
 def export_record(number: int) -> Response:
-    """By way of the disk, since a long match's frames are too much to hold."""
+    """Send a record by way of the disk, since a long match's frames are too much to hold."""
     match = journal.find_match(str(number))
     try:
         folder = Path(tempfile.mkdtemp(prefix="slapref-"))
@@ -93,13 +80,13 @@ def export_record(number: int) -> Response:
 
 @router.get("/matches/{number}/report")
 def export_report(number: int) -> Response:
-    """A download, since the server's policy would strip its styles and pictures."""
+    """Send a report as a download, since the server's policy would strip its styles."""
     download = {"Content-Disposition": f'attachment; filename="match-{number}.html"'}
     return Response(records.report(journal.find_match(str(number))), 200, download, "text/html")
 
 
 @router.get("/matches/{number}/calls/{t}")
-def photo_finish(number: int, t: float) -> dict[str, Any]:
+def photo_finish(number: int, t: float) -> history.PhotoFinish:
     return history.photo_finish(record(number), t)
 
 
@@ -119,21 +106,21 @@ def kinds(name: str) -> list[str]:
 
 @router.delete("/decks/{name}")
 def delete_deck(name: str, request: Request) -> None:
-    if (request.app.state.live.view.get("match") or {}).get("deck") == name.casefold():
+    if (match := match_shown(request)) and match.deck == name.casefold():
         raise BadInputError("a match is being played with that deck. Leave it first.")
-    deck_file.delete(name)
+    catalog.delete(name)
 
 
 @router.get("/decks/{name}/file")
 def export_deck(name: str) -> Response:
-    if name not in deck_file.taught_decks():
+    if name not in catalog.taught_decks():
         raise HTTPException(404)
-    return Response(deck_file.deck_path(name).read_bytes(), media_type="application/zip")
+    return Response(catalog.deck_path(name).read_bytes(), media_type="application/zip")
 
 
 @router.put("/decks/{name}/file")
 async def import_deck(name: str, request: Request) -> None:
-    path, data = deck_file.deck_path(name), bytearray()
+    path, data = catalog.deck_path(name), bytearray()
     if path.exists():
         raise BadInputError(f"there is a deck called {name} already. Rename the file.")
     async for part in request.stream():
@@ -142,4 +129,6 @@ async def import_deck(name: str, request: Request) -> None:
             raise BadInputError(
                 f"the limit is {MAX_UPLOAD_MB} MB. Give a file that slapref exported."
             )
+    from slapref.vision.decks import deck_file
+
     await run_in_threadpool(lambda: deck_file.store(path, deck_file.unpacked(bytes(data))))

@@ -1,27 +1,28 @@
 """The WebSocket: the latest view goes out to each browser, and a paired one's commands come in."""
 
 import asyncio
-import json
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any
 
 from fastapi import WebSocket, WebSocketDisconnect
 
+from slapref.core.log import logged
+
 MOST_BROWSERS = 50
 MOST_COMMANDS = 100  # a second, from each
-PUBLIC = ("stage", "match", "event")
 
 
 class Live:
-    def __init__(self, send: Callable[[dict[str, Any]], None]) -> None:
-        self.view: dict[str, Any] = {}
+    def __init__(self, send: Callable[[object], None]) -> None:
+        self._views = ("", "")  # for a browser that may only watch, and for a paired one
         self._send = send
         self._browsers: set[asyncio.Event] = set()
 
-    def show(self, view: dict[str, Any]) -> None:
-        self.view = view
+    def show(self, public: str, paired: str) -> None:
+        if (public, paired) == self._views:
+            return
+        self._views = (public, paired)
         for browser in self._browsers:
             browser.set()
 
@@ -33,20 +34,19 @@ class Live:
         changed.set()
         telling = asyncio.create_task(self._tell(socket, paired, changed))
         try:
-            with suppress(WebSocketDisconnect, KeyError, ValueError, RecursionError):
+            with suppress(WebSocketDisconnect), logged(KeyError, ValueError, RecursionError):
                 await self._listen(socket, paired)
         finally:
             self._browsers.remove(changed)
             telling.cancel()
 
     async def _tell(self, socket: WebSocket, paired: bool, changed: asyncio.Event) -> None:
-        """A slow browser skips views, and holds up nobody else."""
+        """Send each new view. A slow browser skips some, and holds up nobody else."""
         with suppress(WebSocketDisconnect, RuntimeError):
             while await changed.wait():
                 changed.clear()
-                view = {name: v for name, v in self.view.items() if paired or name in PUBLIC}
-                if view:
-                    await socket.send_text(json.dumps(view | {"paired": paired}))
+                if view := self._views[paired]:
+                    await socket.send_text(view)
 
     async def _listen(self, socket: WebSocket, paired: bool) -> None:
         second, heard = 0, 0

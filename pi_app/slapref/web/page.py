@@ -9,7 +9,9 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
 
+from slapref.core.log import log, logged
 from slapref.core.network import home_address, listening
+from slapref.protocol.views import View
 from slapref.web import pairing
 
 RESTART_S = 1
@@ -25,15 +27,15 @@ def serve(*arguments: Any) -> None:
 
 
 class Page:
-    """If its process dies it is started again, on the same socket."""
+    """The page's process, which is started again on the same socket if it dies."""
 
     def __init__(self, port: int | None, scratch: Path) -> None:
         self.key, self.pin = pairing.key(), pairing.new_pin()
         self._server, self._scratch = listening(port), scratch
         self.port = self._server.getsockname()[1]
         self.address = f"http://{home_address()}:{self.port}"
-        self._commands: deque[dict[str, Any]] = deque(maxlen=200)
-        self._view: dict[str, Any] = {}
+        self._commands: deque[object] = deque(maxlen=200)
+        self._view: View | None = None
         self._changed, self._closing, self._lock = threading.Event(), False, threading.Lock()
         self._start()
         for work in (self._send, self._receive):
@@ -47,11 +49,11 @@ class Page:
         with closing(theirs):
             self._process.start()
 
-    def commands(self) -> list[dict[str, Any]]:
+    def commands(self) -> list[object]:
         return [self._commands.popleft() for _ in range(min(20, len(self._commands)))]
 
-    def show(self, view: dict[str, Any]) -> None:
-        """If the server is slow or frozen, it misses views, and gets the latest when it can."""
+    def show(self, view: View) -> None:
+        """Pass a view on. A slow or frozen server misses some, and gets the latest when it can."""
         if view != self._view:
             self._view = view
             self._changed.set()
@@ -59,7 +61,7 @@ class Page:
     def _send(self) -> None:
         while self._changed.wait():
             self._changed.clear()
-            with suppress(OSError):
+            with logged(OSError):
                 self._pipe.send(self._view)
 
     def _receive(self) -> None:
@@ -71,6 +73,7 @@ class Page:
             with self._lock:
                 if self._closing:
                     return
+                log.warning("the page's process stopped, and is started again")
                 self._process.kill()
                 self._start()
             self._changed.set()

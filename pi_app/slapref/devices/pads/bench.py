@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from slapref.core.clock import MS, NEVER, SECOND
-from slapref.devices.pads.edges import Edge, News, Pads
+from slapref.devices.pads.edges import Edge, PadNews, Pads
 from slapref.devices.pads.filter import QUIET
 from slapref.devices.pads.recording import RecordedPads
 
@@ -39,7 +39,7 @@ class Blow:
 class Bench:
     """Groups edges into blows. It waits for live pads, and hurries through a recording."""
 
-    def __init__(self, pads: Pads, on_news: Callable[[News], None] = lambda _: None) -> None:
+    def __init__(self, pads: Pads, on_news: Callable[[PadNews], None] = lambda _: None) -> None:
         self.now = 0
         self._pads, self._on_news = pads, on_news
         self._edges: list[Edge] = []

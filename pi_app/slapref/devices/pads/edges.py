@@ -15,7 +15,7 @@ class Edge:
 
 
 @dataclass(frozen=True)
-class News:
+class PadNews:
     edges: list[Edge]  # in order
     complete: int  # there are no more before this time
     held: frozenset[int] = frozenset()  # the pads that are down now
@@ -26,10 +26,10 @@ class Pads(Protocol):
     piezos: list[bool]
 
     def start(self, origin: int) -> None:
-        """Times count from this reading of the monotonic clock."""
+        """Count times from this reading of the monotonic clock."""
 
-    def read(self, now: int) -> News:
-        """It never blocks."""
+    def read(self, now: int) -> PadNews:
+        """Return what has happened since the last time, without blocking."""
 
     def fileno(self) -> int | None:
         """Something to wait on for news."""
@@ -38,7 +38,7 @@ class Pads(Protocol):
 
 
 class Settling:
-    """Pads are served one by one, so the newest edges wait for any that are older."""
+    """Holds the newest edges back for any that are older, since pads are served one by one."""
 
     def __init__(self) -> None:
         self._waiting: list[Edge] = []

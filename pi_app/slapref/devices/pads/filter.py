@@ -1,12 +1,12 @@
-"""From edges to slaps: one for each burst, and none from a pad that is stuck or chattering."""
+"""From edges to hits: one for each burst, and none from a pad that is stuck or chattering."""
 
 from collections import deque
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
-from slapref.core.clock import MS, NEVER, SECOND
-from slapref.core.observations import CROSSTALK, Fault, Observation, Slap, Trouble
-from slapref.devices.pads.edges import Edge, News
+from slapref.core.clock import MS, NEVER, SECOND, DeviceTime
+from slapref.core.observations import CROSSTALK, Hit, Observation, Pad, PadFault, Trouble
+from slapref.devices.pads.edges import Edge, PadNews
 
 RING = 60 * MS  # a hard hit rings for up to 55 ms
 QUIET = 80 * MS
@@ -18,9 +18,9 @@ LOSSES_APART = 10 * SECOND  # so that a flood is not announced over and over
 
 
 @dataclass
-class Pad:
+class PadState:
     piezo: bool
-    number: int
+    number: Pad
     last_edge: int = -NEVER
     burst_began: int = -NEVER
     last_blow: int = -NEVER  # which the table may carry to other pads
@@ -30,43 +30,41 @@ class Pad:
 
 
 class SlapFilter:
-    """In what it gives, a `player` is a pad. A match knows who sits at which."""
-
     def __init__(self, piezos: Sequence[bool]) -> None:
-        self._pads = [Pad(piezo, number) for number, piezo in enumerate(piezos)]
+        self._pads = [PadState(piezo, Pad(number)) for number, piezo in enumerate(piezos)]
         self._lost_at = -NEVER
 
-    def hear(self, news: News) -> list[Observation]:
-        heard = [seen for edge in news.edges for seen in self._edge(edge)]
+    def hits(self, news: PadNews) -> list[Observation[DeviceTime]]:
+        found = [seen for edge in news.edges for seen in self._edge(edge)]
         for pad in self._pads:
-            heard += self._check(pad, news.complete, pad.number in news.held)
-        return heard + list(self._faults(news))
+            found += self._check(pad, news.complete, pad.number in news.held)
+        return found + list(self._faults(news))
 
-    def _edge(self, edge: Edge) -> list[Observation]:
+    def _edge(self, edge: Edge) -> list[Observation[DeviceTime]]:
         pad, t = self._pads[edge.pad], edge.t
-        heard = self._check(pad, t, held=pad.held_since != NEVER)
+        found = self._check(pad, t, held=pad.held_since != NEVER)
         # A button bounces when it is let go, too, so any edge restarts the wait.
         fresh, pad.last_edge = t - pad.last_edge >= QUIET, t
         if fresh:
             pad.burst_began = t
         if pad.muted or not edge.pressed:
-            return heard
+            return found
         if fresh:
             pad.slaps.append(t)
         if fresh or t - pad.burst_began > RING:
             pad.last_blow = t
         if t - pad.burst_began > LONGEST_BURST or t - pad.slaps[0] < WITHIN:
-            return heard + self._mute(pad, t, Trouble.CHATTERING)
+            return found + self._mute(pad, t, Trouble.CHATTERING)
         if fresh:
-            heard.append(Slap(t, pad.number, echo=self._may_be_echo(pad, t)))
-        return heard
+            found.append(Hit(DeviceTime(t), pad.number, echo=self._may_be_echo(pad, t)))
+        return found
 
-    def _may_be_echo(self, pad: Pad, t: int) -> bool:
-        """Edges alone cannot tell crosstalk from a soft slap just after another's."""
+    def _may_be_echo(self, pad: PadState, t: int) -> bool:
+        """Whether another pad was hit just before. Edges cannot tell crosstalk from a soft slap."""
         others = (other for other in self._pads if other is not pad)
         return pad.piezo and any(0 < t - other.last_blow <= CROSSTALK for other in others)
 
-    def _check(self, pad: Pad, t: int, held: bool) -> list[Observation]:
+    def _check(self, pad: PadState, t: int, held: bool) -> list[Observation[DeviceTime]]:
         pad.held_since = min(pad.held_since, t) if held else NEVER
         if not pad.muted and t - pad.held_since >= STUCK:
             return self._mute(pad, t, Trouble.STUCK)
@@ -76,11 +74,11 @@ class SlapFilter:
             return self._mute(pad, t, None)
         return []
 
-    def _mute(self, pad: Pad, t: int, why: Trouble | None) -> list[Observation]:
+    def _mute(self, pad: PadState, t: int, why: Trouble | None) -> list[Observation[DeviceTime]]:
         pad.muted = why
-        return [Fault(t, why or Trouble.WORKING, pad.number)]
+        return [PadFault(DeviceTime(t), why or Trouble.WORKING, pad.number)]
 
-    def _faults(self, news: News) -> Iterable[Fault]:
+    def _faults(self, news: PadNews) -> Iterable[PadFault]:
         for trouble, number in news.troubles:
             if number is not None and self._pads[number].muted:
                 continue
@@ -88,4 +86,6 @@ class SlapFilter:
                 if news.complete - self._lost_at < LOSSES_APART:
                     continue
                 self._lost_at = news.complete
-            yield Fault(news.complete, trouble, number)
+            yield PadFault(
+                DeviceTime(news.complete), trouble, None if number is None else Pad(number)
+            )

@@ -10,7 +10,7 @@ from slapref.core.clock import MS
 from slapref.core.errors import BadInputError
 from slapref.core.log import log
 from slapref.core.observations import Trouble
-from slapref.devices.pads.edges import Edge, News, Settling
+from slapref.devices.pads.edges import Edge, PadNews, Settling
 from slapref.devices.pads.wiring import Wiring
 
 if TYPE_CHECKING:
@@ -80,7 +80,7 @@ class GpioPads:
     def start(self, origin: int) -> None:
         self._origin = origin
 
-    def read(self, now: int) -> News:
+    def read(self, now: int) -> PadNews:
         edges: list[Edge] = []
         troubles = []
         for key, _ in self._ready.select(0):
@@ -91,7 +91,9 @@ class GpioPads:
             self._counts[key.data] = events[-1].line_seqno
             edges += self._edges(key.data, events)
         held = frozenset(pad for pad, line in enumerate(self._requests) if line.get_values()[0])
-        return News(self._settling.release(edges, now - DELIVERY), now - DELIVERY, held, troubles)
+        return PadNews(
+            self._settling.release(edges, now - DELIVERY), now - DELIVERY, held, troubles
+        )
 
     def _edges(self, pad: int, events: Sequence["gpiod.EdgeEvent"]) -> Iterator[Edge]:
         for event in events:

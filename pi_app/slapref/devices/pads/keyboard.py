@@ -7,7 +7,7 @@ import termios
 import tty
 
 from slapref.core.clock import MS, NEVER
-from slapref.devices.pads.edges import Edge, News
+from slapref.devices.pads.edges import Edge, PadNews
 
 KEYS = "alzmqpvy"  # far apart, for hands that slap; the digits 1 to 8 work too
 TIE_MS = 20  # a USB keyboard is polled every 8 ms or so, and its keys carry no time
@@ -26,7 +26,7 @@ class KeyboardPads:
     def start(self, origin: int) -> None:
         termios.tcflush(self._terminal, termios.TCIFLUSH)
 
-    def read(self, now: int) -> News:
+    def read(self, now: int) -> PadNews:
         """Return the keys typed since the last read, all with one time, so that they tie."""
         edges = []
         if select.select([self._terminal], [], [], 0)[0]:
@@ -36,7 +36,7 @@ class KeyboardPads:
             for key in typed.decode(errors="ignore").casefold():
                 if key in self._seats:
                     edges.append(self._edge(now, self._seats[key]))
-        return News(edges, now)
+        return PadNews(edges, now)
 
     def _edge(self, now: int, seat: int) -> Edge:
         # A held key starts to repeat after half a second, which is no second slap.

@@ -1,7 +1,7 @@
 """Keys pressed in the browser, beside any that are typed in the terminal."""
 
 from slapref.core.clock import MS, NEVER, SECOND
-from slapref.devices.pads.edges import Edge, News, Pads, Settling
+from slapref.devices.pads.edges import Edge, PadNews, Pads, Settling
 from slapref.devices.pads.wiring import MAX_PADS
 
 DELIVERY = 50 * MS
@@ -25,10 +25,10 @@ class PageKeys:
         if self._others:
             self._others.start(origin)
 
-    def read(self, now: int) -> News:
+    def read(self, now: int) -> PadNews:
         typed = self._others.read(now).edges if self._others else []
         edges, self._edges = [*self._edges, *typed], []
-        return News(self._settling.release(edges, now - DELIVERY), now - DELIVERY)
+        return PadNews(self._settling.release(edges, now - DELIVERY), now - DELIVERY)
 
     def fileno(self) -> int | None:
         return self._others.fileno() if self._others else None

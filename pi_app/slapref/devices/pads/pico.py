@@ -7,7 +7,7 @@ from slapref.core.clock import MS, NEVER, SECOND
 from slapref.core.errors import BadInputError
 from slapref.core.log import log, logged
 from slapref.core.observations import Trouble
-from slapref.devices.pads.edges import Edge, News, Settling
+from slapref.devices.pads.edges import Edge, PadNews, Settling
 from slapref.devices.pads.pico_clock import PicoClock
 from slapref.devices.pads.pico_lines import VERSION, Beat, LineReader, Stamp
 from slapref.devices.pads.pico_port import Port
@@ -68,7 +68,7 @@ class PicoPads:
         self._origin, self._received_at, self._session = origin, self._clock(), None
         self._edges, self._troubles, self._settling = [], [], Settling()
 
-    def read(self, now: int) -> News:
+    def read(self, now: int) -> PadNews:
         self._read_port()
         session, complete, held = self._session, now, frozenset[int]()
         if session:
@@ -78,7 +78,9 @@ class PicoPads:
                 for place, (number, pad) in self._wired.items()
                 if (session.levels[place] == "1") == pad.active_high
             )
-        news = News(self._settling.release(self._edges, complete), complete, held, self._troubles)
+        news = PadNews(
+            self._settling.release(self._edges, complete), complete, held, self._troubles
+        )
         self._edges, self._troubles = [], []
         return news
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from slapref.core.clock import NEVER, parse_time
 from slapref.core.errors import BadInputError
 from slapref.core.files import located, read_lines
-from slapref.devices.pads.edges import Edge, News
+from slapref.devices.pads.edges import Edge, PadNews
 
 COLUMNS = ({"t", "time", "seconds"}, {"pad"})
 
@@ -27,10 +27,10 @@ class RecordedPads:
     def start(self, origin: int) -> None:
         pass
 
-    def read(self, now: int) -> News:
+    def read(self, now: int) -> PadNews:
         first = self._played
         self._played = bisect_left(self.edges, now, first, key=lambda edge: edge.t)
-        return News(self.edges[first : self._played], now)
+        return PadNews(self.edges[first : self._played], now)
 
     def fileno(self) -> None:
         return None

@@ -12,7 +12,7 @@ from slapref.core.clock import MS, SECOND
 from slapref.core.errors import BadInputError
 from slapref.core.log import log
 from slapref.core.observations import Trouble
-from slapref.devices.pads.edges import Edge, News, Settling
+from slapref.devices.pads.edges import Edge, PadNews, Settling
 
 TIE_MS = 10  # most are polled every 8 ms
 DELIVERY = 2 * MS
@@ -73,7 +73,7 @@ class UsbPads:
     def start(self, origin: int) -> None:
         self._origin, self._scanned = origin, 0
 
-    def read(self, now: int) -> News:
+    def read(self, now: int) -> PadNews:
         edges = []
         troubles: list[tuple[Trouble, int | None]] = []
         for key, _ in self._ready.select(0):
@@ -95,7 +95,7 @@ class UsbPads:
         if self._missing and self._has_returned(now):
             troubles.append((Trouble.WORKING, None))
         edges = self._settling.release(edges, now - DELIVERY)
-        return News(edges, now - DELIVERY, frozenset(self._held), troubles)
+        return PadNews(edges, now - DELIVERY, frozenset(self._held), troubles)
 
     def _drop(self, path: Path) -> None:
         device = self._devices.pop(path)

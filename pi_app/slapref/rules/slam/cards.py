@@ -3,12 +3,22 @@
 from dataclasses import replace
 
 from slapref.core.calls import Call, Kind, Topic
-from slapref.core.observations import NO_CARD, Play, Spit
-from slapref.rules.slam.table import ANY_RANK, Laid, Race, Table, added, beside, ranks_of
+from slapref.core.clock import MatchTime
+from slapref.core.observations import NO_CARD, Play, Seat, Spit
+from slapref.rules.slam.table import (
+    ABOUT_THE_RACE,
+    ANY_RANK,
+    Laid,
+    Race,
+    Table,
+    beside,
+    ranks_of,
+)
+from slapref.rules.state import added
 
 
-def count_to_three(table: Table, t: int) -> None:
-    """Or, with no stock left to turn, the round ends in a race."""
+def count_to_three(table: Table, t: MatchTime) -> None:
+    """Count for the stock cards or, with none left to turn, start the race."""
     if table.race:
         return
     for pile in table.seats:
@@ -25,8 +35,8 @@ def count_to_three(table: Table, t: int) -> None:
         table.say(Call(t, Kind.NO_STOCK, "stuck", picker(table)))
 
 
-def may_slam(table: Table) -> list[int]:
-    """Where the first pile is picked, those who are level for the pick race for it."""
+def may_slam(table: Table) -> list[Seat]:
+    """Who may slam: everyone or, where the first pile is picked, those level for the pick."""
     if not table.race or not table.deal.settings.choose or table.is_slammed:
         return list(table.seats)
     if table.race.gone_out is not None:
@@ -34,7 +44,7 @@ def may_slam(table: Table) -> list[int]:
     return [seat for seat in table.seats if table.layouts[seat] == min(table.layouts)]
 
 
-def picker(table: Table) -> int | None:
+def picker(table: Table) -> Seat | None:
     """Who takes a pile at leisure, before the others race."""
     players = may_slam(table)
     return players[0] if len(players) == 1 else None
@@ -42,7 +52,7 @@ def picker(table: Table) -> int | None:
 
 def call_off_race(table: Table) -> None:
     table.race = None
-    if table.question in (Topic.SHOUT, Topic.TAKEN):
+    if table.question in ABOUT_THE_RACE:
         table.question = None
 
 
@@ -53,7 +63,7 @@ def spit(table: Table, turned: Spit) -> None:
         if card == NO_CARD:
             continue
         if (source := table.source_of(pile)) is None:
-            table.say(Call(turned.t, Kind.ILLEGAL, "no-stock", pile, pile=pile, card=card))
+            table.say(Call(turned.t, Kind.ILLEGAL, "no-stock", Seat(pile), pile=pile, card=card))
             continue
         if table.question not in (Topic.UNREAD, Topic.FITS) or table.asked_about == pile:
             table.question = None
@@ -64,7 +74,7 @@ def spit(table: Table, turned: Spit) -> None:
         if card is None:
             table.ask(turned.t, Topic.UNREAD, pile)
     if table.pile_size:  # someone may have been dealt nothing
-        mind_the_layouts(table, turned.t)
+        check_layouts(table, turned.t)
 
 
 def play(table: Table, card: Play) -> None:
@@ -101,7 +111,7 @@ def refuse(table: Table, card: Play, reason: str) -> None:
 
 
 def land(table: Table, card: Play, ranks: frozenset[int]) -> None:
-    """A card of nobody's is charged to the fullest layout, so that a guess puts nobody out."""
+    """Lay a card. Nobody's is charged to the fullest layout, so that a guess puts nobody out."""
     known = card.player is not None and table.layouts[card.player]
     player = card.player if known else max(table.seats, key=table.layouts.__getitem__)
     if player is None or not table.layouts[player]:
@@ -116,11 +126,11 @@ def land(table: Table, card: Play, ranks: frozenset[int]) -> None:
         call_off_race(table)
     lead = table.deal.settings.lead
     table.early = tuple(slap for slap in table.early if slap.t >= card.t - lead)
-    mind_the_layouts(table, card.t)
+    check_layouts(table, card.t)
 
 
-def pass_on_a_guess(table: Table, player: int) -> None:
-    """Nor may an earlier guess put them out. If they are out, their slam raises the question."""
+def pass_on_a_guess(table: Table, player: Seat) -> None:
+    """Charge a guessed card of theirs to someone else, so that it does not put them out."""
     fullest = max(table.seats, key=table.layouts.__getitem__)
     for number, pile in enumerate(table.piles):
         for place, laid in enumerate(pile.cards):
@@ -131,7 +141,7 @@ def pass_on_a_guess(table: Table, player: int) -> None:
                 return
 
 
-def mind_the_layouts(table: Table, t: int) -> None:
+def check_layouts(table: Table, t: MatchTime) -> None:
     race, empty = table.race, [seat for seat in table.seats if not table.layouts[seat]]
     if table.is_slammed or (race and race.gone_out in (*empty, None)):
         return
@@ -141,8 +151,8 @@ def mind_the_layouts(table: Table, t: int) -> None:
         table.say(Call(t, Kind.OUT, "layout-empty", empty[0]))
 
 
-def let_stand(table: Table, t: int, pile: int) -> None:
-    """The cards that seemed not to fit are part of the pile, so something was missed or misread."""
+def let_stand(table: Table, t: MatchTime, pile: int) -> None:
+    """Accept the cards that seemed not to fit. Something was missed, so the counts are in doubt."""
     early, table.doubt = table.early, True
     for stray in table.piles[pile].strays:
         land(table, replace(stray, t=t), ranks_of(stray.card))
@@ -152,7 +162,7 @@ def let_stand(table: Table, t: int, pile: int) -> None:
         table.question = None
 
 
-def take_back(table: Table, t: int, number: int) -> None:
+def take_back(table: Table, t: MatchTime, number: int) -> None:
     pile = table.piles[number]
     if table.asked_about == number:
         table.question = None
@@ -161,7 +171,7 @@ def take_back(table: Table, t: int, number: int) -> None:
         player = pile.strays[-1].player
     elif pile.cards:
         player = lift(table, number).player
-        mind_the_layouts(table, t)
+        check_layouts(table, t)
     else:
         return
     table.say(Call(t, Kind.TAKEN_BACK, "illegal" if pile.strays else "legal", player, pile=number))
@@ -177,8 +187,8 @@ def lift(table: Table, pile: int) -> Laid:
     return laid
 
 
-def name_top(table: Table, t: int, number: int, card: str) -> None:
-    """The card that lies on top is really this one, and is judged again."""
+def name_top(table: Table, t: MatchTime, number: int, card: str) -> None:
+    """Rename a pile's top card, and judge it again."""
     pile = table.piles[number]
     if table.asked_about == number:
         table.question = None
@@ -191,11 +201,11 @@ def name_top(table: Table, t: int, number: int, card: str) -> None:
     elif pile.cards:
         laid = lift(table, number)
         play(table, Play(t, None if laid.guessed else laid.player, number, card))
-        mind_the_layouts(table, t)
+        check_layouts(table, t)
 
 
-def name_unread(table: Table, t: int, card: str) -> None:
-    """Cards that lie on it, and did not seem to fit, are judged again too."""
+def name_unread(table: Table, t: MatchTime, card: str) -> None:
+    """Name an unread top card, and judge again any that lie on it."""
     tops = {number: pile.cards[-1] for number, pile in enumerate(table.piles) if pile.cards}
     unread = [number for number, top in tops.items() if top.card is None]
     if not unread:
@@ -208,7 +218,7 @@ def name_unread(table: Table, t: int, card: str) -> None:
         play(table, replace(stray, t=t, sure=True))
 
 
-def may_be_out(table: Table) -> tuple[int, ...]:
+def may_be_out(table: Table) -> tuple[Seat, ...]:
     """Those whose last cards may have been charged to someone else, or not counted at all."""
     guesses = [laid.player for pile in table.piles for laid in pile.cards if laid.guessed]
     unsure = sum(not stray.sure for pile in table.piles for stray in pile.strays)
@@ -216,8 +226,8 @@ def may_be_out(table: Table) -> tuple[int, ...]:
     return tuple(s for s in table.seats if table.layouts[s] <= slack - guesses.count(s))
 
 
-def go_out(table: Table, t: int, player: int) -> None:
-    """Their layout is empty, whatever the count says."""
+def go_out(table: Table, t: MatchTime, player: Seat) -> None:
+    """Empty a player's layout, whatever the count says."""
     for number, pile in enumerate(table.piles):
         if not all(stray.sure for stray in pile.strays):
             let_stand(table, t, number)
@@ -228,7 +238,7 @@ def go_out(table: Table, t: int, player: int) -> None:
                 cards[place] = replace(laid, player=player, guessed=False)
         table.change(number, cards=tuple(cards))
     if missed := table.layouts[player]:
-        largest = max(table.seats, key=lambda pile: len(table.piles[pile].cards))
+        largest: int = max(table.seats, key=lambda pile: len(table.piles[pile].cards))
         unseen = (Laid(None, ANY_RANK, player),) * missed
         table.change(largest, cards=unseen + table.piles[largest].cards)
         table.layouts, table.doubt = added(table.layouts, player, -missed), True

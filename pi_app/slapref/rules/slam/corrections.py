@@ -4,8 +4,10 @@ from dataclasses import replace
 
 from slapref.core import observations as seen
 from slapref.core.calls import Call, Kind, Topic
+from slapref.core.clock import MatchTime
 from slapref.rules.slam import cards, slams
-from slapref.rules.slam.table import Race, Table, added
+from slapref.rules.slam.table import Race, Table
+from slapref.rules.state import added
 
 
 def correct(table: Table, correction: seen.Correction) -> None:
@@ -21,6 +23,8 @@ def correct(table: Table, correction: seen.Correction) -> None:
             resume(table, t)
             slams.stop(table, t)
         case seen.Dismiss() if table.question:
+            if table.question == Topic.CROSSTALK:
+                table.restart_race(t)
             table.question = None
         case seen.Count(player=player, cards=held):
             recount(table, t, added(table.hands, player, held - table.hands[player]))
@@ -43,17 +47,16 @@ def correct(table: Table, correction: seen.Correction) -> None:
     table.calls = (*table.calls[:said], call, *table.calls[said:])
 
 
-def resume(table: Table, t: int) -> None:
+def resume(table: Table, t: MatchTime) -> None:
     if table.stopped_since is None:
         return
     table.stopped_for += t - table.stopped_since
     table.paused, table.stopped_since = False, None
-    if table.race and table.is_slammed:  # or it would run out at once
-        table.race = replace(table.race, slammed_at=t)
+    table.restart_race(t)
 
 
-def recount(table: Table, t: int, hands: tuple[int, ...]) -> None:
-    """In play it is the layout that is put right, since turned cards are easy to count."""
+def recount(table: Table, t: MatchTime, hands: tuple[int, ...]) -> None:
+    """Set the hands. In play the layout takes up the difference, as stocks are easy to count."""
     table.over, table.winner = False, None
     if table.question == Topic.COUNTS:
         table.question = None
@@ -64,17 +67,19 @@ def recount(table: Table, t: int, hands: tuple[int, ...]) -> None:
         return
     table.stocks = tuple(map(min, table.stocks, hands))
     table.layouts = tuple(hands[seat] - table.stocks[seat] for seat in table.seats)
-    cards.mind_the_layouts(table, t)
+    cards.check_layouts(table, t)
 
 
 def awarded(table: Table, award: seen.Award) -> Table:
-    """Until the next round's first card, it overrules the last slam."""
+    """Give a player a pile. Until the next round's first card, it overrules the last slam."""
     if table.last_round and (table.laying_out or table.is_slammed):
         free = award.player in slams.unserved(table) and table.is_slammed
         if not free or award.pile not in (None, *slams.unclaimed(table)):
             table = slams.rewound(table, table.last_round)
     if table.laying_out or table.over:
         return table
+    if table.question == Topic.CROSSTALK:
+        table.restart_race(award.t)
     table.race = table.race or Race(award.t, None)
     pile = slams.unclaimed(table)[0] if award.pile is None else award.pile
     slams.claim(table, award.t, award.player, pile, "arbiter")

@@ -7,60 +7,37 @@ queue if a layout proves to have been empty.
 
 from collections.abc import Callable
 from copy import copy
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from slapref.core import observations as seen
 from slapref.core.calls import Call, Kind, Topic
-from slapref.core.clock import NEVER
+from slapref.core.clock import NEVER, MatchTime
 from slapref.core.observations import Observation, Slap
-from slapref.rules.deal import Deal
+from slapref.rules import race
+from slapref.rules.game import Deal
 from slapref.rules.slam import cards, corrections, slams
-from slapref.rules.slam.table import Table
-from slapref.rules.turns.slaps import MARGIN_WINDOW, SHOUT_WINDOW
-from slapref.rules.turns.undo import UNDOS
+from slapref.rules.slam.table import ABOUT_THE_RACE, State, Table
+from slapref.rules.state import UNDOS, LastSlap
 
-Timer = tuple[int, Callable[[Table, int], None]]
-IN_PLAY = (Slap, seen.Play, seen.Spit, seen.TakeBack, seen.Clear, seen.Stuck, seen.MustPlay)
-
-
-@dataclass
-class State:
-    table: Table
-    last_slaps: tuple[int, ...]
-    queue: tuple[Observation, ...] = ()
-    steps: tuple[tuple[Observation, Table], ...] = ()  # what can be undone, and the table before
-    now: int = 0
-    needed: int = NEVER
-
-    @property
-    def waiting(self) -> tuple[int, int]:
-        """When the next call arose, and the moment that time must pass for it to be made."""
-        if self.queue:
-            return self.queue[0].t, self.needed
-        timer = next_timer(self.table)
-        return (timer[0], timer[0]) if timer else (NEVER, NEVER)
+Timer = tuple[int, Callable[[Table, MatchTime], None]]
+IN_PLAY = (seen.Play, seen.Spit, seen.TakeBack, seen.Clear, seen.Stuck, seen.MustPlay)
 
 
 def begin(deal: Deal) -> State:
-    table = Table(deal, round=1)
+    table = Table(deal=deal, last_slaps=(LastSlap(),) * len(deal.players), round=1)
     table.lay_out(deal.hands)
-    return State(table, (-NEVER,) * len(deal.players))
+    return State(table=table)
 
 
 def step(state: State, observation: Observation) -> tuple[State, list[Call]]:
     state = replace(state, table=copy(state.table), now=max(state.now, observation.t))
-    counts = not isinstance(observation, seen.Wait)
-    if isinstance(observation, Slap):
-        slaps, player = list(state.last_slaps), observation.player
-        counts = observation.t - slaps[player] >= state.table.deal.settings.rest
-        slaps[player] = observation.t
-        state.last_slaps = tuple(slaps)
-    state.queue += (observation,) * counts
+    if not isinstance(observation, seen.Wait):
+        state.queue += (observation,)
     return state, drain(state, state.now)
 
 
 def finish(state: State) -> tuple[State, list[Call]]:
-    """Nothing more will happen: decide whatever waits only on a timer."""
+    """Decide whatever waits only on a timer, since nothing more will happen."""
     state = replace(state, table=copy(state.table))
     return state, drain(state, NEVER)
 
@@ -68,15 +45,17 @@ def finish(state: State) -> tuple[State, list[Call]]:
 def next_timer(table: Table) -> Timer | None:
     timers: list[Timer] = []
     if table.finish:
-        timers.append((table.finish.t + MARGIN_WINDOW, lambda at, _: slams.close_finish(at, None)))
-    if table.race and table.is_slammed and not table.paused:
+        timers.append((table.finish.t + race.MARGIN_WINDOW, lambda at, _: race.call_margin(at)))
+    if table.race and table.is_slammed and not table.paused and table.question != Topic.CROSSTALK:
         timers.append((table.race.slammed_at + table.deal.settings.race, slams.share_out))
     return min(timers, key=lambda timer: timer[0], default=None)
 
 
-def run_until(table: Table, t: int) -> None:
+def run_until(table: Table, t: int) -> int:
+    """Fire the timers that are due before `t`, and return when the next is."""
     while (timer := next_timer(table)) and timer[0] < t:
-        timer[1](table, timer[0])
+        timer[1](table, MatchTime(timer[0]))
+    return timer[0] if timer else NEVER
 
 
 def drain(state: State, now: int) -> list[Call]:
@@ -98,42 +77,55 @@ def drain(state: State, now: int) -> list[Call]:
             apply(state, head)
         table = state.table
         if table.race and table.early:
-            state.queue, table.early = table.early + state.queue, ()
+            judge_early_slams(state)
         if (table.hands, table.piles, table.over) != (earlier.hands, earlier.piles, earlier.over):
             state.steps = (*state.steps[1 - UNDOS :], (head, earlier))
     if not state.queue:
-        run_until(state.table, now)
+        state.needed = run_until(state.table, now)
     calls, state.table.calls = state.table.calls, ()
     return list(calls)
 
 
 def fits(table: Table, card: Observation) -> bool:
-    """A card that was on its way when the pause came still lands, and play goes on from it."""
+    """Whether it is a card that fits, which counts even in a pause: it was on its way."""
     return isinstance(card, seen.Play) and bool(card.card and table.fits(card.card, card.pile))
 
 
 def judge_slam(state: State, slap: Slap, now: int) -> bool:
-    """False if it must wait for more time to pass."""
-    table, ahead, deal = state.table, state.queue[1:], state.table.deal
-    if table.over or slams.target(table, slap) is None:
-        slams.note_margin(table, slap)
-        state.queue = ahead
-        if not table.over:
+    """Judge the slam at the head of the queue, unless it must wait. Return whether it was."""
+    table = state.table
+    counts = not table.paused and race.is_rested(table, slap)
+    pile = slams.target(table, slap) if counts and not table.over else None
+    if pile is None:
+        if counts:
+            race.note_runner_up(table, slap)
+        if counts and not table.over:
             slams.note_void(table, slap)
+        race.restart_rest(table, slap)
+        state.queue = state.queue[1:]
         return True
-    window = (
-        deal.settings.tie_window + max(deal.head_starts, default=0) - deal.head_start(slap.player)
-    )
-    shouted = any(isinstance(o, seen.Shout) and o.t <= slap.t + SHOUT_WINDOW for o in ahead)
-    unheard = slams.needs_shout(table) and not shouted
-    state.needed = slap.t + max(window, SHOUT_WINDOW * unheard)
-    if now <= state.needed:
+    assert table.race
+    result = race.decide(
+        state, now, lambda rival: slams.target(table, rival) == pile, slams.needs_shout(table),
+        wins_ties=table.race.gone_out,
+    )  # fmt: skip
+    if not result:
         return False
-    slams.note_margin(table, slap)
-    rivals = [o for o in ahead if isinstance(o, Slap) and o.t <= slap.t + window]
-    used = slams.decide(table, slams.leaders(table, [slap, *rivals]), shouted)
-    state.queue = tuple(o for o in state.queue if all(o is not slam for slam in used))
+    race.note_runner_up(table, slap)
+    slams.end_race(table, result, pile)
+    for slam in result.level:  # the others go on to race for the next pile
+        race.restart_rest(table, slam, raced=True)
+    state.queue = tuple(o for o in state.queue if all(o is not slam for slam in result.level))
     return True
+
+
+def judge_early_slams(state: State) -> None:
+    """Put the slams that came too soon back in the queue, as if they had never been judged."""
+    table, players = state.table, {slap.player for slap in state.table.early}
+    table.last_slaps = tuple(
+        LastSlap() if s in players else table.last_slaps[s] for s in table.seats
+    )
+    state.queue, table.early = table.early + state.queue, ()
 
 
 def apply(state: State, observation: Observation) -> None:
@@ -146,7 +138,7 @@ def apply(state: State, observation: Observation) -> None:
         case seen.Award():
             state.table = corrections.awarded(table, observation)
         case seen.Spit():
-            if table.race and table.question in (Topic.SHOUT, Topic.TAKEN):
+            if table.race and table.question in ABOUT_THE_RACE:
                 move_on(table, t)
             if not table.over:
                 cards.spit(table, observation)
@@ -177,23 +169,23 @@ def apply(state: State, observation: Observation) -> None:
         state.table.race = replace(state.table.race, shouted=True)
 
 
-def move_on(table: Table, t: int) -> None:
-    """The next round has begun with the question unanswered. Whoever went out had first pick."""
+def move_on(table: Table, t: MatchTime) -> None:
+    """End a round whose question went unanswered. Whoever went out had first pick."""
     assert table.race
-    table.doubt = True
-    slams.claim(table, t, table.race.gone_out or 0, slams.unclaimed(table)[0], "arbiter")
+    table.doubt, waiting = True, slams.unserved(table)
+    first = next((seat for seat in waiting if seat == table.race.gone_out), waiting[0])
+    slams.claim(table, t, first, slams.unclaimed(table)[0], "arbiter")
     if table.race:
         slams.share_out(table, t)
 
 
-def undo(state: State, t: int) -> None:
+def undo(state: State, t: MatchTime) -> None:
     if not state.steps:
         state.table.say(Call(t, Kind.UNDO, "nothing"))
         return
     (undone, before), state.steps = state.steps[-1], state.steps[:-1]
     table = state.table = slams.rewound(state.table, before)
-    if table.race and table.is_slammed:
-        table.race = replace(table.race, slammed_at=t)
+    table.restart_race(t)
     kinds = {Slap: "slap", seen.Award: "award", seen.Play: "flip", seen.Spit: "flip"}
     what = kinds.get(type(undone), "correction")
     table.say(Call(t, Kind.UNDO, what, getattr(undone, "player", None)))

@@ -1,53 +1,37 @@
 """The race for the piles, and the end of a round."""
 
-from collections.abc import Sequence
 from copy import copy
 from dataclasses import replace
 
 from slapref.core.calls import Call, Kind, Topic
-from slapref.core.clock import NEVER
-from slapref.core.observations import CROSSTALK, Slap
+from slapref.core.clock import MatchTime
+from slapref.core.observations import CROSSTALK, Seat, Slap
+from slapref.rules import race
 from slapref.rules.slam.cards import may_be_out, may_slam, picker
-from slapref.rules.slam.table import Table, added
-from slapref.rules.turns.slaps import MARGIN_WINDOW
-from slapref.rules.turns.table import Finish
+from slapref.rules.slam.table import DOUBTED_SLAM, Table
+from slapref.rules.state import added
 
 SLAM = "slam"
 
 
 def unclaimed(table: Table) -> list[int]:
-    """Smallest first."""
+    """The piles that nobody has taken, smallest first."""
     free = (number for number, pile in enumerate(table.piles) if pile.taker is None)
     return sorted(free, key=lambda number: len(table.piles[number].cards))
 
 
-def unserved(table: Table) -> list[int]:
+def unserved(table: Table) -> list[Seat]:
     return [seat for seat in table.seats if all(pile.taker != seat for pile in table.piles)]
 
 
 def target(table: Table, slap: Slap) -> int | None:
-    """The pile that it races for; None if it is void."""
-    race, free = table.race, unclaimed(table)
-    if not race or table.question == Topic.SHOUT or slap.player not in may_slam(table):
+    """The pile that a slam races for; None if it is void."""
+    if not table.race or table.question in DOUBTED_SLAM or slap.player not in may_slam(table):
         return None
+    free, (tied_pile, until) = unclaimed(table), table.race.tied
     pile = free[0] if slap.pile is None else slap.pile
-    tied = pile == race.tied[0] and slap.t < race.tied[1]
+    tied = pile == tied_pile and slap.t < until
     return pile if pile in free and slap.player in unserved(table) and not tied else None
-
-
-def counted(table: Table, slap: Slap) -> int:
-    return slap.t - table.deal.head_start(slap.player)
-
-
-def leaders(table: Table, slaps: Sequence[Slap]) -> list[Slap]:
-    """The best for the pile that the first is after, and any that are level with it."""
-    rivals: dict[int, Slap] = {}
-    for slap in slaps:
-        if target(table, slap) == target(table, slaps[0]):
-            rivals.setdefault(slap.player, slap)
-    ranked = sorted(rivals.values(), key=lambda slap: counted(table, slap))
-    limit = counted(table, ranked[0]) + table.deal.settings.tie_window
-    return [slap for slap in ranked if counted(table, slap) <= limit]
 
 
 def needs_shout(table: Table) -> bool:
@@ -55,53 +39,37 @@ def needs_shout(table: Table) -> bool:
     return table.deal.settings.shout and not heard
 
 
-def decide(table: Table, level: list[Slap], shouted: bool) -> list[Slap]:
-    """Returns the slams that it has used up."""
-    race, pile = table.race, target(table, level[0])
-    assert race
-    assert pile is not None
-    level = [slap for slap in level if slap.player == race.gone_out] or level
-    first, players = level[0], tuple(slap.player for slap in level)
-    if len(level) > 1:
-        margin = counted(table, level[1]) - counted(table, first)
-        table.say(Call(first.t, Kind.TIE, SLAM, players=players, margin=margin, pile=pile))
-        again = first.t if table.is_slammed else NEVER
-        rested = first.t + table.deal.settings.rest
-        table.race = replace(race, slammed_at=again, tied=(pile, rested))
-    elif needs_shout(table) and not shouted:
-        table.ask(first.t, Topic.SHOUT, pile, players=players)
+def end_race(table: Table, result: race.Result, pile: int) -> None:
+    assert table.race
+    first = result.level[0]
+    if result.doubt:
+        table.ask(first.t, result.doubt, pile, players=result.players)
+    elif result.gap is not None:
+        table.say(
+            Call(first.t, Kind.TIE, SLAM, players=result.players, margin=result.gap, pile=pile)
+        )
+        table.race = replace(table.race, tied=(pile, first.t + table.deal.settings.rest))
+        table.restart_race(first.t)
     else:
-        close_finish(table, None)
-        rivals = frozenset(unserved(table)) - {first.player}
-        table.finish = Finish(first.t, counted(table, first), first.player, rivals)
+        race.await_runner_up(table, first, set(unserved(table)))
         claim(table, first.t, first.player, pile, SLAM, slammed=True)
-    return level
 
 
 def note_void(table: Table, slap: Slap) -> None:
-    """It may yet count: if the last card lands just after it, or turns out to have been missed."""
+    """Remember a slam that came too soon, in case the last card lands just after, or was missed."""
     carried = slap.echo and any(slap.t - other.t <= CROSSTALK for other in table.early)
     if table.race or table.laying_out or carried:
         return
-    same_race = table.early and slap.t - table.early[-1].t < MARGIN_WINDOW
+    same_race = table.early and slap.t - table.early[-1].t < race.MARGIN_WINDOW
     if table.question != Topic.WHO_OUT or same_race:  # a later slap is an answer
         table.early = (*table.early[-7:], slap)
     if table.question != Topic.WHO_OUT and (players := may_be_out(table)):
         table.ask(slap.t, Topic.WHO_OUT, players=players)
 
 
-def note_margin(table: Table, slap: Slap) -> None:
-    if table.finish and slap.player in table.finish.rivals:
-        close_finish(table, max(0, counted(table, slap) - table.finish.counted))
-
-
-def close_finish(table: Table, margin: int | None) -> None:
-    if finish := table.finish:
-        table.say(Call(finish.t, Kind.MARGIN, "runner-up", finish.winner, margin=margin))
-        table.finish = None
-
-
-def claim(table: Table, t: int, player: int, pile: int, reason: str, slammed: bool = False) -> None:
+def claim(
+    table: Table, t: MatchTime, player: Seat, pile: int, reason: str, slammed: bool = False
+) -> None:
     assert table.race
     first = not table.is_slammed
     if first:
@@ -116,7 +84,9 @@ def claim(table: Table, t: int, player: int, pile: int, reason: str, slammed: bo
         share_out(table, t)
 
 
-def give(table: Table, t: int, player: int, pile: int, reason: str, slammed: bool = False) -> None:
+def give(
+    table: Table, t: MatchTime, player: Seat, pile: int, reason: str, slammed: bool = False
+) -> None:
     assert table.race
     cards, after = len(table.piles[pile].cards), t - table.race.t if slammed else None
     patterns = (SLAM,) * slammed
@@ -131,8 +101,8 @@ def give(table: Table, t: int, player: int, pile: int, reason: str, slammed: boo
     table.change(pile, cards=(), strays=(), taker=player)
 
 
-def share_out(table: Table, t: int, winner: int | None = None, last: bool = False) -> None:
-    """Those who have not slammed get what is left, and the round ends."""
+def share_out(table: Table, t: MatchTime, winner: Seat | None = None, last: bool = False) -> None:
+    """Give what is left to those who have not slammed, and end the round."""
     assert table.race
     for player, pile in zip(unserved(table), unclaimed(table), strict=True):
         give(table, t, player, pile, SLAM)
@@ -150,20 +120,20 @@ def share_out(table: Table, t: int, winner: int | None = None, last: bool = Fals
             table.ask(t, Topic.COUNTS)
 
 
-def stop(table: Table, t: int) -> None:
-    """Once one pile has been taken, the others must be before the cards are counted."""
+def stop(table: Table, t: MatchTime) -> None:
+    """End the game by count, once every pile of a slammed round has been taken."""
     if table.is_slammed:
         share_out(table, t, last=True)
     else:
         end_by_count(table, t)
 
 
-def end_by_count(table: Table, t: int) -> None:
+def end_by_count(table: Table, t: MatchTime) -> None:
     hands = table.hands
     end(table, t, [seat for seat in table.seats if hands[seat] == min(hands)], "fewest-cards")
 
 
-def end(table: Table, t: int, best: list[int], reason: str) -> None:
+def end(table: Table, t: MatchTime, best: list[Seat], reason: str) -> None:
     table.over, table.question, table.race = True, None, None
     table.winner = best[0] if len(best) == 1 else None
     table.say(Call(t, Kind.WINNER, reason if len(best) == 1 else "draw", table.winner))
@@ -171,8 +141,9 @@ def end(table: Table, t: int, best: list[int], reason: str) -> None:
 
 def rewound(table: Table, earlier: Table) -> Table:
     """The cards as they were, on the clock as it is."""
-    close_finish(table, None)
+    race.call_margin(table)
     back = copy(earlier)
     back.calls, back.finish, back.paused = table.calls, None, table.paused
     back.stopped_since, back.stopped_for, back.early = table.stopped_since, table.stopped_for, ()
+    back.last_slaps = table.last_slaps
     return back

@@ -1,24 +1,27 @@
-"""The state of a game of Slam. Every value is immutable, so a shallow copy is a snapshot."""
+"""The state of a game of Slam."""
 
 from dataclasses import dataclass, replace
 from typing import Any
 
 from slapref.core.calls import Call, Kind, Topic
-from slapref.core.clock import NEVER
-from slapref.core.observations import Play, Slap
-from slapref.rules.deal import Deal
+from slapref.core.clock import NEVER, MatchTime
+from slapref.core.observations import Award, Observation, Out, Play, Seat, Slap
+from slapref.rules import state
+from slapref.rules.patterns import RANKS
 from slapref.rules.settings import Settings
-from slapref.rules.turns.table import Finish
+from slapref.rules.state import added
 
 LAYOUT = 15
-RANKS = ("A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K")
 ANY_RANK = frozenset(range(len(RANKS)))
+
+DOUBTED_SLAM = (Topic.SHOUT, Topic.CROSSTALK)
+ABOUT_THE_RACE = (*DOUBTED_SLAM, Topic.TAKEN)
 
 Ranks = frozenset[int]
 
 
 def ranks_of(card: str | None) -> Ranks:
-    """What it may be. A joker is nothing, and so fits nowhere."""
+    """The ranks that a card may have. A joker has none, and so fits nowhere."""
     if card is None:
         return ANY_RANK
     return frozenset(n for n, rank in enumerate(RANKS) if rank == card.rstrip("CDHS"))
@@ -33,7 +36,7 @@ def beside(ranks: Ranks, settings: Settings) -> Ranks:
 class Laid:
     card: str | None
     ranks: Ranks
-    player: int  # whom it was charged to
+    player: Seat  # whom it was charged to
     turned: bool = False  # from the stock
     guessed: bool = False  # nobody saw who played it
 
@@ -43,7 +46,7 @@ class Pile:
     cards: tuple[Laid, ...] = ()
     strays: tuple[Play, ...] = ()  # that did not fit, and are thought to lie there still
     borrowed: bool = False  # its player had no stock at the deal
-    taker: int | None = None
+    taker: Seat | None = None
 
     @property
     def ranks(self) -> Ranks:
@@ -52,16 +55,15 @@ class Pile:
 
 @dataclass(frozen=True)
 class Race:
-    t: int
-    gone_out: int | None  # None if everyone is stuck for good
+    t: MatchTime
+    gone_out: Seat | None  # None if everyone is stuck for good
     shouted: bool = False
     slammed_at: int = NEVER  # the first slam, from which the others have `race_s`
     tied: tuple[int, int] = (-1, -NEVER)  # a pile, and until when it cannot be raced for again
 
 
-@dataclass
-class Table:
-    deal: Deal
+@dataclass(kw_only=True)
+class Table(state.Table):
     layouts: tuple[int, ...] = ()
     stocks: tuple[int, ...] = ()
     lent: tuple[int, ...] = ()  # of each stock, to mark a pile that has no cards
@@ -72,24 +74,8 @@ class Table:
     race: Race | None = None
     early: tuple[Slap, ...] = ()  # void slams since the last card
     doubt: bool = False  # that the counts are right
-    question: Topic | None = None
     asked_about: int | None = None  # a pile
-    finish: Finish | None = None
     last_round: "Table | None" = None  # as it stood before its first slam
-    paused: bool = False
-    stopped_since: int | None = None
-    stopped_for: int = 0
-    over: bool = False
-    winner: int | None = None
-    calls: tuple[Call, ...] = ()
-
-    @property
-    def turn(self) -> None:
-        return None
-
-    @property
-    def seats(self) -> range:
-        return range(len(self.deal.players))
 
     @property
     def hands(self) -> tuple[int, ...]:
@@ -100,8 +86,8 @@ class Table:
         return sum(len(pile.cards) for pile in self.piles)
 
     @property
-    def ends_at(self) -> int:
-        return self.deal.settings.limit + self.stopped_for
+    def is_racing(self) -> bool:
+        return self.race is not None
 
     @property
     def laying_out(self) -> bool:
@@ -114,15 +100,15 @@ class Table:
     def fits(self, card: str | None, pile: int) -> Ranks:
         return ranks_of(card) & beside(self.piles[pile].ranks, self.deal.settings)
 
-    def source_of(self, pile: int) -> int | None:
-        """Whose stock turns a card onto it."""
+    def source_of(self, pile: int) -> Seat | None:
+        """Whose stock turns a card onto a pile."""
         if not self.piles[pile].borrowed:
-            return pile if self.stocks[pile] else None
+            return Seat(pile) if self.stocks[pile] else None
         lender = self.lender()
         live = self.deal.settings.borrow == "live" and not self.piles[pile].cards
         return lender if live and self.stocks[lender] else None
 
-    def lender(self) -> int:
+    def lender(self) -> Seat:
         return max(self.seats, key=lambda seat: self.stocks[seat] - self.lent[seat])
 
     def turnable(self) -> frozenset[int]:
@@ -152,12 +138,23 @@ class Table:
         self.calls += (replace(call, shown=call.shown or lying[-4:]),)
 
     def ask(
-        self, t: int, topic: Topic, pile: int | None = None, card: str | None = None,
-        players: tuple[int, ...] = (),
+        self, t: MatchTime, topic: Topic, pile: int | None = None, card: str | None = None,
+        players: tuple[Seat, ...] = (),
     ) -> None:  # fmt: skip
-        self.question, self.asked_about = topic, pile
         self.say(Call(t, Kind.ASK, topic, players=players, pile=pile, card=card))
+        self.question, self.asked, self.asked_about = topic, self.calls[-1], pile
+
+    def answer(self, slap: Slap) -> Out | Award | None:
+        if self.question == Topic.WHO_OUT:
+            return Out(slap.t, slap.player)
+        return Award(slap.t, slap.player, slap.pile) if self.question in DOUBTED_SLAM else None
+
+    def restart_race(self, t: MatchTime) -> None:
+        """Give those who have not slammed their whole time again, after a stop."""
+        if self.race and self.is_slammed:
+            self.race = replace(self.race, slammed_at=t)
 
 
-def added(counts: tuple[int, ...], seat: int, cards: int) -> tuple[int, ...]:
-    return tuple(count + cards * (place == seat) for place, count in enumerate(counts))
+@dataclass(kw_only=True)
+class State(state.State[Table]):
+    steps: tuple[tuple[Observation, Table], ...] = ()  # what can be undone, and the table before

@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from slapref.core.calls import Call, Kind, Topic
-from slapref.core.clock import NEVER
-from slapref.core.observations import Flip
-from slapref.rules.turns.outcomes import ask, award, collect, debt_is_due, settle
+from slapref.core.clock import NEVER, MatchTime
+from slapref.core.observations import Flip, Seat
+from slapref.rules.turns.outcomes import collect, settle
 from slapref.rules.turns.table import Debt, Race, Table
 
 
@@ -14,12 +14,12 @@ def flip(table: Table, card: Flip) -> None:
     named = card.player if card.player is not None and table.hands[card.player] else None
     if table.over or not table.holders:
         return
-    expected = table.turn
+    expected: int = table.turn
     still_on_its_way = table.on_its_way is not None and card.t < table.on_its_way[0]
     if table.on_its_way and still_on_its_way:
         expected = table.on_its_way[1]
-    expected = table.holder_from(expected)
-    player = expected if named is None else named
+    due = table.holder_from(expected)
+    player = due if named is None else named
     table.give(player, -1)
 
     if table.won and table.on_its_way and still_on_its_way:
@@ -29,16 +29,16 @@ def flip(table: Table, card: Flip) -> None:
         return
     if table.won and table.won.lying:
         table.say(Call(card.t, Kind.REMINDER, "pile-not-taken", table.won.player))
-    if player not in (expected, table.turn):
+    if player not in (due, table.turn):
         table.say(Call(card.t, Kind.OUT_OF_TURN, "not-their-turn", player))
     land(table, card, player)
 
 
 def play_goes_on(table: Table, card: Flip) -> None:
-    """A flip ends whatever was waiting. If that gives someone the pile, the flip is their lead."""
+    """End whatever was waiting, as a flip does. If that gives a pile, the flip is the lead."""
     if table.question == Topic.TAKEN:
-        award(table, card.t, table.turn if card.player is None else card.player, "arbiter")
-    elif debt_is_due(table):
+        table.award(card.t, table.turn if card.player is None else card.player, "arbiter")
+    elif table.debt_is_due:
         collect(table, card.t)
         table.on_its_way = None
     elif not table.holders or (table.time_up and not table.debt):
@@ -49,7 +49,7 @@ def play_goes_on(table: Table, card: Flip) -> None:
     settle(table, card.t)
 
 
-def land(table: Table, card: Flip, player: int) -> None:
+def land(table: Table, card: Flip, player: Seat) -> None:
     if table.race:
         table.covered = replace(table.race, t=card.t)
     if table.quiet_until == NEVER:
@@ -74,30 +74,30 @@ def land(table: Table, card: Flip, player: int) -> None:
     table.turn = table.holder_from(player + 1)
 
 
-def pick_up(table: Table, t: int) -> None:
+def pick_up(table: Table, t: MatchTime) -> None:
     if table.paused:
         table.won = table.won and replace(table.won, lying=False)
         return
     only_the_card_is_in_doubt = table.question is None or (
         table.question == Topic.UNREAD and table.debt and table.debt.unread
     )
-    if debt_is_due(table) and only_the_card_is_in_doubt:
+    if table.debt_is_due and only_the_card_is_in_doubt:
         collect(table, t)
     if table.won:
         table.won, table.on_its_way = replace(table.won, lying=False), None
     elif table.pile_size:
         table.race = None
-        ask(table, t, Topic.TAKEN)
+        table.ask(t, Topic.TAKEN)
 
 
-def arbiter_awards(table: Table, t: int, player: int) -> None:
-    """Until the next pile starts, the one just won is still the present pile."""
+def arbiter_awards(table: Table, t: MatchTime, player: Seat) -> None:
+    """Give a player the present pile or, until the next starts, the one just won."""
     won = table.won
     if won and won.player != player:
         table.penalties = min(won.cards, table.hands[won.player])
         table.give(won.player, -table.penalties)
     if table.pile_size:
-        award(table, t, player, "arbiter")
+        table.award(t, player, "arbiter")
         table.on_its_way = None
         if won and table.won:
             table.won = replace(table.won, lying=won.lying)

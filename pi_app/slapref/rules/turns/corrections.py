@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from slapref.core import observations as seen
 from slapref.core.calls import Call, Kind
-from slapref.core.clock import NEVER
-from slapref.rules.turns.outcomes import keep_clock
+from slapref.core.clock import NEVER, MatchTime
+from slapref.core.observations import Seat
 from slapref.rules.turns.table import Table
 
 
@@ -36,32 +36,32 @@ def correct(table: Table, correction: seen.Correction) -> None:
             call = forgive(table, call, player)
         case _:
             call = replace(call, reason="nothing")
-    keep_clock(table, correction.t)
+    table.keep_clock(correction.t)
     table.say(replace(call, turn=table.holder_from(table.turn)))
 
 
-def resume(table: Table, t: int) -> None:
+def resume(table: Table, t: MatchTime) -> None:
     table.paused, table.on_its_way = False, None
     if table.race:  # it starts afresh, or it would run out at once
         table.race = replace(table.race, t=t)
 
 
-def restore(table: Table, player: int, cards: int) -> None:
-    """A player who has cards is in, even if the game was thought to be over."""
+def restore(table: Table, player: Seat, cards: int) -> None:
+    """Give a player cards, and so bring them back in, even if the game was over."""
     table.give(player, cards)
     if table.hands[player]:
         table.out -= {player}
     table.over, table.winner = False, None
 
 
-def move(table: Table, player: int, to: int, cards: int) -> int:
+def move(table: Table, player: Seat, to: Seat, cards: int) -> int:
     cards = min(cards, table.hands[player])
     table.give(player, -cards)
     restore(table, to, cards)
     return cards
 
 
-def forgive(table: Table, call: Call, player: int) -> Call:
+def forgive(table: Table, call: Call, player: Seat) -> Call:
     slip = table.slips[player]
     assert slip
     table.slips = tuple(None if seat == player else s for seat, s in enumerate(table.slips))

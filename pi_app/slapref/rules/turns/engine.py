@@ -11,6 +11,7 @@ Naming an unread card, or correcting one, mends that record and rules the pile a
 
 from copy import copy
 from dataclasses import replace
+from functools import partial
 
 from slapref.core.calls import Call, Kind
 from slapref.core.clock import NEVER
@@ -35,19 +36,25 @@ from slapref.core.observations import (
     Undo,
     Wait,
 )
-from slapref.rules.deal import Deal
+from slapref.rules import race
+from slapref.rules.game import Deal
+from slapref.rules.patterns import THIEF
+from slapref.rules.state import LastSlap
 from slapref.rules.turns import cards, corrections, mending, slaps, timers
 from slapref.rules.turns.outcomes import settle
-from slapref.rules.turns.state import State
-from slapref.rules.turns.table import Table
+from slapref.rules.turns.table import State, Table
 from slapref.rules.turns.undo import remember, undo
 
 
 def begin(deal: Deal) -> State:
-    table = Table.dealt(deal)
-    table.out = frozenset(seat for seat, held in enumerate(deal.hands) if not held)
+    seats = len(deal.hands)
+    table = Table(
+        deal=deal, last_slaps=(LastSlap(),) * seats, slips=(None,) * seats, turn=deal.leader,
+        hands=deal.hands, pile=deal.leftovers, flippers=(None,) * len(deal.leftovers),
+        out=frozenset(seat for seat in deal.seats if not deal.hands[seat]),
+    )  # fmt: skip
     table.turn = table.holder_from(table.turn)
-    return State(table, copy(table))
+    return State(table=table, before=copy(table), needed=timers.run_until(table, 0))
 
 
 def step(state: State, observation: Observation) -> tuple[State, list[Call]]:
@@ -56,12 +63,12 @@ def step(state: State, observation: Observation) -> tuple[State, list[Call]]:
         state.queue += (observation,)
     calls = drain(state, state.now)
     if not state.queue:
-        timers.run_until(state.table, state.now)
+        state.needed = timers.run_until(state.table, state.now)
     return state, calls + hand_over(state)
 
 
 def finish(state: State) -> tuple[State, list[Call]]:
-    """Nothing more will happen: decide whatever waits only on a timer."""
+    """Decide whatever waits only on a timer, since nothing more will happen."""
     state = replace(state, table=copy(state.table))
     calls = drain(state, NEVER)
     timers.run_until(state.table, state.now)
@@ -112,7 +119,7 @@ def drain(state: State, now: int) -> list[Call]:
 
 
 def void_slaps_in_doubt(state: State) -> None:
-    """Once a question has lapsed, naming a card must not bring its slaps back."""
+    """Forget the slaps of a question that has lapsed, or naming a card would bring them back."""
     if state.table.question:
         asked = max((call.t for call in state.said if call.kind == Kind.ASK), default=0)
         state.since = tuple(o for o in state.since if not isinstance(o, Slap) or o.t < asked)
@@ -145,34 +152,56 @@ def apply(table: Table, observation: Observation) -> None:
 
 
 def judge_slap(state: State, slap: Slap, now: int) -> bool:
-    """False if the slap must wait for more time to pass."""
+    """Judge the slap at the head of the queue, unless it must wait. Return whether it was."""
     table, settings = state.table, state.table.deal.settings
-    ahead = state.queue[1:]
-    if not table.over and slaps.in_race(table, slap):
-        shouted = any(isinstance(o, Shout) and o.t <= slap.t + slaps.SHOUT_WINDOW for o in ahead)
-        window = slaps.catch_up(table, slap)
-        rivals = [o for o in ahead if isinstance(o, Slap) and o.t <= slap.t + window]
-        level = slaps.leaders(table, [slap, *rivals])
-        unheard = slaps.needs_shout(table) and not shouted and len(level) == 1
-        state.needed = slap.t + max(window, slaps.SHOUT_WINDOW * unheard)
-        if now <= state.needed:
+    counts = not table.over and is_playing(table, slap) and race.is_rested(table, slap)
+    if counts and table.race and enters_race(table, slap):
+        unheard = THIEF.name in table.race.patterns and not (
+            table.race.shouted or table.race.rivals
+        )
+        result = race.decide(state, now, partial(enters_race, table), settings.shout and unheard)
+        if not result:
             return False
-        slaps.decide_race(table, slap, level, shouted)
-    elif not table.over and slaps.may_race(table, slap):
+        end_race(table, result, table.race.patterns)
+    elif counts:
         if overtake(state, slap):
             return True
         state.needed = slap.t + settings.lead
         if now <= state.needed:
             return False
         slaps.judge_stray(table, slap)
-    slaps.note(table, slap)
-    state.queue, state.since = ahead, (*state.since, slap)
+    race.note_runner_up(table, slap)
+    race.restart_rest(table, slap)
+    state.queue, state.since = state.queue[1:], (*state.since, slap)
     settle(table, slap.t)
     return True
 
 
+def is_playing(table: Table, slap: Slap) -> bool:
+    return slap.player not in table.out or table.deal.settings.slap_in
+
+
+def enters_race(table: Table, slap: Slap) -> bool:
+    on = table.race
+    if not on or not on.patterns or table.question or not is_playing(table, slap):
+        return False
+    return slap.t >= on.beep and (not on.rivals or slap.player in on.rivals)
+
+
+def end_race(table: Table, result: race.Result, patterns: tuple[str, ...]) -> None:
+    first = result.level[0]
+    if result.doubt:
+        table.ask(first.t, result.doubt, result.players)
+    elif result.gap is not None:
+        slaps.tie(table, first.t, result.players, result.gap)
+    else:
+        barred = frozenset() if table.deal.settings.slap_in else table.out
+        race.await_runner_up(table, first, set(table.seats) - barred)
+        table.award(first.t, first.player, patterns[0], patterns)
+
+
 def overtake(state: State, slap: Slap) -> bool:
-    """If a card just after the slap opens a race, let that card go first."""
+    """Let a card just after the slap go first, if it opens a race. Return whether one did."""
     trial = copy(state.table)
     for place, seen in enumerate(state.queue):
         if seen.t > slap.t + trial.deal.settings.lead or isinstance(
@@ -182,9 +211,9 @@ def overtake(state: State, slap: Slap) -> bool:
         if isinstance(seen, Slap):
             continue
         timers.run_until(trial, seen.t)
-        race = trial.race
+        earlier = trial.race
         apply(trial, seen)
-        opened = isinstance(seen, Flip) and trial.race and trial.race is not race
+        opened = isinstance(seen, Flip) and trial.race and trial.race is not earlier
         if opened and not trial.over:
             early = sorted(state.queue[: place + 1], key=lambda o: isinstance(o, Slap))
             state.queue = (*early, *state.queue[place + 1 :])
@@ -193,7 +222,7 @@ def overtake(state: State, slap: Slap) -> bool:
 
 
 def rule_again(state: State, news: Named | Mend) -> list[Call]:
-    """Only the calls that are new are made."""
+    """Rule the present pile again with a card put right, and return the calls that are new."""
     before, since = copy(state.before), sorted(state.since, key=lambda o: o.t)
     mended = not (state.table.over or state.table.won) and (
         mending.name_unread(before, since, news.card)
@@ -206,7 +235,7 @@ def rule_again(state: State, news: Named | Mend) -> list[Call]:
     told = hand_over(state)
     if not mended:
         return told
-    again = State(copy(before), before, queue=tuple(since))
+    again = State(table=copy(before), before=before, queue=tuple(since))
     calls = drain(again, NEVER)
     timers.run_until(again.table, news.t)
     settle(again.table, news.t)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from slapref.core import observations as seen
-from slapref.core.clock import MS
+from slapref.core.clock import MS, MatchTime
 from slapref.core.observations import Flip, Leftover, Observation, Slap
 from slapref.rules.turns.table import Table
 
@@ -23,7 +23,7 @@ def name_unread(before: Table, since: list[Observation], card: str) -> bool:
 
 
 def mend(before: Table, since: list[Observation], change: seen.Mend) -> bool:
-    """False if the pile has no such card."""
+    """Make the change, and return whether the pile had such a card."""
     flips = [place for place, each in enumerate(since) if isinstance(each, Flip)]
     if isinstance(change, seen.Insert) and change.depth <= len(flips) + 1:
         insert(since, flips, change)
@@ -44,11 +44,14 @@ def insert(since: list[Observation], flips: list[int], card: seen.Insert) -> Non
     pauses = (at for at in range(below + 1, above) if isinstance(since[at], seen.Pause))
     place = min(next(slaps, above), next(pauses, above))
     latest = since[place].t if place < len(since) else card.t
-    since.insert(place, Flip(max(since[place - 1].t if place else 0, latest - REACTION), card.card))
+    since.insert(
+        place,
+        Flip(MatchTime(max(since[place - 1].t if place else 0, latest - REACTION)), card.card),
+    )
 
 
 def mend_beneath(table: Table, since: list[Observation], change: seen.Mend, depth: int) -> bool:
-    """The leftovers, and cards from before an undo, are only put right where they lie."""
+    """Put a leftover, or a card from before an undo, right where it lies."""
     for leftover in (each for each in since if isinstance(each, Leftover) and table.pile):
         table.pile = (*table.pile[1:], leftover.card)
     since[:] = [each for each in since if not isinstance(each, Leftover)]

@@ -1,14 +1,14 @@
-"""What happens when nothing does."""
+"""The timers of a game that takes turns: the margin, the beep, a race's end and the clock."""
 
 from collections.abc import Callable
 
 from slapref.core.calls import Call, Kind
-from slapref.core.clock import NEVER
-from slapref.rules.turns.outcomes import debt_is_due, settle
-from slapref.rules.turns.slaps import MARGIN_WINDOW, close_finish
+from slapref.core.clock import NEVER, MatchTime
+from slapref.rules.race import MARGIN_WINDOW, call_margin
+from slapref.rules.turns.outcomes import settle
 from slapref.rules.turns.table import Table
 
-Timer = tuple[int, Callable[[Table, int], None]]
+Timer = tuple[int, Callable[[Table, MatchTime], None]]
 
 
 def running(table: Table) -> list[Timer]:
@@ -21,7 +21,7 @@ def running(table: Table) -> list[Timer]:
         return timers
     if race.rivals and table.beep_due != NEVER:
         timers.append((table.beep_due, beep))
-    elif debt_is_due(table) or table.holders < 2:
+    elif table.debt_is_due or table.holders < 2:
         timers.append((max(race.t, race.beep) + settings.race, end_race))
     elif table.time_up:
         timers.append((max(race.t, race.beep, table.ends_at) + settings.race, end_race))
@@ -36,19 +36,20 @@ def next_timer(table: Table) -> Timer | None:
     return min(timers, key=lambda timer: timer[0], default=None)
 
 
-def run_until(table: Table, t: int) -> None:
-    """A timer fires only once its own moment has passed, so every window includes its end."""
+def run_until(table: Table, t: int) -> int:
+    """Fire the timers that are due before `t`, and return when the next is."""
     while (timer := next_timer(table)) and timer[0] < t:
-        due, fire = timer
+        due, fire = MatchTime(timer[0]), timer[1]
         fire(table, due)
         settle(table, due)
+    return timer[0] if timer else NEVER
 
 
 def no_runner_up(table: Table, _: int) -> None:
-    close_finish(table, None)
+    call_margin(table)
 
 
-def beep(table: Table, t: int) -> None:
+def beep(table: Table, t: MatchTime) -> None:
     assert table.race
     table.beep_due = NEVER
     table.say(Call(t, Kind.SLAP_OFF, "tie", players=table.race.rivals))

@@ -4,13 +4,13 @@ from copy import copy
 from dataclasses import replace
 
 from slapref.core.calls import Call, Kind
+from slapref.core.clock import MatchTime
 from slapref.core.observations import Award, Clear, Correction, Flip, Mend, Observation, Slap
-from slapref.rules.turns import cards, slaps
+from slapref.rules.race import call_margin
+from slapref.rules.state import UNDOS
+from slapref.rules.turns import cards
 from slapref.rules.turns.outcomes import settle
-from slapref.rules.turns.state import State, Step
-from slapref.rules.turns.table import Table
-
-UNDOS = 20
+from slapref.rules.turns.table import State, Step, Table
 
 
 def remember(state: State, seen: Observation, earlier: Table) -> None:
@@ -25,12 +25,12 @@ def remember(state: State, seen: Observation, earlier: Table) -> None:
         state.steps = tuple(replace(last, cleared=True) for last in state.steps[-1:])
 
 
-def undo(state: State, t: int) -> None:
+def undo(state: State, t: MatchTime) -> None:
     now = state.table
     if not state.steps:
         now.say(Call(t, Kind.UNDO, "nothing"))
         return
-    slaps.close_finish(now, None)
+    call_margin(now)
     last, state.steps = state.steps[-1], state.steps[:-1]
     table = state.table = copy(last.before)
     table.calls, table.finish = now.calls, None

@@ -9,9 +9,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from slapref.core.clock import MS, NEVER, SECOND
-from slapref.core.observations import PADS, Back, Slap, Timeout
+from slapref.core.observations import PADS, Back, Pad, Slap, Timeout
 from slapref.devices.pads.filter import QUIET
-from slapref.referee.pad_map import PadMap
+from slapref.referee.pad_map import PadMap, pad_map, usual_pads
 from slapref.storage.journal import MOST_EDGES
 from slapref.storage.record.contents import Difference, Entry
 from slapref.storage.record.played import Played
@@ -28,15 +28,14 @@ def sittings(played: Played) -> Iterator[list[Entry]]:
         yield played.entries[start:end]
 
 
-def blows_in(played: Played, sitting: list[Entry], pads: PadMap) -> tuple[Blows, int]:
+def blows_in(played: Played, sitting: list[Entry], owners: PadMap) -> tuple[Blows, int]:
     """Return the edges that begin a burst, and the time from which none were kept."""
-    owners = pads.owners
     edges = [edge for entry in sitting for edge in played.edges.get(entry.number, ())]
     blows: Blows = defaultdict(list)
     last: dict[int, int] = {}
     for edge in edges:
         if edge.pressed and edge.pad in owners and edge.t - last.get(edge.pad, -NEVER) >= QUIET:
-            blows[owners[edge.pad]].append(edge.t)
+            blows[owners[Pad(edge.pad)]].append(edge.t)
         last[edge.pad] = edge.t
     for times in blows.values():
         times.sort()
@@ -58,7 +57,10 @@ def unbacked(played: Played, notes: list[str]) -> Difference | None:
             notes.append(f"It holds no raw edges, so nothing backs its slaps ({slaps}).")
         return None
     table = played.first("table")
-    pads, patience = PadMap(played.deal, table.get("pads")), 0 if table.get("headless") else LATE
+    pads, patience = (
+        pad_map(played.deal, table.get("pads") or usual_pads(played.deal)),
+        0 if table.get("headless") else LATE,
+    )
     for sitting in sittings(played):
         if difference := check_sitting(played, sitting, pads, patience, notes):
             return difference

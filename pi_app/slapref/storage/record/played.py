@@ -10,7 +10,7 @@ from slapref.core.observations import Observation
 from slapref.devices.pads.edges import Edge
 from slapref.notation.script import parse_script, words_of
 from slapref.notation.verbs import parse_observation
-from slapref.rules.deal import Deal
+from slapref.rules.game import Deal
 from slapref.storage.record.contents import Entry, Fields
 from slapref.storage.versions import rules_hash
 

@@ -8,6 +8,7 @@ from slapref.core import observations as seen
 from slapref.core.clock import MS, SECOND
 from slapref.notation.script import parse_script
 from slapref.notation.verbs import line_for
+from slapref.notation.words import CallFields
 from slapref.rules.settings import Settings, house_rules
 from slapref.storage.history import calls_of, slaps_near
 from slapref.storage.journal import Record
@@ -79,7 +80,7 @@ class Report:
     def last(self, kind: str) -> Fields:
         return next(reversed(self.all(kind)), {})
 
-    def challenged(self, challenge: Fields) -> Fields | None:
+    def challenged(self, challenge: Fields) -> CallFields | None:
         """Return the last call before a challenge that has the words that it quotes."""
         said, t = challenge.get("call"), challenge.get("t", 0) + 0.001  # its time is rounded
         return next((c for c in self.calls[::-1] if c.get("said") == said and c["t"] <= t), None)
@@ -100,7 +101,7 @@ class Report:
 
     def players(self) -> Iterator[Row]:
         hands, pads = self.last("state").get("hands", {}), self.stored.table.get("pads")
-        for seat, name in enumerate(self.deal.players):
+        for seat, name in zip(self.deal.seats, self.deal.players, strict=True):
             own = [call["call"] for call in self.calls if call.get("player") == name]
             yield (
                 name,
@@ -138,20 +139,20 @@ class Report:
                     rows.append((t, words, "the table", "None given."))
         return [(clock(t), *rest) for t, *rest in sorted(rows, key=lambda row: row[0])]
 
-    def close_calls(self) -> list[Fields]:
+    def close_calls(self) -> list[CallFields]:
         """Return the calls that were challenged, and then the close ones, closest first."""
 
-        def closeness(call: Fields) -> float:
+        def closeness(call: CallFields) -> float:
             margin = 0 if call["call"] == "tie" else call.get("margin_ms")
             return -1 if call in self.disputed else CLOSE_MS + 1 if margin is None else abs(margin)
 
         return sorted((call for call in self.calls if closeness(call) <= CLOSE_MS), key=closeness)
 
-    def slaps(self, call: Fields) -> list[str]:
+    def slaps(self, call: CallFields) -> list[str]:
         near = slaps_near(self.script, call)
-        return [f"{self.deal.players[slap['seat']]} {slap['ms']:+.2f} ms" for slap in near]
+        return [f"{self.deal.players[slap.seat]} {slap.ms:+.2f} ms" for slap in near]
 
-    def pictures(self, call: Fields) -> Iterator[tuple[str, str]]:
+    def pictures(self, call: CallFields) -> Iterator[tuple[str, str]]:
         """Yield a caption and a JPEG in base 64: as the card landed, at the call, and after."""
         frames, t = clip_at(self.stored.path, call["t"]), call["t"] * 1000
         moments = (t - call.get("after_ms", 300), t, t + 200) if frames else ()

@@ -5,16 +5,15 @@ The journal is a run of batches: observations, then the calls that they led to, 
 
 import json
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import zip_longest
 
 from slapref.core.calls import Call, Kind
-from slapref.core.clock import NEVER
+from slapref.core.clock import NEVER, MatchTime
 from slapref.core.observations import Observation, Pause, Wait
 from slapref.notation import words
-from slapref.rules import rulebook
-from slapref.rules.rulebook import State
+from slapref.rules.state import State, Table
 from slapref.storage.record.archive import TooBigError, within
 from slapref.storage.record.contents import Difference, Entry, Fields, brief
 from slapref.storage.record.played import Played
@@ -53,10 +52,12 @@ def batches(played: Played) -> list[Batch]:
     return found
 
 
-def stepped(state: State, seen: Iterable[Observation], until: float) -> tuple[State, list[Call]]:
+def stepped(
+    state: State[Table], seen: Iterable[Observation], until: float
+) -> tuple[State[Table], list[Call]]:
     calls: list[Call] = []
     for observation in seen:
-        state, made = rulebook.step(state, observation)
+        state, made = state.table.deal.game.engine.step(state, observation)
         calls += made
         within(len(state.queue), MOST_WAITING, "observations in one race")
         within(len(getattr(state, "since", ())), MOST_ON_A_PILE, "observations on one pile")
@@ -67,22 +68,25 @@ def stepped(state: State, seen: Iterable[Observation], until: float) -> tuple[St
 
 def first_difference(played: Played) -> Difference | None:
     within(len(played.bodies("versions")), MOST_SITTINGS, "sittings")
-    state, exact = rulebook.begin(played.deal), not played.other_rules
+    state, exact = played.deal.game.engine.begin(played.deal), not played.other_rules
     until, stored = time.process_time() + MOST_SECONDS, batches(played)
     so_far: list[Observation] = []
     for batch, following in zip_longest(stored, stored[1:]):
         if batch.resumed:  # as the referee did: from the start, and in time order
             in_order = sorted(so_far, key=lambda seen: seen.t)
-            state, _ = stepped(rulebook.begin(played.deal), in_order, until)
+            state, _ = stepped(played.deal.game.engine.begin(played.deal), in_order, until)
         so_far += batch.seen
         state, calls = stepped(state, batch.seen, until)
         difference = compare(batch, calls, state, exact)
         if difference and len(batch.calls) > len(calls) and may_have_stopped(batch, following):
             # Stopping decides whatever waited on a timer. Resuming goes on from before that.
-            finished, last_calls = rulebook.finish(state)
+            finished, last_calls = state.table.deal.game.engine.finish(state)
             difference = compare(batch, calls + last_calls, finished, exact)
         elif difference and difference.what == "state" and may_have_stopped(batch, following):
-            difference = compare(batch, calls, rulebook.finish(state)[0], exact) and difference
+            difference = (
+                compare(batch, calls, state.table.deal.game.engine.finish(state)[0], exact)
+                and difference
+            )
         if difference:
             return difference
     return None
@@ -94,9 +98,10 @@ def may_have_stopped(batch: Batch, following: Batch | None) -> bool:
     return last and Wait in map(type, batch.seen[-1:])
 
 
-def compare(batch: Batch, calls: list[Call], state: State, exact: bool) -> Difference | None:
-    names = state.table.deal.players
-    as_stored = json.loads(json.dumps([words.stored_call(call, names) for call in calls]))
+def compare(batch: Batch, calls: list[Call], state: State[Table], exact: bool) -> Difference | None:
+    as_stored = json.loads(
+        json.dumps([words.stored_call(call, state.table.deal) for call in calls])
+    )
     for entry, ruled in zip_longest(batch.calls, as_stored):
         if not entry:
             after = batch.state.number - 1 if batch.state else batch.end
@@ -122,19 +127,19 @@ def compare(batch: Batch, calls: list[Call], state: State, exact: bool) -> Diffe
     return None
 
 
-def in_silence(state: State) -> Iterator[State]:
+def in_silence(state: State[Table]) -> Iterator[State[Table]]:
     """Yield each state that time's passing leads to without a call, and so without an entry."""
     yield state
-    while state.now <= (needed := state.waiting[1]) < NEVER:
-        state, calls = rulebook.step(state, Wait(needed + 1))
+    while state.now <= (needed := state.needed) < NEVER:
+        state, calls = state.table.deal.game.engine.step(state, Wait(MatchTime(needed + 1)))
         if calls:
             return
         yield state
 
 
-def contrast(stored: Fields, ruled: Fields, exact: bool) -> str | None:
+def contrast(stored: Fields, ruled: Mapping[str, object], exact: bool) -> str | None:
     """Say how stored fields differ. Unless `exact`, wording and newer fields are excused."""
-    for name in ruled | stored:
+    for name in {**ruled, **stored}:
         excused = not exact and (name in WORDS or name not in (*stored, "player"))
         if not excused and (name in stored, stored.get(name)) != (name in ruled, ruled.get(name)):
             has, give = (brief(each[name]) if name in each else "none" for each in (stored, ruled))

@@ -6,16 +6,17 @@ from statistics import median
 
 from slapref.core.clock import MS, SECOND
 from slapref.core.errors import BadInputError
-from slapref.core.observations import Slap
+from slapref.core.observations import Hit
 from slapref.core.pictures import Picture
 from slapref.devices.camera.kinds import open_camera
-from slapref.devices.pads.devices import open_as_chosen
 from slapref.devices.pads.filter import SlapFilter
+from slapref.devices.pads.kinds import open_as_chosen
 from slapref.system.doctor import findings
 from slapref.system.doctor.findings import Finding
 from slapref.vision.advice import advice
 from slapref.vision.detect.finder import Detection, Window
-from slapref.vision.track.watcher import Box, cropped
+from slapref.vision.messages import Box
+from slapref.vision.track.watcher import cropped
 
 WATCH_FOR = 2 * SECOND
 BUSY = " If slapref is running, open its page and press Doctor."
@@ -56,7 +57,7 @@ def pads(name: str, pins: str) -> list[Finding]:
         slaps, restless = SlapFilter(opened.device.piezos), set[int]()
         while (now := time.monotonic_ns() - origin) < SECOND:
             news = opened.device.read(now)
-            restless |= news.held | {s.player for s in slaps.hear(news) if isinstance(s, Slap)}
+            restless |= news.held | {hit.pad for hit in slaps.hits(news) if isinstance(hit, Hit)}
             time.sleep(0.01)
     if opened.kind != "keyboard":
         mend = "Check its wires, and that it is the kind that was chosen."

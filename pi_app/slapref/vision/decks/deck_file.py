@@ -2,35 +2,35 @@
 
 import io
 import json
-import re
 import struct
 import zipfile
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
 import cv2
 import numpy as np
 
-from slapref.core.errors import BadInputError, unknown
-from slapref.core.files import home, located, read_bytes, save, unwritable
+from slapref.core.errors import BadInputError
+from slapref.core.files import located, save
 from slapref.core.pictures import Picture, hushed
-from slapref.rules.games import slamwich_card
+from slapref.rules.decks import slamwich_card
+from slapref.vision.decks.catalog import (
+    FORMAT,
+    LETTERINGS,
+    MAX_PICTURES,
+    deck_path,
+    reading,
+    unzipped,
+)
 from slapref.vision.decks.tracing import traced
 from slapref.vision.detect.finder import Outline
 from slapref.vision.detect.views import cut_out, scaling
 from slapref.vision.read.matching import Cutout
 from slapref.vision.read.reading import Reader, load_picture
-from slapref.vision.read.standard import LETTERINGS, StandardReader
+from slapref.vision.read.standard import StandardReader
 from slapref.vision.read.taught import TaughtReader
 
-FORMAT = 1
-DEMO = "simulated-sandwich"  # `demo` keeps its deck beside the taught ones
-PRINTED = "print-and-play"  # the project's own, which hardware/build.py makes
-PRINTED_FILE = Path(__file__).with_name(f"{PRINTED}.zip")
-BUILT_IN = (PRINTED, *LETTERINGS)
-MAX_PICTURES, MAX_MB = 500, 250
 STORED_PX = 384  # more than is compared today, so that a later release need not ask again
 PICTURE_TYPES = {".jpg", ".jpeg", ".png", ".webp", ".bmp", ".tif", ".tiff", ".heic"}
 
@@ -48,7 +48,7 @@ class Lesson:
 
 
 @dataclass(frozen=True)
-class Deck:
+class TaughtDeck:
     lessons: Sequence[Lesson]
     counts: dict[str, int] = field(default_factory=dict)  # of each kind, if they are known
 
@@ -98,40 +98,14 @@ def lessons_in(folder: Path) -> list[Lesson]:
 
 
 def teach(name: str, folder: Path) -> list[Lesson]:
-    """Nothing is stored unless every picture is good."""
+    """Teach a deck from a folder. Nothing is stored unless every picture is good."""
     path, lessons = deck_path(name), lessons_in(folder)
-    store(path, Deck(lessons))
+    store(path, TaughtDeck(lessons))
     return lessons
 
 
-def deck_path(name: str) -> Path:
-    if name.casefold() in BUILT_IN:
-        raise BadInputError(f"{name} is a built-in deck. Choose another name.")
-    if not re.fullmatch(r"\w[\w '.-]{0,39}", name):
-        raise BadInputError(f"{name[:50]!r} cannot name a deck. Use 1 to 40 letters and digits.")
-    return home() / "decks" / f"{name.casefold()}.zip"
-
-
-def taught_decks() -> list[str]:
-    return sorted(path.stem for path in (home() / "decks").glob("*.zip") if path.stem != DEMO)
-
-
-def file_of(name: str) -> Path:
-    return PRINTED_FILE if name.casefold() == PRINTED else deck_path(name)
-
-
-def delete(name: str) -> None:
-    path = deck_path(name)
-    try:
-        path.unlink()
-    except FileNotFoundError:
-        raise unknown("deck", name, taught_decks()) from None
-    except OSError as error:
-        raise unwritable(path.parent, error) from None
-
-
-def store(path: Path, deck: Deck) -> None:
-    """Its entries are undated, so the same deck is always the same file."""
+def store(path: Path, deck: TaughtDeck) -> None:
+    """Write a deck. Its entries are undated, so the same deck is always the same file."""
     data = io.BytesIO()
     with zipfile.ZipFile(data, "w") as archive:
         listing = []
@@ -146,34 +120,22 @@ def store(path: Path, deck: Deck) -> None:
     save(path, data.getvalue())
 
 
-def load(name: str) -> Deck:
-    if name.casefold() not in (*taught_decks(), DEMO, PRINTED):
-        raise unknown("deck", name, [*taught_decks(), *BUILT_IN])
-    with located(file_of(name)):
-        return unpacked(read_bytes(file_of(name), MAX_MB))
+def load(name: str) -> TaughtDeck:
+    with reading(name) as data:
+        return unpacked(data)
 
 
-def unpacked(data: bytes) -> Deck:
-    """It may have come from anyone."""
-    try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            if sum(entry.file_size for entry in archive.infolist()) > MAX_MB * 1_000_000:
-                raise BadInputError(f"the limit for a deck is {MAX_MB} MB. Teach it with fewer.")
-            deck = json.loads(archive.read("deck.json"))
-            if deck["format"] > FORMAT:
-                raise BadInputError("a later slapref taught this. Upgrade slapref.")
-            counts = {slamwich_card(k): range(100)[n] for k, n in deck.get("counts", {}).items()}
-            if not 0 < len(deck["pictures"]) <= MAX_PICTURES:
-                raise ValueError
-            return Deck([stored_lesson(archive, entry) for entry in deck["pictures"]], counts)
-    except BadInputError:
-        raise
-    except Exception:  # noqa: BLE001 (zipfile, zlib, json and OpenCV fail in a dozen ways)
-        raise BadInputError("this is damaged, or no deck. Export or teach it again.") from None
+def unpacked(data: bytes) -> TaughtDeck:
+    with unzipped(data) as (archive, contents):
+        lessons = [
+            stored_lesson(kind, archive.read(file), outline)
+            for kind, file, outline in contents.pictures
+        ]
+        return TaughtDeck(lessons, contents.counts)
 
 
-def stored_lesson(archive: zipfile.ZipFile, entry: dict[str, Any]) -> Lesson:
-    png, points = archive.read(entry["file"]), np.array(entry["outline"], float)
+def stored_lesson(kind: str, png: bytes, corners: object) -> Lesson:
+    points = np.array(corners, float)
     sides = struct.unpack(">II", png[16:24])
     if not png.startswith(b"\x89PNG") or max(sides) > 2 * STORED_PX or len(points) > 5000:
         raise ValueError
@@ -182,7 +144,7 @@ def stored_lesson(archive: zipfile.ZipFile, entry: dict[str, Any]) -> Lesson:
     outline = Outline(points)
     if picture is None or not np.abs(points).max() < 2 * STORED_PX or outline.size < 20:
         raise ValueError
-    return Lesson(slamwich_card(entry["kind"]), picture, outline)
+    return Lesson(kind, picture, outline)
 
 
 def reader_of(lessons: Sequence[Lesson]) -> TaughtReader:
@@ -190,7 +152,7 @@ def reader_of(lessons: Sequence[Lesson]) -> TaughtReader:
 
 
 def open_reader(name: str, one_deck: bool = True) -> Reader:
-    """`one_deck` says that every card it will see is of the same pack."""
+    """Open a deck's reader. `one_deck` says that every card it will see is of the same pack."""
     if name.casefold() in LETTERINGS:
         return StandardReader(LETTERINGS[name.casefold()], learns=one_deck)
     return reader_of(load(name).lessons)

@@ -1,16 +1,17 @@
 """Learns a deck as it is flipped under the camera: keeps each card, and says which are equal."""
 
 import json
-from dataclasses import dataclass
 from pathlib import Path
 
 import cv2
 import numpy as np
 
 from slapref.core.pictures import Picture
-from slapref.vision.decks.deck_file import MAX_PICTURES, Lesson, lesson_from
+from slapref.vision.decks.catalog import MAX_PICTURES
+from slapref.vision.decks.deck_file import Lesson, lesson_from
 from slapref.vision.decks.tracing import filled
 from slapref.vision.detect.finder import Detection, Outline, closer
+from slapref.vision.messages import Learnt
 from slapref.vision.read.matching import Cutout, Overlay, in_pixels, overlaid
 from slapref.vision.read.reading import Reading
 from slapref.vision.read.rings import Rings
@@ -21,13 +22,6 @@ COMPARED, NEAR = 14, 0.15  # earlier cards, and how near the best they must scor
 ALIKE = 0.88
 # One camera in one light sees equal cards far more alike than reading has to allow for.
 EQUAL, EQUAL_WORST = 0.9, 0.45
-
-
-@dataclass(frozen=True)
-class Learnt:
-    card: int
-    equals: list[int]  # earlier cards
-    resembles: list[int]
 
 
 class NullReader:

@@ -10,11 +10,11 @@ import numpy as np
 from slapref.core.errors import BadInputError
 from slapref.core.files import read_bytes
 from slapref.core.log import logged
+from slapref.core.observations import BACK
 from slapref.core.pictures import Picture, hushed
 from slapref.vision.detect.finder import Detection, Outline, piles, search
 from slapref.vision.detect.overlap import lies_on
 
-BACK = "back"
 MAX_PICTURE_MB = 50
 LONGEST_SIDE = 1600
 

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from slapref.core.observations import BACK
 from slapref.core.pictures import Picture
 from slapref.vision.detect.finder import Detection, Outline, Window, closer, piles
 from slapref.vision.detect.views import FINDER_PX
 from slapref.vision.read.gaps import gaps
-from slapref.vision.read.reading import BACK, Reader, Reading
+from slapref.vision.read.reading import Reader, Reading
 from slapref.vision.read.votes import SURE, Vote, settled, shared
 
 ZOOMS = (1.6, 1.15, 0.7, 0.42, 0.25)  # a window's side, in lengths of the picture

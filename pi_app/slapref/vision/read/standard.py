@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from slapref.core.observations import BACK
 from slapref.core.pictures import Picture
 from slapref.vision.detect.finder import Detection, Outline
 from slapref.vision.detect.network import network
@@ -22,7 +23,7 @@ from slapref.vision.detect.views import (
     placing,
     turning,
 )
-from slapref.vision.read.reading import BACK, Reading
+from slapref.vision.read.reading import Reading
 
 SURE = 0.95
 CAUTION = 1.5  # the networks are surer on drawn cards than they should be on real ones
@@ -38,8 +39,6 @@ GOLDEN_ANGLE = 2.4  # turning by it again and again never repeats a direction
 SCANNED, FITTED = 900, 24  # poses that a scan tries, and that it goes on to read
 
 RANKS = {"B": "J", "D": "Q", "H": "K", "R": "K"}
-# V is the French jack (valet) and the Dutch queen (vrouw).
-LETTERINGS = {"standard": None, "standard-french": "J", "standard-dutch": "Q"}
 V_BESIDE = {"R": "J", "H": "Q"}
 
 NAMES = (*NUMBERS, "J", "Q", "K", "V", "JOKER")

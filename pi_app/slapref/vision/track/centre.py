@@ -9,12 +9,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from slapref.core.clock import MS, NEVER
-from slapref.core.observations import Clear, Flip, Observation, TakeBack
+from slapref.core.observations import BACK, Clear, Flip, Observation, TakeBack
 from slapref.core.observations import Top as Named
 from slapref.core.pictures import Picture
 from slapref.vision.detect.finder import Detection, Outline, Window
 from slapref.vision.mat import Area, Mat
-from slapref.vision.read.reading import BACK, Reader, Reading
+from slapref.vision.read.reading import Reader, Reading
 from slapref.vision.track import clashes
 from slapref.vision.track.arrival import FLOWN, OVER, Arrival, CardSample, visible
 from slapref.vision.track.centre_card import CentreCard
@@ -37,7 +37,7 @@ REMEMBERED = 6  # cards, any of which may be uncovered again
 
 class CentrePile:
     def __init__(self, reader: Reader, mat: Mat, number: int, area: Area) -> None:
-        self.events: list[Observation] = []
+        self.events: list[Observation[int]] = []
         self.unsettled = True  # it needs an update, even if nothing moves
         self._number, self._past = number, PileHistory(reader, mat, area)
         self._unread: list[int] = []  # when something lay in plain view, and could not be read

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
+from slapref.core.observations import Seat
 from slapref.vision.detect.finder import Detection, Outline
 from slapref.vision.detect.views import carried
 from slapref.vision.mat import Mat
@@ -20,12 +21,12 @@ CLEARLY = 0.3  # the lead that the likeliest seat needs
 AMONG_MANY = 0.9  # and its score, where a passing arm may be a third player's
 
 
-def seat_of(arrival: Arrival, earlier: Sequence[Detection], mat: Mat) -> int | None:
+def seat_of(arrival: Arrival, earlier: Sequence[Detection], mat: Mat) -> Seat | None:
     """Return the seat that clearly brought a card. `earlier` leads up to its first reading."""
     scores = [sum(evidence(arrival, earlier, way)) for way in ways(arrival.last, mat)]
     second, best = sorted(scores)[-2:]
     clear = best - second > CLEARLY and (mat.players == 2 or best > AMONG_MANY)
-    return scores.index(best) if clear else None
+    return Seat(scores.index(best)) if clear else None
 
 
 def holder(sample: CardSample, mat: Mat) -> int | None:

@@ -6,13 +6,13 @@ from itertools import pairwise
 import numpy as np
 
 from slapref.core.clock import MS
-from slapref.core.observations import Layout
+from slapref.core.observations import BACK, Layout, Seat
 from slapref.core.pictures import Picture
 from slapref.vision.detect.finder import Detection, Outline, Window, closer
 from slapref.vision.detect.thumbnail import Thumbnail
 from slapref.vision.detect.views import UNIT_CARD, count
 from slapref.vision.mat import Area, holds
-from slapref.vision.read.reading import BACK, Reader, Reading
+from slapref.vision.read.reading import Reader, Reading
 
 AT_REST = 130 * MS
 STRIP = 0.7  # of the layout's depth
@@ -31,7 +31,7 @@ class Strip:
 
 
 class LayoutWatcher:
-    def __init__(self, reader: Reader, player: int, area: Area, cell: float) -> None:
+    def __init__(self, reader: Reader, player: Seat, area: Area, cell: float) -> None:
         self._reader, self._player = reader, player
         left, top, right, bottom = area
         self._depth = min(right - left, bottom - top)
@@ -50,7 +50,9 @@ class LayoutWatcher:
         ]
         self._told = Layout(0, player, still=False)
 
-    def see(self, t: int, picture: Picture, thumbnail: Thumbnail, moving: Picture) -> list[Layout]:
+    def see(
+        self, t: int, picture: Picture, thumbnail: Thumbnail, moving: Picture
+    ) -> list[Layout[int]]:
         """Return the layout if it has changed. One strip at most is read, so piles never wait."""
         for strip in self._strips:
             if count(moving[strip.cells]) > 1:

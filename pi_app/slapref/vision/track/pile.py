@@ -6,11 +6,12 @@ import cv2
 import numpy as np
 
 from slapref.core.clock import MS, NEVER
+from slapref.core.observations import BACK
 from slapref.core.pictures import Picture
 from slapref.vision.detect.finder import Detection, Outline, Window, closer
 from slapref.vision.detect.views import count
 from slapref.vision.read.matching import Cutout, overlaid
-from slapref.vision.read.reading import BACK, Reader, Reading
+from slapref.vision.read.reading import Reader, Reading
 from slapref.vision.track.candidate import Candidate
 from slapref.vision.track.top import SAME, Fit, Top
 from slapref.vision.track.trail import Trail

@@ -3,6 +3,7 @@
 from collections import deque
 
 from slapref.core.clock import MS
+from slapref.core.observations import Seat
 from slapref.vision.detect.finder import Detection, Outline
 from slapref.vision.mat import Area, Mat, holds
 from slapref.vision.read.reading import Reader, Reading
@@ -115,5 +116,5 @@ class PileHistory:
     def earlier(self, before: int) -> list[Detection]:
         return [detection for t, detection in self.detections if before - GONE < t < before]
 
-    def seat(self, arrival: Arrival) -> int | None:
+    def seat(self, arrival: Arrival) -> Seat | None:
         return seat_of(arrival, self.earlier(arrival.samples[0].t), self.mat)

@@ -3,17 +3,18 @@
 from dataclasses import replace
 
 from slapref.core.clock import MS
-from slapref.core.observations import Observation
+from slapref.core.observations import Observation, Seat
 from slapref.core.pictures import Picture
 from slapref.devices.camera.frames import Frame
 from slapref.vision.detect.finder import Outline
 from slapref.vision.detect.thumbnail import Thumbnail
 from slapref.vision.detect.views import count
 from slapref.vision.mat import Mat, in_pixels
+from slapref.vision.messages import Box
 from slapref.vision.read.reading import Reader
 from slapref.vision.track.centre import CentrePile
 from slapref.vision.track.layout import LayoutWatcher
-from slapref.vision.track.watcher import Box, cropped
+from slapref.vision.track.watcher import cropped
 
 LINGER = 700 * MS  # how long a still pile is searched, while something about it is unsettled
 NEAR = 1.3  # the side, in cards, of the square in which motion starts the finder
@@ -33,7 +34,7 @@ class SlamWatcher:
         """The outline of any card that lies in the centre."""
         return next((pile.lying[-1].outline for pile in self._piles if pile.lying), None)
 
-    def see(self, frame: Frame) -> list[Observation]:
+    def see(self, frame: Frame) -> list[Observation[int]]:
         t, picture = frame.t, cropped(frame.picture, self._box)
         thumbnail = Thumbnail(picture)
         if not self._last:
@@ -41,7 +42,7 @@ class SlamWatcher:
             self._last = thumbnail.copy()
         moving = thumbnail.changes(self._last)
         self._last.cells[moving] = thumbnail.cells[moving]  # so that a slow change adds up
-        events: list[Observation] = []
+        events: list[Observation[int]] = []
         complete = t + 1
         for number, pile in enumerate(self._piles):
             near = pile.lying[-1].outline.window(NEAR) if pile.lying else pile.window
@@ -65,5 +66,5 @@ class SlamWatcher:
             self._moved_at.append(t)
         for player, area in enumerate(mat.layouts):
             self._layouts.append(
-                LayoutWatcher(reader, player, in_pixels(area, picture.shape), cell)
+                LayoutWatcher(reader, Seat(player), in_pixels(area, picture.shape), cell)
             )

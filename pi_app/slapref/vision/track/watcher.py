@@ -14,11 +14,10 @@ from slapref.devices.camera.frames import Frame
 from slapref.vision.detect.finder import Detection, Window
 from slapref.vision.detect.thumbnail import Thumbnail
 from slapref.vision.detect.views import count
+from slapref.vision.messages import Box
 from slapref.vision.read.reading import Reader
 from slapref.vision.track.off_pile import AT_REST, OffPileWatcher
 from slapref.vision.track.pile import Pile, PileEvent
-
-Box = tuple[int, int, int, int]
 
 NEAR = 1.45  # the side, in cards, of the square in which motion starts the finder
 LINGER = 1400 * MS  # how long a still scene is searched, while something is unsettled

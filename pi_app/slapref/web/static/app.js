@@ -1,4 +1,4 @@
-import { client, start } from "./client.js";
+import { client, element, start } from "./client.js";
 import { camera, seats } from "./devices.js";
 import { doctor } from "./doctor.js";
 import { betweenGames, join, signature } from "./event.js";
@@ -7,64 +7,63 @@ import { game } from "./game.js";
 import { history, summary } from "./history.js";
 import { home, invite, offer, pairing, waiting } from "./home.js";
 import { practice, rules } from "./rules.js";
-import { forget, send, state, withOwnChanges } from "./state.js";
+import { forget, KEYS, keepOwnChanges, send, state } from "./state.js";
 import { deck, review, teach } from "./teach.js";
-import { KEYS } from "./words.js";
 
-const STAGES = {
-  home,
-  offer,
-  camera,
-  seats,
-  deck,
-  teach,
-  review,
-  rules,
-  practice,
-  doctor,
-  match: game,
-};
+const STEPS = { camera, seats, deck, teach, review, rules, practice, doctor };
 const watching = location.pathname === "/watch";
 
-function screen(view) {
+function screen() {
+  const { view } = state;
   const [, page, number, t] = location.hash.split("/");
   if (!view) return waiting("Looking for the referee…");
-  if (page === "pair" && !view.paired) return pairing();
-  if (watching || !view.paired) {
-    if (view.match) return game({ ...view, paired: false, watching });
-    if (view.event && watching) return betweenGames({ ...view, paired: false });
-    return watching ? waiting("The game is being set up.") : pairing();
+  const { stage, match, event, paired } = view;
+  if (page === "pair" && !paired) return pairing();
+  if (watching || !paired) {
+    if (match) return game(view, match, watching);
+    if (!watching) return pairing();
+    return event ? betweenGames(event, paired, false) : waiting("The game is being set up.");
   }
   if (state.unsigned.length) return signature();
   if (page === "join") return join();
   if (page === "invite") return invite();
   if (page === "matches") return t ? photoFinish(number, t) : number ? summary(number) : history();
-  if (view.event && view.stage === "home") return betweenGames(view);
-  return STAGES[view.stage](view);
+  if (stage === "match" && match) return game(view, match, false);
+  if (stage === "offer") return offer(paired);
+  if (stage in STEPS) return STEPS[stage](paired.set_up, paired.simulated);
+  return event ? betweenGames(event, paired, true) : home(paired);
 }
 
+/** @param {Table.MatchView} match */
+function forScreenReader({ banner, calls }) {
+  if (banner.kind === "hint") return [banner.headline, ...banner.lines].join(" ");
+  return Object.values(calls).at(-1)?.said ?? "";
+}
+
+/** @param {Table.View} view */
 function receive(view) {
-  const old = state.view;
-  if (old?.error && view.error?.[0] > old.error[0]) client.error = view.error[1];
-  if (old?.stage !== view.stage || old?.match?.number !== view.match?.number) {
+  const { view: old } = state;
+  const { stage, match, paired } = view;
+  if (paired) keepOwnChanges(paired);
+  if (paired && old?.paired && paired.error[0] > old.paired.error[0])
+    client.error = paired.error[1];
+  if (old?.stage !== stage || old?.match?.number !== match?.number) {
     Object.assign(state, { local: {}, unsigned: [] });
     forget();
   }
-  const spoken = document.getElementById("spoken");
-  const said = view.match?.hint || view.match?.calls.at(-1)?.said || "";
-  if (spoken.textContent !== said) spoken.textContent = said;
-  state.view = withOwnChanges(view);
+  const said = match ? forScreenReader(match) : "";
+  if (element("spoken").textContent !== said) element("spoken").textContent = said;
+  state.view = view;
 }
 
 // The browser's own stamp goes with each key, so the network cannot reorder a race.
 addEventListener("keydown", (event) => {
   const name = event.code.replace(/^(Key|Digit)/, "");
-  const pad = /^[1-8]$/.test(name) ? name - 1 : [...KEYS].indexOf(event.key.toUpperCase());
-  const typing = event.target.matches("input[type=text], input[type=password], select");
+  const pad = /^[1-8]$/.test(name) ? Number(name) - 1 : [...KEYS].indexOf(event.key.toUpperCase());
+  const typing = document.activeElement?.matches("input[type=text], input[type=password], select");
   const plain = !(event.repeat || event.ctrlKey || event.metaKey || event.altKey);
-  if (pad >= 0 && plain && !typing && !watching && state.view?.pads?.kind === "keyboard") {
-    send({ do: "key", pad, ms: event.timeStamp });
-  }
+  const keys = !watching && state.view?.paired?.set_up.pads.kind === "keyboard";
+  if (keys && pad >= 0 && plain && !typing) send({ do: "key", pad, ms: event.timeStamp });
 });
 
 addEventListener("hashchange", () => {
@@ -72,4 +71,4 @@ addEventListener("hashchange", () => {
   forget();
 });
 
-start("the referee", () => screen(state.view), receive);
+start("the referee", screen, receive);

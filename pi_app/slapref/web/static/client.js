@@ -1,12 +1,15 @@
 // A page's link to its server: views come in, and each one draws the screen again.
 
+import { render } from "/static/vendor/preact.module.js";
 import { button, html } from "./ui.js";
-import { render } from "./vendor/preact.module.js";
 
+/** @type {{online: boolean, error: string, socket: WebSocket | null, draw(): void}} */
 export const client = { online: false, error: "", socket: null, draw() {} };
 
 // Drawing waits for the handler to end, since removing a focused box fires its handlers too.
 export const redraw = () => queueMicrotask(client.draw);
+
+export const element = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
 export function complain(error) {
   client.error = error;
@@ -43,7 +46,7 @@ export function start(server, screen, receive) {
     const trouble = lost ? `${server} is not answering. Trying again…` : client.error;
     const close = client.online && button("OK", () => complain(""));
     const toast = trouble && html`<div class="toast" role="alert"><p>${trouble}</p>${close}</div>`;
-    render([main, toast], document.getElementById("app"));
+    render([main, toast], element("app"));
     if (main.key !== shownKey) {
       shownKey = main.key;
       scrollTo(0, 0);

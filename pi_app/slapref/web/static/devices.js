@@ -1,10 +1,10 @@
 // The first two steps of set-up: the camera, and the pads and who sits at them.
 
 import { aiming, badge, seating, sign } from "./art.js";
+import { catalog } from "./catalog.js";
 import { step, troubles } from "./home.js";
-import { choose, go, remember, state } from "./state.js";
+import { choose, go, KEYS, remember, state } from "./state.js";
 import { button, html, panel, select, textBox } from "./ui.js";
-import { KEYS } from "./words.js";
 
 const ADVICE = {
   dark: "It is too dark. Switch on a lamp.",
@@ -19,12 +19,7 @@ const VIEWS = [
   ["table", "The whole table"],
 ];
 const SIDES = ["bottom", "left", "top", "right"].map((side) => [side, side]);
-const DEVICES = [
-  ["keyboard", "A key each"],
-  ["gpio", "Pads on the Pi"],
-  ["pico", "Pads on a Pico"],
-  ["usb", "USB arcade buttons"],
-];
+const DEVICES = catalog.pads.map(({ name, label }) => [name, label]);
 const several = (kind, count) => Array(count).fill(kind).join();
 const WIRINGS = [
   ["", "As calibrated, or buttons"],
@@ -45,16 +40,16 @@ function marker([width, height], box) {
   const spot = (event) => {
     const frame = event.currentTarget.getBoundingClientRect();
     const share = (along) => Math.min(1, Math.max(0, along));
-    return [
-      share((event.clientX - frame.left) / frame.width) * width,
-      share((event.clientY - frame.top) / frame.height) * height,
-    ].map(Math.round);
+    return {
+      x: Math.round(share((event.clientX - frame.left) / frame.width) * width),
+      y: Math.round(share((event.clientY - frame.top) / frame.height) * height),
+    };
   };
-  const between = ([a, b], [c, d]) => [
-    Math.min(a, c),
-    Math.min(b, d),
-    Math.abs(a - c),
-    Math.abs(b - d),
+  const between = (a, b) => [
+    Math.min(a.x, b.x),
+    Math.min(a.y, b.y),
+    Math.abs(a.x - b.x),
+    Math.abs(a.y - b.y),
   ];
   const { from, marking } = state.local;
   const drag = {
@@ -78,6 +73,7 @@ function marker([width, height], box) {
     </svg>`;
 }
 
+/** @param {Table.CameraView} seen */
 const advised = ({ advice }) => html`
   <ul class="advice" aria-live="polite">
     ${advice.map((key) => html`<li>${sign("note")}${ADVICE[key]}</li>`)}
@@ -85,9 +81,10 @@ const advised = ({ advice }) => html`
   </ul>`;
 
 // Where the piles and layouts must lie, drawn over what the camera sees.
-function places({ mat, sighting, preferences: { box, players } }) {
-  const [left, top, width, height] = box.length ? box : [0, 0, ...sighting.size];
-  const size = sighting.size[1] / 16;
+/** @param {Table.MatView} mat @param {Table.CameraView} seen @param {Table.Preferences} _ */
+function places(mat, seen, { box, players }) {
+  const [left, top, width, height] = box.length === 4 ? box : [0, 0, ...seen.size];
+  const size = seen.size[1] / 16;
   const area = ([x0, y0, x1, y1], label) => {
     const [x, y] = [left + x0 * width, top + y0 * height];
     return html`
@@ -97,42 +94,46 @@ function places({ mat, sighting, preferences: { box, players } }) {
   return html`
     <div class="frame">
       ${preview()}
-      <svg class="marker places" viewBox="0 0 ${sighting.size.join(" ")}" aria-hidden="true">
+      <svg class="marker places" viewBox="0 0 ${seen.size.join(" ")}" aria-hidden="true">
         ${mat.piles.map((pile, seat) => area(pile, `Pile ${seat + 1}`))}
         ${mat.layouts.map((layout, seat) => area(layout, players[seat]?.name ?? ""))}
       </svg>
     </div>
-    ${advised(sighting)}`;
+    ${advised(seen)}`;
 }
 
-export function slamView(view) {
-  const { players, side, view: seen } = view.preferences;
+/** @param {Table.SetUpView} setUp */
+export function cameraPanel({ preferences, camera, mat }) {
+  const { players, side, view } = preferences;
   const sits = `In its picture, ${players[0]?.name ?? "the first player"} sits at the`;
   const body = html`
-    ${players.length < 3 && select("It sees", VIEWS, seen, (view) => choose({ view }))}
+    ${players.length < 3 && select("It sees", VIEWS, view, (view) => choose({ view }))}
     ${select(sits, SIDES, side, (side) => choose({ side }))}
-    ${view.sighting && view.mat && places(view)}`;
+    ${camera && mat && places(mat, camera, preferences)}`;
   return panel("The camera", body);
 }
 
-function framing(sighting, box) {
-  const [width, height] = sighting.size;
-  const middle = [0.15 * width, 0, 0.7 * width, height].map(Math.round);
+/** @param {Table.CameraView} seen */
+function framing(seen, box) {
+  const [width, height] = seen.size;
+  const middle = () =>
+    choose({ box: [Math.round(0.15 * width), 0, Math.round(0.7 * width), height] });
   return html`
     <div class="panel">
-      <div class="frame">${preview()}${marker(sighting.size, box)}</div>
-      ${advised(sighting)}
+      <div class="frame">${preview()}${marker(seen.size, box)}</div>
+      ${advised(seen)}
       <div class="row">
-        ${button("Only the middle", () => choose({ box: middle }))}
+        ${button("Only the middle", middle)}
         ${button("The whole view", () => choose({ box: [] }))}
       </div>
     </div>`;
 }
 
-export function camera(view) {
-  const { sighting, preferences, simulated } = view;
+/** @param {Table.SetUpView} setUp */
+export function camera(setUp, simulated) {
+  const { camera: seen, preferences } = setUp;
   const body = html`
-    ${troubles(view)}
+    ${troubles(setUp)}
     <div class="sides">
       <div class="panel">
         ${aiming()}
@@ -142,24 +143,24 @@ export function camera(view) {
         </p>
         ${!simulated && select("Camera", CAMERAS, preferences.camera, (camera) => choose({ camera }))}
       </div>
-      ${sighting && framing(sighting, preferences.box)}
+      ${seen && framing(seen, preferences.box)}
     </div>
     ${button("Next", () => go("seats"), "go big")}
     ${button("Doctor", () => go("doctor"), "quiet")}`;
   return step("camera", "camera", "Aim the camera", body);
 }
 
-export function changePlayer(pad, changes) {
-  const { players } = state.view.preferences;
+/** @param {Table.Player[]} players @param {number} pad @param {Partial<Table.Player>} changes */
+export function changePlayer(players, pad, changes) {
   choose({ players: players.map((one) => (one.pad === pad ? { ...one, ...changes } : one)) });
 }
 
-function seat(player, place, view) {
-  const { pad, name } = player;
-  const [hits, lastPad] = view.pads.hit;
-  const leave = () =>
-    choose({ players: view.preferences.players.filter((one) => one.pad !== pad) });
-  const where = view.pads.kind === "keyboard" ? `Key ${KEYS[pad]}` : `Pad ${pad + 1}`;
+/** @param {Table.SetUpView} setUp @param {number} place */
+function seat({ preferences: { players }, pads }, place) {
+  const { pad, name, say_as } = players[place];
+  const [hits, lastPad] = pads.hit;
+  const leave = () => choose({ players: players.filter((one) => one.pad !== pad) });
+  const where = pads.kind === "keyboard" ? `Key ${KEYS[pad]}` : `Pad ${pad + 1}`;
   const selectAll = { onfocus: (event) => event.target.select() };
   const optional = { placeholder: "optional" };
   return html`
@@ -168,32 +169,34 @@ function seat(player, place, view) {
         <span class="bounce" key=${lastPad === pad ? hits : "still"}>${badge(pad)}</span>
         <small>${where}${place === 0 && ", leads"}</small>
       </div>
-      ${textBox("Name", name, (name) => changePlayer(pad, { name }), selectAll)}
-      ${textBox("Say it as", player.say_as, (say_as) => changePlayer(pad, { say_as }), optional)}
+      ${textBox("Name", name, (name) => changePlayer(players, pad, { name }), selectAll)}
+      ${textBox("Say it as", say_as, (say_as) => changePlayer(players, pad, { say_as }), optional)}
       ${button("Leave", leave, "quiet", { "aria-label": `Leave: ${name}` })}
     </li>`;
 }
 
-export function seats(view) {
-  const { players, pads, pins } = view.preferences;
-  const keys = view.pads.kind === "keyboard";
+/** @param {Table.SetUpView} setUp */
+export function seats(setUp, simulated) {
+  const { players, pads, pins } = setUp.preferences;
+  const keys = setUp.pads.kind === "keyboard";
+  const wired = catalog.pads.some(({ name, wired }) => name === pads && wired);
   const aboutKeys = html`
     <p>
       The keys are ${[...KEYS.slice(0, 6)].map((key) => html`<kbd>${key}</kbd>`)}. Keys are timed
-      less finely than pads, so slaps within ${view.pads.tie_ms} ms tie.
+      less finely than pads, so slaps within ${setUp.pads.tie_ms} ms tie.
     </p>`;
   const body = html`
-    ${troubles(view)}
+    ${troubles(setUp)}
     <div class="sides">
       <div class="panel">
         ${seating()}
         <p>The leader goes first, then the player on their left, and so on round.</p>
         ${keys && aboutKeys}
-        ${!view.simulated && select("We slap", DEVICES, pads, (pads) => choose({ pads, players: [] }))}
-        ${["gpio", "pico"].includes(pads) && select("They are", WIRINGS, pins, (pins) => choose({ pins }))}
+        ${!simulated && select("We slap", DEVICES, pads, (pads) => choose({ pads, players: [] }))}
+        ${wired && select("They are", WIRINGS, pins, (pins) => choose({ pins }))}
       </div>
       <ol class="list">
-        ${players.map((player, place) => seat(player, place, view))}
+        ${players.map((_, place) => seat(setUp, place))}
         ${players.length < 2 && html`<li class="empty">Waiting for a slap…</li>`}
       </ol>
     </div>

@@ -9,6 +9,7 @@ const STATES = {
   unknown: ["level", "Unknown"],
 };
 
+/** @param {Table.Finding} finding */
 const finding = ({ check, state, found, mend }) => html`
   <li>
     ${sign(STATES[state][0])}

@@ -24,8 +24,11 @@ export function join() {
 }
 
 export function signature() {
-  const routine = ({ do: what, words }) =>
-    ["pause", "resume", "confirm", "leave"].includes(words?.[0] ?? what);
+  const routine = state.unsigned.every((command) =>
+    command.do === "correct"
+      ? command.words[0] === "pause" || command.words[0] === "resume"
+      : command.do === "confirm" || command.do === "leave",
+  );
   const sign = (data) => {
     for (const command of state.unsigned.splice(0))
       send({ ...command, ...Object.fromEntries(data) });
@@ -41,18 +44,20 @@ export function signature() {
   const body = html`
     <form class="panel" onsubmit=${submitted(sign)}>
       ${field("PIN", input("pin", { type: "password", inputmode: "numeric", class: "pin" }))}
-      ${!state.unsigned.every(routine) && reason}
+      ${!routine && reason}
       <button class="go">Sign</button>
     </form>
     ${button("Cancel", cancel)}`;
   return page("signature", "Arbiter or steward", body);
 }
 
-function lineTrouble({ line, unsent }) {
+/** @param {Table.TableEventView} event */
+function linkTrouble({ link_trouble: trouble, unsent }) {
   const kept = unsent ? ` Results waiting to be sent: ${unsent}.` : "";
-  return line && html`<p class="warning" role="status">${line} Play goes on.${kept}</p>`;
+  return trouble && html`<p class="warning" role="status">${trouble} Play goes on.${kept}</p>`;
 }
 
+/** @param {Table.PadCheckView} check */
 function padCheck({ pads, passed }) {
   const seat = ([player, pad], place) => html`
     <li>
@@ -64,8 +69,9 @@ function padCheck({ pads, passed }) {
   return panel("Take your seats for the pad check", html`<ul class="roll">${pads.map(seat)}</ul>`);
 }
 
-export function betweenGames(view) {
-  const { name, table, title, check, trouble } = view.event;
+/** @param {Table.TableEventView} event @param {Table.PairedView | null} paired */
+export function betweenGames(event, paired, inControl) {
+  const { name, table, title, check, trouble } = event;
   const menu = html`
     <div class="menu">
       ${button("Camera", () => go("camera"))}
@@ -78,39 +84,41 @@ export function betweenGames(view) {
     </div>`;
   const body = html`
     <p class="lead"><b>${name}</b>${title && ` · ${title}`}</p>
-    ${troubles(view)}
+    ${paired && troubles(paired.set_up)}
     ${trouble && warning(trouble)}
-    ${lineTrouble(view.event)}
+    ${linkTrouble(event)}
     ${check ? padCheck(check) : empty("Waiting for the next match…")}
-    ${view.paired && menu}`;
+    ${inControl && menu}`;
   return page("event", `Table ${table}`, body);
 }
 
-export function challengeNews({ match, event, paired }) {
-  const { asking, open, left } = event.challenges;
+/** @param {Table.MatchView} match @param {Table.ChallengesView} challenges */
+export function challengeNews({ players }, { asking, open, left }, inControl) {
   if (open) {
     const call = html`<p>${open.call}</p>`;
     return banner("ask", "challenge", sign("ask"), `${open.player} challenges`, call);
   }
-  const claim = ({ name, pad }, seat) =>
-    button([badge(pad), `${name} (${left[seat]} left)`], () => send({ do: "challenge", seat }));
+  const claims = players.map(({ name, pad }, seat) =>
+    button([badge(pad), `${name} (${left[seat]} left)`], () => send({ do: "challenge", seat })),
+  );
   const whose = html`
     <p>Whose is it? Slap your pad.</p>
-    ${paired && html`<div class="row">${match.players.map(claim)}</div>`}`;
+    ${inControl && html`<div class="row">${claims}</div>`}`;
   return asking && banner("ask", "whose", sign("ask"), "A challenge!", whose);
 }
 
-export function challenged({ match, event }) {
-  const { player, t } = event.challenges.open;
+/** @param {number} number @param {Table.OpenChallenge} open */
+export function challenged(number, { player, t }) {
   const rulings = html`
     <div class="row">
       ${button("The call stands", () => sendSigned({ do: "rule", upheld: false }))}
       ${button(`${player} is right`, () => sendSigned({ do: "rule", upheld: true }))}
     </div>`;
-  return photoFinish(match.number, t, panel(`${player} challenges this call`, rulings));
+  return photoFinish(number, t, panel(`${player} challenges this call`, rulings));
 }
 
-export const eventFooter = ({ match, event, paired }) => html`
-  ${lineTrouble(event)}
+/** @param {Table.TableEventView} event */
+export const eventFooter = (event, mayChallenge) => html`
+  ${linkTrouble(event)}
   <span>${event.title}</span>
-  ${paired && match.phase !== "deal" && button("Challenge", () => send({ do: "challenge" }))}`;
+  ${mayChallenge && button("Challenge", () => send({ do: "challenge" }))}`;

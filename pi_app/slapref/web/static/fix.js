@@ -1,129 +1,92 @@
-// Corrections. The game is paused while these screens are open.
+// Corrections, as the view offers them. The game is paused while these screens are open.
 
 import { badge, card } from "./art.js";
-import { button, cards, h, page, stepper } from "./dom.js";
 import { correct, go, loaded, remember, state } from "./state.js";
+import { button, count, html, page, panel, stepper } from "./ui.js";
 
 const STANDARD = [..."SHDC"].flatMap((suit) =>
   "A 2 3 4 5 6 7 8 9 10 J Q K".split(" ").map((rank) => rank + suit),
 );
 
 const close = () => remember({ fix: null, depth: null, counts: null, words: null });
-export const back = () => button("Back", close);
+export const countButton = () => button("Count the cards", () => remember({ fix: "count" }));
 
-export function done(...words) {
-  correct(...words);
+function done(verb, ...more) {
+  correct(verb, ...more);
   close();
 }
 
-export const section = (title, ...body) => h("section.panel", h("h2", title), body);
-export const byPlayer = (players, verb, ...more) =>
-  h(
-    ".row",
-    players.map(({ name, pad }) => button([badge(pad), name], () => done(verb, name, ...more))),
-  );
+/** @param {Table.MatchView} match @param {Table.Choice} choice */
+export function choiceButton({ players }, { label, words, needs, seat }, depth = 1) {
+  const [verb, ...more] = needs.includes("depth") ? [...words, depth] : words;
+  return button([seat !== null && badge(players[seat].pad), label], () => {
+    if (needs.includes("counts")) remember({ fix: "count" });
+    else if (needs.includes("card")) remember({ fix: "card", words: [verb, ...more] });
+    else done(verb, ...more);
+  });
+}
 
-export function pickCard(match, words) {
-  const standard = match.deck.startsWith("standard");
-  const kinds = standard
+/** @param {Table.MatchView} match */
+function whichCard({ deck }) {
+  const kinds = deck.startsWith("standard")
     ? [...STANDARD, "JOKER"]
-    : (loaded(`/api/decks/${encodeURIComponent(match.deck)}`) ?? []);
-  const choices = kinds.map((kind) =>
-    button(card(match.deck, kind), () => done(...words, kind), "thumb"),
-  );
-  return page("pick", "Which card was it?", h(".picks", choices), back());
+    : (loaded(`/api/decks/${encodeURIComponent(deck)}`) ?? []);
+  const pick = (kind) => button(card(deck, kind), () => done(...state.local.words, kind), "thumb");
+  const body = html`<div class="picks">${kinds.map(pick)}</div>${button("Back", close)}`;
+  return page("pick", "Which card was it?", body);
 }
 
-function thePile(match) {
-  const depth = state.local.depth ?? 1;
-  const thumb = (kind, place) => {
-    const own = match.top.length - place;
-    return button(card(match.deck, kind), () => remember({ depth: own }), "thumb", {
-      "aria-pressed": String(own === depth),
+/** @param {Table.MatchView} match @param {Table.Section} section */
+function section(match, { title, choices, cards }) {
+  const selected = state.local.depth ?? 1;
+  const pictures = cards.map((kind, place) => {
+    const [picture, depth] = [card(match.deck, kind), cards.length - place];
+    if (!choices.some(({ needs }) => needs.includes("depth"))) return picture;
+    return button(picture, () => remember({ depth }), "thumb", {
+      "aria-pressed": depth === selected,
     });
-  };
-  return section(
-    "A card of the pile",
-    h(".picks", match.top.map(thumb)),
-    h(
-      ".row",
-      match.top.length > 0 && [
-        button("It is another card", () => remember({ fix: "change", depth })),
-        button("It was never flipped", () => done("remove", depth)),
-        button("It was the penalty", () => done("penalty", depth)),
-      ],
-      button(match.top.length ? "One on top of it was missed" : "A card was missed", () =>
-        remember({ fix: "insert", depth }),
-      ),
-    ),
-  );
+  });
+  const body = html`
+    ${cards.length > 0 && html`<div class="picks">${pictures}</div>`}
+    <div class="row">${choices.map((choice) => choiceButton(match, choice, selected))}</div>`;
+  return choices.length > 0 && panel(title, body);
 }
 
-export function fixes(match) {
-  const { fix, depth } = state.local;
-  if (fix !== "menu") return pickCard(match, fix === "name" ? ["card"] : [fix, depth]);
-  const slipped = match.players.filter((player) => player.slipped);
-  const playing = match.phase === "play";
-  return page(
-    "fix",
-    "Put it right",
-    playing && [
-      section("Give the pile to", byPlayer(match.players, "award")),
-      slipped.length > 0 && section("Forgive the last Slip Slap of", byPlayer(slipped, "forgive")),
-      thePile(match),
-      section(
-        "The turn is",
-        byPlayer(
-          match.players.filter((player) => player.cards),
-          "turn",
-        ),
-      ),
-    ],
-    lastResorts(playing),
-    back(),
-  );
-}
-
-export const lastResorts = (playing) =>
-  h(
-    ".row",
-    button("Count the cards", () => remember({ fix: "count" })),
-    playing && [
-      button("End the game now", () => done("end")),
-      button("Leave the game", () => go("home")),
-    ],
-  );
-
-export function counts(match) {
-  const held = state.local.counts ?? match.players.map((player) => player.cards);
-  const total = held.reduce((sum, count) => sum + count, match.pile);
-  const row = ({ name, pad }, seat) =>
-    h(
-      "li",
-      badge(pad),
-      h("span", name),
-      stepper(`for ${name}`, held[seat], (count) => remember({ counts: held.with(seat, count) })),
-    );
+/** @param {Table.MatchView} match */
+function counts({ players, pile, total }) {
+  const held = state.local.counts ?? players.map(({ cards }) => cards);
+  const sum = held.reduce((sum, cards) => sum + cards, pile);
+  const rows = players.map(({ name, pad }, seat) => {
+    const change = (cards) => remember({ counts: held.with(seat, cards) });
+    return html`<li>${badge(pad)}<span>${name}</span>${stepper(`for ${name}`, held[seat], change)}</li>`;
+  });
   const keep = () => {
     // Gains come first, so that nobody is put out on the way.
-    const changes = match.players.map(({ name, cards }, seat) => [
-      held[seat] - cards,
-      name,
-      held[seat],
-    ]);
-    for (const [by, name, count] of changes.sort(([a], [b]) => b - a))
-      if (by) correct("count", name, count);
+    const changes = players.map(({ name, cards }, seat) => [held[seat] - cards, name, held[seat]]);
+    for (const [gain, name, cards] of changes.sort(([a], [b]) => b - a))
+      if (gain) correct("count", name, cards);
     close();
   };
-  return page(
-    "count",
-    "Count your cards",
-    h("ul.roll.panel", match.players.map(row)),
-    h(
-      "p",
-      { class: total === match.total ? "lead" : "warning" },
-      `With the pile that is ${cards(total)}, of ${match.total} dealt.`,
-    ),
-    h(".row", back(), button("That is right", keep, "go")),
-  );
+  const body = html`
+    <ul class="roll panel">${rows}</ul>
+    <p class=${sum === total ? "lead" : "warning"}>
+      With the pile that is ${count(sum, "card")}, of ${total} dealt.
+    </p>
+    <div class="row">${button("Back", close)}${button("That is right", keep, "go")}</div>`;
+  return page("count", "Count your cards", body);
+}
+
+/** @param {Table.MatchView} match */
+export function corrections(match) {
+  if (state.local.fix === "count") return counts(match);
+  if (state.local.fix === "card") return whichCard(match);
+  const body = html`
+    ${match.screen.corrections.map((each) => section(match, each))}
+    <div class="row">
+      ${countButton()}
+      ${match.phase === "play" && button("End the game now", () => done("end"))}
+      ${match.phase === "play" && button("Leave the game", () => go("home"))}
+    </div>
+    ${button("Back", close)}`;
+  return page("fix", "Put it right", body);
 }

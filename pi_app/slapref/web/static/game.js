@@ -1,236 +1,170 @@
 // The game screen. It is never told whether the pile can be slapped, so it cannot hint.
 
-import { badge, card, crown, hand, sign, slice, stack } from "./art.js";
-import { button, cards, h } from "./dom.js";
+import { badge, card, crown, hand, layout, sign, slice, stack } from "./art.js";
 import { challenged, challengeNews, eventFooter } from "./event.js";
-import { counts, fixes } from "./fix.js";
+import { choiceButton, corrections, countButton } from "./fix.js";
 import { banner, troubles } from "./home.js";
-import { centre, layOut, slamFixes, slamQuestion } from "./slam.js";
-import { correct, go, remember, send, sendSigned, state } from "./state.js";
-import { link } from "./ui.js";
-import { KEYS, milliseconds, minutes, told } from "./words.js";
+import { correct, go, KEYS, remember, send, sendSigned, state } from "./state.js";
+import { button, count, html, link, minutes } from "./ui.js";
 
-const SIGNS = {
-  pile: "good",
-  winner: "good",
-  count: "good",
-  "slip-slap": "bad",
-  illegal: "bad",
-  tie: "level",
-  ask: "ask",
-};
+/** @param {Table.MatchView} match @param {number} seat */
+function flag({ players, winner, turn, screen, deck }, seat) {
+  if (seat === winner) return [crown(), "Wins!"];
+  if (players[seat].out) return "Out";
+  if (players[seat].waiting) return [hand(), screen.guides.length ? "Ready" : "Stuck"];
+  if (seat !== turn) return null;
+  if (!screen.owed) return [hand(), "Your turn"];
+  const owed = Array.from({ length: Math.min(4, screen.owed) }, () => slice(deck));
+  return [hand(), `Owes ${screen.owed}`, owed];
+}
 
-function player({ name, pad, cards: held, out, waiting }, seat, match, keys) {
-  const turn = seat === match.turn;
-  const owes = turn && match.owed > 0;
-  const flag =
-    seat === match.winner
-      ? [crown(), "Wins!"]
-      : out
-        ? "Out"
-        : waiting
-          ? [hand(), match.laying_out ? "Ready" : "Stuck"]
-          : turn && [hand(), owes ? `Owes ${match.owed}` : "Your turn"];
-  return h(
-    "li.player",
-    {
-      class: `${turn || seat === match.winner ? "turn" : ""} ${out ? "out" : ""}`,
-      "aria-current": turn && "true",
-    },
-    h(".name", badge(pad), h("b", name), keys && h("kbd", KEYS[pad])),
-    h(".held", stack(held, match.deck), h("b", held), h("span.unseen", " cards")),
-    h(
-      ".flag",
-      flag,
-      owes && Array.from({ length: Math.min(4, match.owed) }, () => slice(match.deck)),
-    ),
+/** @param {Table.MatchView} match */
+function players(match, keys) {
+  const items = match.players.map(
+    ({ name, pad, cards, out }, seat) => html`
+      <li
+        class="player ${[match.turn, match.winner].includes(seat) ? "turn" : ""} ${out ? "out" : ""}"
+        aria-current=${seat === match.turn ? "true" : null}
+      >
+        <div class="name">${badge(pad)}<b>${name}</b>${keys && html`<kbd>${KEYS[pad]}</kbd>`}</div>
+        <div class="held">
+          ${stack(cards, match.deck)}<b>${cards}</b><span class="unseen"> cards</span>
+        </div>
+        <div class="flag">${flag(match, seat)}</div>
+      </li>`,
   );
+  return html`<ol class="players of${items.length}">${items}</ol>`;
 }
 
 // A pile that was just won stays in view until the next card: it is the call's reason, in pictures.
-function pile({ top, deck, pile, calls }) {
-  const won = !pile && calls.findLast((call) => call.call === "pile");
-  const lying = (won ? won.shown : top).slice(-3);
-  const picture = (kind, place) => h(`li.deep${lying.length - place}`, card(deck, kind));
-  return h(
-    "section.pile",
-    { "aria-label": "The pile, with its top card last", class: won && "won" },
-    h("ol", lying.length ? lying.map(picture) : h("li.bare", slice(deck))),
-    h("p", won ? `${cards(won.cards)} to ${won.player}` : `${cards(pile)} on the pile`),
-  );
+/** @param {Table.MatchView} match */
+function onePile({ screen, deck, pile, calls, players }) {
+  const won = !pile && Object.values(calls).findLast(({ call }) => call === "pile");
+  const lying = (won ? won.shown : screen.piles[0].cards).slice(-3);
+  const picture = (kind, place) =>
+    html`<li class="deep${lying.length - place}">${card(deck, kind)}</li>`;
+  const caption = won
+    ? `${count(won.cards, "card")} to ${players[won.seats[0]].name}`
+    : `${count(pile, "card")} on the pile`;
+  return html`
+    <section class="pile ${won ? "won" : ""}" aria-label="The pile, with its top card last">
+      <ol>${lying.length ? lying.map(picture) : html`<li class="bare">${slice(deck)}</li>`}</ol>
+      <p>${caption}</p>
+    </section>`;
 }
 
-function lastCall(match, paired) {
-  const call = match.calls.findLast((one) => one.call !== "out" || one === match.calls[0]);
-  if (!call)
-    return banner(
-      "stale",
-      "none",
-      hand(),
-      "",
-      h("p", match.piles ? "Play!" : `${match.players[match.turn].name}, flip a card.`),
+/** @param {Table.MatchView} match */
+function severalPiles({ screen, deck }) {
+  const piles = screen.piles.map(({ cards, stray, size }, place) => {
+    let top = card(deck, cards.at(-1));
+    if (stray) top = html`<div class="stray">${top}${sign("bad")}</div>`;
+    if (!cards.length) top = html`<div class="bare">${slice(deck)}</div>`;
+    const held = size !== null && html`<small>${count(size, "card")}</small>`;
+    return html`<li>${top}<p>Pile ${place + 1}${held}</p></li>`;
+  });
+  return html`
+    <section class="pile centre of${piles.length}" aria-label="The centre piles">
+      <ol>${piles}</ol>
+    </section>`;
+}
+
+/** @param {Table.MatchView} match */
+function layoutGuides({ screen, players }) {
+  const guides = screen.guides.map(
+    ({ heaps, stock }, seat) => html`
+      <li>
+        <b>${badge(players[seat].pad)} ${players[seat].name}</b>
+        <div role="img" aria-label="Piles of ${heaps.join(", ")}">${layout(heaps)}</div>
+        <p>${stock}</p>
+      </li>`,
+  );
+  return html`
+    <section class="pile guides of${guides.length}" aria-label="How to lay out">
+      <ul>${guides}</ul>
+    </section>`;
+}
+
+/** @param {Table.MatchView} match */
+function middle(match) {
+  if (match.screen.guides.length) return layoutGuides(match);
+  return match.screen.piles.length > 1 ? severalPiles(match) : onePile(match);
+}
+
+/** @param {Table.MatchView} match */
+function bannerPicture({ banner: { kind, tone }, winner }) {
+  if (kind === "deal" || kind === "none") return hand();
+  if (kind === "over") return winner === null ? sign("level") : crown();
+  if (kind === "paused" || kind === "counting") return sign("pause");
+  if (kind === "hint") return [hand(), sign("bad")];
+  return sign(tone);
+}
+
+/** @param {Table.View} view @param {Table.MatchView} match */
+function bannerButtons({ event, paired }, match) {
+  const { kind, photo_finish } = match.banner;
+  const row = (...buttons) => html`<div class="row">${buttons}</div>`;
+  if (kind === "deal") return button("Start", () => send({ do: "start" }), "go");
+  if (kind === "question") return row(match.screen.answers.map((it) => choiceButton(match, it)));
+  if (kind === "paused" || kind === "counting")
+    return row(
+      countButton(),
+      button("Play on", () => correct("resume"), "go"),
     );
-  const { headline, rest, why } = told(call);
-  const seats = call.seat === null ? call.seats : [call.seat];
-  const margin =
-    call.margin_ms !== undefined &&
-    call.call === "pile" &&
-    ` First by ${milliseconds(call.margin_ms)}.`;
-  const kind = SIGNS[call.call] ?? "note";
-  const filmed = match.calls.findLast((one) => one.filmed);
-  return banner(
-    match.stale && !match.piles?.some((pile) => pile.strays.length) ? "stale" : kind,
-    call.id,
-    [sign(kind), seats.map((seat) => badge(match.players[seat].pad))],
-    headline,
-    h("p", rest),
-    h("p.why", why, margin),
-    paired && filmed && link("Photo finish", `#/matches/${match.number}/${filmed.t}`, "quiet"),
-  );
+  if (kind === "over") {
+    const confirm = button("Confirm the result", () => sendSigned({ do: "confirm" }), "go");
+    const rematch = !paired?.recorded && button("Rematch", () => send({ do: "rematch" }), "go");
+    return row(event ? confirm : rematch, link("How it went", `#/matches/${match.number}`));
+  }
+  if (photo_finish === null) return null;
+  return link("Photo finish", `#/matches/${match.number}/${photo_finish}`, "quiet");
 }
 
-function question(match, paired) {
-  const { said, reason } = match.question;
-  const answer = ({ name, pad }) => button([badge(pad), name], () => correct("award", name));
-  return banner(
-    "ask",
-    "question",
-    sign("ask"),
-    "Stop!",
-    h("p", said.replace(/^Stop! /, "")),
-    reason !== "pile-taken" &&
-      h(
-        "p.why",
-        state.view.event
-          ? "Call the steward, or play on."
-          : "Slap your pad twice to take it, or play on.",
-      ),
-    paired &&
-      h(
-        ".row",
-        match.players.map(answer),
-        button("Nobody", () => correct("dismiss")),
-        reason === "unread-card" && button("Name the card", () => remember({ fix: "name" })),
-      ),
-  );
+/** @param {Table.View} view @param {Table.MatchView} match */
+function news(view, match, inControl) {
+  const { kind, tone, headline, lines, why, seats, number, stale } = match.banner;
+  const pictures = [bannerPicture(match), seats.map((seat) => badge(match.players[seat].pad))];
+  const finalIn = kind === "over" && view.event?.final_in_s;
+  const small = finalIn ? `Final in ${finalIn} s, unless challenged.` : why;
+  const body = html`
+    ${lines.map((line) => html`<p>${line}</p>`)}
+    ${small && html`<p class="why">${small}</p>`}
+    ${inControl && bannerButtons(view, match)}`;
+  return banner(stale ? "stale" : tone, `${kind} ${number}`, pictures, headline, body);
 }
 
-function dealing(match, paired) {
-  const [leader] = match.players;
-  const spare =
-    match.pile > 0 && `Lay the other ${match.pile > 1 ? match.pile : "one"} face up on the pile. `;
-  return banner(
-    "note",
-    "deal",
-    [hand(), badge(leader.pad)],
-    `Deal ${leader.cards} cards each`,
-    h(
-      "p",
-      !match.munchers && !match.deck.startsWith("standard") && "Leave out the Munchers. ",
-      spare,
-      `${leader.name}, slap your pad to start.`,
-    ),
-    paired && button("Start", () => send({ do: "start" }), "go"),
-  );
-}
-
-function paused(match, paired) {
-  const { counting, players, turn } = match;
-  const how = counting
-    ? `${players[counting.seat].name}, slap once for each card you hold: ${counting.cards}`
-    : `Check your counts. ${players[turn]?.name ?? "Anyone"}, slap your pad to play on.`;
-  return banner(
-    "note",
-    "paused",
-    sign("pause"),
-    counting ? "Count your cards" : "Paused",
-    h("p", how),
-    paired &&
-      h(
-        ".row",
-        button("Count the cards", () => remember({ fix: "count" })),
-        button("Play on", () => correct("resume"), "go"),
-      ),
-  );
-}
-
-function ending(match, { paired, recorded, event }) {
-  const winner = match.players[match.winner];
-  const final = event?.final_in_s ? `Final in ${event.final_in_s} s, unless challenged.` : "";
-  return banner(
-    "good",
-    "over",
-    winner ? [crown(), badge(winner.pad)] : sign("level"),
-    winner ? `${winner.name} wins!` : "A draw!",
-    h("p.why", event ? final : winner && "Slap twice for a rematch."),
-    paired &&
-      h(
-        ".row",
-        event
-          ? button("Confirm the result", () => sendSigned({ do: "confirm" }), "go")
-          : !recorded && button("Rematch", () => send({ do: "rematch" }), "go"),
-        link("How it went", `#/matches/${match.number}`),
-      ),
-  );
-}
-
-function news(view) {
-  const { match, paired, event } = view;
-  const challenge = event?.challenges && challengeNews(view);
-  if (challenge) return challenge;
-  if (match.phase === "deal") return (match.piles ? layOut : dealing)(match, paired);
-  if (match.phase === "over") return ending(match, view);
-  if (match.question) return (match.piles ? slamQuestion : question)(match, paired);
-  if (match.paused) return paused(match, paired);
-  if (match.laying_out) return layOut(match, paired);
-  if (match.hint)
-    return banner(
-      "ask",
-      "hint",
-      [hand(), sign("bad")],
-      "Pads only!",
-      h("p", "Slap your pad, not the cards."),
-    );
-  return lastCall(match, paired);
-}
-
-function controls({ match, paired, watching, recorded, event }) {
-  if (!paired) return !watching && link("Pair to take control", "#/pair", "quiet");
-  const open = () => {
-    if (match.phase === "play" && !match.paused) correct("pause");
+/** @param {Table.View} view @param {Table.MatchView} match */
+function controls({ event, paired }, { phase, paused }) {
+  const playing = phase === "play" && !paused;
+  const putRight = () => {
+    if (playing) correct("pause");
     remember({ fix: "menu" });
   };
   return [
-    match.phase === "play" && !match.paused && button("Pause", () => correct("pause")),
-    match.phase !== "deal" && [button("Undo", () => correct("undo")), button("Put right", open)],
-    match.phase !== "play" && !recorded && !event && button("Menu", () => go("home")),
+    playing && button("Pause", () => correct("pause")),
+    phase !== "deal" && [button("Undo", () => correct("undo")), button("Put right", putRight)],
+    phase !== "play" && !paired?.recorded && !event && button("Menu", () => go("home")),
   ];
 }
 
-export function game(view) {
-  const { match, paired } = view;
-  const { fix } = state.local;
-  if (paired && view.event?.challenges?.open) return challenged(view);
-  if (paired && fix)
-    return fix === "count" ? counts(match) : (match.piles ? slamFixes : fixes)(match);
-  const keys = view.pads?.kind === "keyboard";
-  return h(
-    "main.game",
-    { "data-key": "game" },
-    h("h1.unseen", { tabindex: -1 }, "The game"),
-    h(
-      "ol.players",
-      { class: `of${match.players.length}` },
-      match.players.map((one, seat) => player(one, seat, match, keys)),
-    ),
-    (match.piles ? centre : pile)(match),
-    news(view),
-    h(
-      "footer",
-      troubles(view),
-      match.left_s !== null && h("b.clock", { role: "timer" }, minutes(match.left_s)),
-      view.event && eventFooter(view),
-      controls(view),
-    ),
-  );
+/** @param {Table.View} view @param {Table.MatchView} match */
+export function game(view, match, watching) {
+  const { event, paired } = view;
+  const inControl = paired && !watching;
+  if (inControl && event?.challenges?.open) return challenged(match.number, event.challenges.open);
+  if (inControl && state.local.fix) return corrections(match);
+  const challenge = event?.challenges && challengeNews(match, event.challenges, inControl);
+  return html`
+    <main class="game" key="game">
+      <h1 class="unseen" tabindex="-1">The game</h1>
+      ${players(match, paired?.set_up.pads.kind === "keyboard")}
+      ${middle(match)}
+      ${challenge || news(view, match, inControl)}
+      <footer>
+        ${paired && troubles(paired.set_up)}
+        ${match.left_s !== null && html`<b class="clock" role="timer">${minutes(match.left_s)}</b>`}
+        ${event && eventFooter(event, inControl && match.phase !== "deal")}
+        ${inControl && controls(view, match)}
+        ${!paired && !watching && link("Pair to take control", "#/pair", "quiet")}
+      </footer>
+    </main>`;
 }

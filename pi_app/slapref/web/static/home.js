@@ -3,30 +3,31 @@ import { pair } from "./client.js";
 import { go, loaded, send, state } from "./state.js";
 import { button, field, html, input, link, page, submitted } from "./ui.js";
 
-const STEPS = {
-  camera: "Camera",
-  seats: "Seats",
-  deck: "Cards",
-  rules: "Rules",
-  practice: "Practice",
-};
+const STEPS = /** @type {const} */ ([
+  ["camera", "Camera"],
+  ["seats", "Seats"],
+  ["deck", "Cards"],
+  ["rules", "Rules"],
+  ["practice", "Practice"],
+]);
 
-export const banner = (kind, key, pictures, headline, ...lines) => html`
+export const banner = (kind, key, pictures, headline, lines) => html`
   <section class="call ${kind}" key=${key}>
     <div class="pictures">${pictures}</div>
     <div class="words">${headline && html`<h2>${headline}</h2>`}${lines}</div>
   </section>`;
 
 // A page of the set-up, under the list of its steps.
-export function step(key, current, title, ...body) {
-  const { event, may_join, preferences } = state.view;
-  const steps = Object.entries(STEPS).map(([stage, label], place) =>
+export function step(key, current, title, body) {
+  const { event, paired } = state.view ?? {};
+  const steps = STEPS.map(([stage, label], place) =>
     button(html`<b>${place + 1}</b> <span>${label}</span>`, () => go(stage), "", {
       "aria-current": stage === current ? "step" : null,
       "aria-label": `${place + 1} ${label}`,
     }),
   );
-  const mayJoin = !event && may_join && !preferences.set_up && current === "camera";
+  const firstScreen = current === "camera" && !paired?.set_up.preferences.set_up;
+  const mayJoin = firstScreen && !event && paired?.may_join;
   return html`
     <main class="page" key=${key}>
       <nav class="steps" aria-label="Set-up">${steps}</nav>
@@ -38,7 +39,8 @@ export function step(key, current, title, ...body) {
 }
 
 export const warning = (text) => html`<p class="warning" role="alert">${text}</p>`;
-export const troubles = (view) => Object.values(view.troubles ?? {}).map(warning);
+/** @param {Table.SetUpView} setUp */
+export const troubles = (setUp) => Object.values(setUp.troubles).map(warning);
 
 const TITLE = html`<img class="logo" src="/static/icon.svg" alt="" />slapref`;
 
@@ -79,10 +81,11 @@ export function invite() {
   return page("invite", "Add a phone or a TV", body);
 }
 
-export function home(view) {
+/** @param {Table.PairedView} paired */
+export function home({ set_up, may_join }) {
   const body = html`
-    ${troubles(view)}
-    ${roll(view.preferences.players.map(({ name, pad }) => [name, pad]))}
+    ${troubles(set_up)}
+    ${roll(set_up.preferences.players.map(({ name, pad }) => [name, pad]))}
     ${button("Play", () => send({ do: "deal" }), "go big")}
     <div class="menu">
       ${button("Players", () => go("seats"))}
@@ -92,15 +95,16 @@ export function home(view) {
       ${link("Past matches", "#/matches")}
       ${link("Add a phone or a TV", "#/invite")}
       ${button("Doctor", () => go("doctor"))}
-      ${view.may_join && link("Join a tournament", "#/join")}
+      ${may_join && link("Join a tournament", "#/join")}
     </div>`;
   return page("home", TITLE, body);
 }
 
-export function offer(view) {
+/** @param {Table.PairedView} paired */
+export function offer(paired) {
   const body = html`
     <p class="lead">It was cut short. Every call that was made is kept.</p>
-    ${roll(view.offer.players)}
+    ${roll(paired.offer)}
     ${button("Go on with it", () => send({ do: "resume" }), "go big")}
     ${button("Start afresh", () => go("home"))}`;
   return page("offer", "Go on with the last game?", body);

@@ -2,41 +2,48 @@
 
 import { client, redraw, request } from "./client.js";
 
+export const KEYS = "ALZMQPVY"; // one for each pad
+
+/** @type {{view: Table.View | null, local: Record<string, any>, unsigned: ToTable.Command[]}} */
 export const state = { view: null, local: {}, unsigned: [] };
 const fetched = new Map();
 const unheard = new Map();
 
+/** @param {ToTable.Command} command */
 export function send(command) {
   client.error = "";
-  if (client.online) client.socket.send(JSON.stringify(command));
+  if (client.online) client.socket?.send(JSON.stringify(command));
 }
 
 // At an event's table these wait in `unsigned` for an official's PIN and reason.
+/** @param {ToTable.Command} command */
 export function sendSigned(command) {
-  const { event, match } = state.view;
+  const { event, match } = state.view ?? {};
   const inPlay = match && match.phase !== "deal";
   if (!event || !(inPlay || (command.do === "leave" && event.title))) return send(command);
   state.unsigned.push(command);
   redraw();
 }
 
+/** @param {ToTable.Go["stage"]} stage */
 export const go = (stage) => sendSigned({ do: "go", stage });
-export const correct = (...words) => sendSigned({ do: "correct", words });
+export const correct = (verb, ...more) => sendSigned({ do: "correct", words: [verb, ...more] });
 
 // A change shows at once, and stays until the referee has heard it, so that the next builds on it.
+/** @param {ToTable.Preferences} changes */
 export function choose(changes) {
   const receipt = Math.floor(Math.random() * 2 ** 50);
-  Object.assign(state.view.preferences, changes);
+  Object.assign(state.view?.paired?.set_up.preferences ?? {}, changes);
   unheard.set(receipt, changes);
   send({ do: "set", changes, receipt });
   redraw();
 }
 
-export function withOwnChanges(view) {
+/** @param {Table.PairedView} paired */
+export function keepOwnChanges({ receipts, set_up }) {
   if (!client.online) unheard.clear();
-  for (const receipt of view.receipts ?? []) unheard.delete(receipt);
-  if (view.preferences) Object.assign(view.preferences, ...unheard.values());
-  return view;
+  for (const receipt of receipts) unheard.delete(receipt);
+  Object.assign(set_up.preferences, ...unheard.values());
 }
 
 export function remember(changes) {
@@ -44,7 +51,7 @@ export function remember(changes) {
   redraw();
 }
 
-// Null until it has come; then the page is drawn again.
+// A route's answer. Null until it has come; then the page is drawn again.
 export function loaded(path, again = false) {
   if (again || !fetched.has(path)) {
     fetched.set(path, fetched.get(path) ?? null);

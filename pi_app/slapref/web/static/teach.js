@@ -1,6 +1,7 @@
 // Choosing a deck, and teaching one under the camera.
 
 import { card, flipping } from "./art.js";
+import { catalog, gameCalled } from "./catalog.js";
 import { request } from "./client.js";
 import { preview } from "./devices.js";
 import { step, troubles } from "./home.js";
@@ -9,6 +10,8 @@ import * as ui from "./ui.js";
 import { button, count, html, link, showing } from "./ui.js";
 
 const FULL_DECK = 55;
+/** @type {Table.DraftView} */
+const NO_DRAFT = { folder: "", groups: [] };
 const PRINTED = "print-and-play";
 const ROLES = [
   ["food", "Food"],
@@ -18,6 +21,16 @@ const ROLES = [
 ];
 const path = (name) => `/api/decks/${encodeURIComponent(name)}`;
 
+// The chosen game if it is played with such cards, or else the first that is and has as many piles.
+function gameFor(deck) {
+  const now = gameCalled(state.view?.paired?.set_up.preferences.game);
+  const suited = catalog.games.filter(({ taught }) => taught === (deck !== "standard"));
+  if (suited.includes(now)) return now.name;
+  return (suited.find(({ pile_each }) => pile_each === now.pile_each) ?? suited[0]).name;
+}
+
+const chooseDeck = (deck) => choose({ deck, game: gameFor(deck) });
+
 async function importDeck(file) {
   const name = file.name
     .replace(/\.zip$/i, "")
@@ -25,12 +38,12 @@ async function importDeck(file) {
     .trim()
     .toLowerCase();
   if (await request(`${path(name || "deck")}/file`, { method: "PUT", body: file })) {
-    choose({ deck: name || "deck", game: "slamwich" });
+    chooseDeck(name || "deck");
   }
 }
 
-function option(name, label, game, chosen, kinds, actions) {
-  const onchange = () => choose({ deck: name, game });
+function option(name, label, chosen, kinds, actions) {
+  const onchange = () => chooseDeck(name);
   return html`
     <li class="panel deck" key=${name}>
       <label>
@@ -42,11 +55,12 @@ function option(name, label, game, chosen, kinds, actions) {
     </li>`;
 }
 
-function ownDeck(name, view, chosen) {
+/** @param {Table.Preferences} preferences */
+function ownDeck(preferences, name, chosen) {
   const remove = async () => {
     if (await request(path(name), { method: "DELETE" })) {
       forget(); // the name may be taught again, with other cards
-      choose({ deck: view.preferences.deck === name ? "" : view.preferences.deck });
+      choose({ deck: preferences.deck === name ? "" : preferences.deck });
     }
     remember({ deletingDeck: null });
   };
@@ -58,25 +72,19 @@ function ownDeck(name, view, chosen) {
     ${button("Delete for good", remove, "danger")}`;
   const actions = html`
     <div class="row">${state.local.deletingDeck === name ? confirming : usual}</div>`;
-  return option(name, name, "slamwich", chosen, loaded(path(name)) ?? [], actions);
+  return option(name, name, chosen, loaded(path(name)) ?? [], actions);
 }
 
-// What the referee plays with if nothing is chosen.
-export function usualDeck({ preferences, decks }) {
-  if (preferences.game !== "slamwich") return "standard";
-  return decks.length < 2 ? (decks[0] ?? PRINTED) : "";
-}
-
-export function deck(view) {
-  const chosen = view.preferences.deck || usualDeck(view);
-  const taught = view.decks.map((name) => ownDeck(name, view, chosen));
+/** @param {Table.SetUpView} setUp */
+export function deck({ preferences, deck: usual, decks }) {
+  const chosen = preferences.deck || usual;
+  const taught = decks.map((name) => ownDeck(preferences, name, chosen));
   const next = () => {
-    if (!view.preferences.deck) choose({ deck: chosen });
+    if (!preferences.deck) choose({ deck: chosen });
     go("rules");
   };
   const print = link("Print them", `/static/${PRINTED}.pdf`, "quiet", { download: "" });
   const samples = ["tomato", "cheese", "sardine", "thief-fox", "muncher-2"];
-  const standardGame = view.preferences.game === "slamwich" ? "ratscrew" : view.preferences.game;
   const body = html`
     <div class="sides">
       <div class="panel">
@@ -89,25 +97,29 @@ export function deck(view) {
       </div>
       <ul class="list">
         ${taught}
-        ${option(PRINTED, "slapref's own sandwich cards", "slamwich", chosen, samples, print)}
-        ${option("standard", "Standard cards", standardGame, chosen, ["AS", "10H", "QD"])}
+        ${option(PRINTED, "slapref's own sandwich cards", chosen, samples, print)}
+        ${option("standard", "Standard cards", chosen, ["AS", "10H", "QD"])}
       </ul>
     </div>
     ${button("Next", next, "go big", { disabled: !chosen })}`;
   return step("deck", "deck", "Which cards?", body);
 }
 
+/** @param {Table.GroupView[]} groups */
 const total = (groups) =>
   groups.reduce((sum, group) => sum + (group.kind === "back" ? 0 : group.count), 0);
+/** @param {Table.DraftView} draft */
 const shot = (draft, number, alt = "") =>
   html`<img src="/api/taught/${number}.png?${draft.folder}" alt=${alt} />`;
 
-export function teach(view) {
-  const { draft } = view;
-  const seen = (group) =>
-    html`<div class="shot">${shot(draft, group.cards[0])}<b>×${group.count}</b></div>`;
+/** @param {Table.SetUpView} setUp */
+export function teach(setUp) {
+  const draft = setUp.draft ?? NO_DRAFT;
+  const seen = draft.groups.map(
+    (group) => html`<div class="shot">${shot(draft, group.cards[0])}<b>×${group.count}</b></div>`,
+  );
   const body = html`
-    ${troubles(view)}
+    ${troubles(setUp)}
     <div class="sides">
       <div class="panel">
         <div class="frame">${preview()}</div>
@@ -118,14 +130,16 @@ export function teach(view) {
       </div>
       <div class="panel">
         <p class="tally" aria-live="polite">${count(total(draft.groups), "card")}</p>
-        <div class="shots">${draft.groups.map(seen)}</div>
+        <div class="shots">${seen}</div>
       </div>
     </div>
     ${button("That is all of them", () => go("review"), "go big", { disabled: !draft.groups.length })}`;
   return step("teach", "deck", "Flip through the deck", body);
 }
 
+/** @param {Table.GroupView} group @param {Table.DraftView} draft */
 function groupCard(group, draft) {
+  /** @param {Partial<ToTable.EditGroup>} change */
   const edit = (change) => send({ do: "edit", group: group.id, ...change });
   const role =
     ROLES.find(([kind]) => group.kind === kind || group.kind.startsWith(`${kind}-`))?.[0] ?? "food";
@@ -170,7 +184,9 @@ function groupCard(group, draft) {
     </li>`;
 }
 
-export function review({ draft }) {
+/** @param {Table.SetUpView} setUp */
+export function review(setUp) {
+  const draft = setUp.draft ?? NO_DRAFT;
   const cards = total(draft.groups);
   const has = (role) => draft.groups.some((group) => group.kind.startsWith(role.toLowerCase()));
   const unmarked = ["Thief", "Muncher"].find((role) => !has(role));

@@ -1,8 +1,8 @@
 // Controls that the table's page and the desk's share.
 // In an html`` template a value is always text, never markup, so a name is only ever a name.
 
-import htm from "./vendor/htm.module.js";
-import { h } from "./vendor/preact.module.js";
+import htm from "/static/vendor/htm.module.js";
+import { h } from "/static/vendor/preact.module.js";
 
 export const html = htm.bind(h);
 
@@ -87,6 +87,8 @@ export const count = (number, what) => `${number} ${what}${number === 1 ? "" : "
 
 export const minutes = (s) =>
   `${Math.floor(s / 60)}:${String(Math.floor(s % 60)).padStart(2, "0")}`;
+
+export const milliseconds = (ms) => `${ms < 10 ? ms.toFixed(1) : Math.round(ms)} ms`;
 
 export const dateAndTime = (when) =>
   new Date(when).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });

@@ -40,28 +40,31 @@ function screen() {
   const { view } = state;
   const watching = location.pathname === "/watch";
   if (view && !view.paired && !watching) return pairing();
+  /** @type {Desk.EventView | null} */
   const event = view && current(watching ? "/event" : "/api/event");
-  if (!event)
+  if (!view || !event)
     return page("waiting", "slapref desk", html`<p class="lead">Looking for the desk…</p>`);
   let [, shown, argument] = location.hash.split("/");
-  if (watching) return projector(event, view.event.scores, shown);
+  if (watching || !view.desk) return projector(event, view.event.scores, shown);
   if (!Object.hasOwn({ ...TABS, ...PAGES }, shown)) shown = event.started ? "play" : "players";
   const { challenges, trouble } = view.desk;
   const waiting = challenges.length;
   document.title = `${waiting ? `(${waiting}) ` : ""}slapref desk`;
-  const tab = ([name, [label]]) => html`
+  const tabs = Object.entries(TABS).map(
+    ([name, [label]]) => html`
     <a href="#/${name}" aria-current=${name === shown ? "page" : null}>
       ${label}${name === "play" && waiting > 0 && html`<b class="alarm">${waiting}</b>`}
-    </a>`;
+    </a>`,
+  );
   return html`
     <main class="desk" key="${event.id}/${shown}/${argument}">
       <header>
         <h1 tabindex="-1">${event.plan.name}</h1>
         <p class="caption">${progress(event)}</p>
       </header>
-      <nav>${Object.entries(TABS).map(tab)}</nav>
+      <nav>${tabs}</nav>
       <div>${trouble && html`<p class="warning" role="alert">${trouble}</p>`}</div>
-      <div class="list">${(PAGES[shown] ?? TABS[shown][1])(event, view, argument)}</div>
+      <div class="list">${(PAGES[shown] ?? TABS[shown][1])(event, view.desk, argument)}</div>
     </main>`;
 }
 

@@ -15,6 +15,7 @@ const PHASES = {
 const BRACKET_ROWS = 16;
 export const SUDDEN_DEATH = "A draw that decides who goes through is settled by sudden death.";
 
+/** @param {Desk.EventView} event */
 export function progress(event) {
   if (!event.started) return `${count(event.players.length, "player")}, not started`;
   if (event.over) return "Finished";
@@ -24,6 +25,7 @@ export function progress(event) {
 
 export const ordinal = (place) => `${place}${["st", "nd", "rd"][place - 1] ?? "th"}`;
 
+/** @param {Desk.EventGameView | Desk.EventMatchView | Desk.ResultView} result */
 export const placed = ({ players, places }) =>
   places
     .map((place, seat) => `${players[seat] ?? `Seat ${seat + 1}`} ${ordinal(place)}`)
@@ -39,6 +41,7 @@ export const grid = (label, kind, headings, rows) => html`
     </table>
   </div>`;
 
+/** @param {Desk.EventView} event */
 export function champions({ champions }) {
   const title = champions.length > 1 ? "Joint champions" : "Champion";
   return champions.length > 0 && html`<p class="champion">${title}: ${champions.join(", ")}</p>`;
@@ -47,6 +50,7 @@ export function champions({ champions }) {
 export const tiles = (items, tile, linked) =>
   html`<div class="tiles">${items.map((item) => tile(item, linked))}</div>`;
 
+/** @param {Desk.ScoreView} score */
 export function scoreCard(score, linked) {
   const line = (name, seat) => html`
     <li>
@@ -63,6 +67,7 @@ export function scoreCard(score, linked) {
     <//>`;
 }
 
+/** @param {Desk.EventMatchView} match */
 function status(match) {
   if (!match.players.length) return "";
   if (!match.places.length) return match.table ? `Table ${match.table}` : "Needs a table";
@@ -71,12 +76,14 @@ function status(match) {
   return match.games.length ? "" : match.gone.length ? "Walkover" : "Bye";
 }
 
+/** @param {Desk.EventMatchView} match */
 export function matchCard(match, linked) {
   const player = (name, seat) => html`
     <li class=${match.through.includes(name) || match.places[seat] === 1 ? "won" : ""}>
       <${match.gone.includes(name) ? "s" : "span"}>${name}<//>
       ${match.places.length > 1 && html`<b>${ordinal(match.places[seat])}</b>`}
     </li>`;
+  /** @param {Desk.FeedView} feed */
   const feed = ({ name, match, place }) =>
     name
       ? html`<li><span>${name}</span></li>`
@@ -89,12 +96,15 @@ export function matchCard(match, linked) {
     <//>`;
 }
 
+/** @param {Desk.EventView} event */
 export const ofRound = (event, round) => event.matches.filter((match) => match.round === round);
 
 // The first round that is small enough to draw as a tree.
+/** @param {Desk.EventView} event */
 export const treeStart = (event, rows = BRACKET_ROWS) =>
   1 + event.rounds.findIndex((_, index) => ofRound(event, index + 1).length <= rows);
 
+/** @param {Desk.EventView} event */
 export function bracket(event, linked, first = treeStart(event)) {
   const column = (name, index) => html`
     <section>
@@ -111,8 +121,10 @@ export function bracket(event, linked, first = treeStart(event)) {
     </div>`;
 }
 
+/** @param {Desk.EventView} event */
 export function standings(event, rows = event.standings) {
   const knockout = event.plan.system === "knockout";
+  /** @param {Desk.StandingView} row */
   const cells = (row) => [
     row.rank,
     html`<b>${row.name}</b><small> ${row.club}${row.withdrawn && " (withdrawn)"}</small>`,
@@ -128,11 +140,13 @@ export function standings(event, rows = event.standings) {
     <p class="caption">${knockout ? SUDDEN_DEATH : scoring}</p>`;
 }
 
+/** @param {Desk.EventView} event */
 export const downloads = (event) => [
   link("Standings as CSV", `/api/standings.csv?event=${event.id}`),
   link("Results as CSV", `/api/results.csv?event=${event.id}`),
 ];
 
+/** @param {Desk.EventView} event */
 export function standingsPage(event) {
   if (!event.started) return empty("There are standings once the event has started.");
   return html`

@@ -8,10 +8,12 @@ import { current, remember, send, state } from "./state.js";
 const REASONS = ["From the signed slip", "Did not turn up", "Entered wrongly before"];
 
 // A long event comes a round at a time.
+/** @param {Desk.EventView} event @returns {Desk.EventView} */
 const withRound = (event, round) =>
   ofRound(event, round).length ? event : (current(`/api/event?round=${round}`) ?? event);
 let lastRound = 0;
 
+/** @param {Desk.EventView} event */
 export function roundsPage(event) {
   if (!event.started) return empty("The first round is paired when the event starts.");
   const tree = event.plan.system === "knockout" ? treeStart(event) : Infinity;
@@ -25,6 +27,7 @@ export function roundsPage(event) {
 }
 
 // The form for a result by hand. `save` gets its places, reason and whether to replay.
+/** @param {Desk.EventView} event @param {Desk.EventMatchView} match */
 function ruling(event, match, { key, title = "", players, label, save, usual = "" }) {
   const act = async (data) => {
     const places = data.getAll("place").map(Number);
@@ -61,31 +64,34 @@ function ruling(event, match, { key, title = "", players, label, save, usual = "
 
 const opener = (label, key) => button(label, () => remember({ open: key }));
 
+/** @param {Desk.EventView} event @param {Desk.EventMatchView} match @param {Desk.EventGameView} game */
 function gamePanel(event, match, game, onPaper) {
+  const { id = "", hands = [] } = game;
   const played = game.places.length > 0;
   const isNext = game === match.games.find(({ places }) => !places.length);
   const { open } = state.local;
   const byHand =
-    open === game.id || (!open && isNext)
+    open === id || (!open && isNext)
       ? ruling(event, match, {
-          key: game.id,
+          key: id,
           players: game.players,
           label: "Save the result",
           usual: onPaper && !played ? REASONS[0] : "",
-          save: (places, why) => send({ do: "enter", game: game.id, places, ...why }),
+          save: (places, why) => send({ do: "enter", game: id, places, ...why }),
         })
-      : opener(played ? "Overrule" : "Enter by hand", game.id);
+      : opener(played ? "Overrule" : "Enter by hand", id);
   return html`
     <section class="panel">
       <h2>${game.title}</h2>
       <p>${played ? html`<b>${placed(game)}</b>` : `Seats: ${game.players.join(", ")}`}</p>
-      ${game.hands.length > 0 && html`<small>Cards at the box: ${game.hands.join(", ")}</small>`}
+      ${hands.length > 0 && html`<small>Cards at the box: ${hands.join(", ")}</small>`}
       ${game.reason && html`<p>By hand: ${game.reason}</p>`}
       ${game.digest && html`<small>Digest <code>${game.digest}</code></small>`}
       ${!match.by_hand && byHand}
     </section>`;
 }
 
+/** @param {Desk.EventView} event @param {Desk.EventMatchView} match */
 function wholeMatch(event, match) {
   const { number, players } = match;
   const part = (form) =>
@@ -123,7 +129,9 @@ function wholeMatch(event, match) {
     </section>`;
 }
 
-export function matchPage(event, { desk }, number) {
+/** @param {Desk.EventView} event @param {Desk.ArbitersView} desk */
+export function matchPage(event, desk, number) {
+  /** @param {Desk.EventView} event */
   const find = ({ matches }) => matches.find((match) => match.number === Number(number));
   const match = find(event) ?? find(withRound(event, lastRound));
   if (!match?.players.length) return empty("That match has no players yet.");

@@ -1,8 +1,8 @@
 // How the event is to be played. Each change is saved as it is made.
 
+import { GAME_TITLES, gameCalled } from "../catalog.js";
 import { complain } from "../client.js";
 import { edited, field, html, link, panel, select, showing, textBox, tick } from "../ui.js";
-import { GAMES } from "../words.js";
 import { SUDDEN_DEATH } from "./boards.js";
 import { remember, send, state } from "./state.js";
 
@@ -26,12 +26,17 @@ const numbers = (from, to) => Array.from({ length: to - from + 1 }, (_, i) => [f
 const words = (text) => text.split(/[\s,;]+/).filter(Boolean);
 let saving = Promise.resolve();
 
+/** @typedef {Partial<Desk.Plan>} Changes */
+/** @typedef {(changes: Changes | ((now: Desk.Plan) => Changes)) => void} Setter */
+
 // Changes are sent in turn, each on top of the last that the desk accepted.
+/** @param {Desk.EventView} event */
 function change(event, changes) {
   saving = saving.then(async () => {
+    /** @type {Desk.Plan} */
     const plan = { ...(state.local.plan ?? event.plan) };
     Object.assign(plan, changes.call ? changes(plan) : changes);
-    const seats = Math.min(plan.seats, plan.game === "slam" ? 4 : 6);
+    const seats = Math.min(plan.seats, gameCalled(plan.game).most_players);
     if (seats !== plan.seats || changes.seats)
       Object.assign(plan, { seats, points: [], advance: 1 });
     if (await send({ do: "set_plan", plan })) remember({ plan });
@@ -39,15 +44,16 @@ function change(event, changes) {
   });
 }
 
+/** @param {Desk.Plan} plan @param {Setter} set */
 function format(plan, set) {
   const choose = (label, name, options) =>
     select(label, options, plan[name], (value) => set({ [name]: Number(value) }));
   const rounds = [[0, "As many as needed"], ...numbers(1, Math.max(20, plan.rounds))];
   return panel("Format", [
     textBox("Name of the event", plan.name, (name) => set({ name }), { maxlength: 80 }),
-    select("Game", GAMES, plan.game, (game) => set({ game })),
+    select("Game", GAME_TITLES, plan.game, (game) => set({ game })),
     select("System", SYSTEMS, plan.system, (system) => set({ system, tie_breaks: [] })),
-    choose("Players at a table", "seats", numbers(2, plan.game === "slam" ? 4 : 6)),
+    choose("Players at a table", "seats", numbers(2, gameCalled(plan.game).most_players)),
     choose("Games in a match", "games", numbers(1, 12)),
     plan.system === "knockout"
       ? choose("Players who go through from a table", "advance", numbers(1, plan.seats >> 1))
@@ -55,10 +61,12 @@ function format(plan, set) {
   ]);
 }
 
+/** @param {Desk.Plan} plan @param {Setter} set */
 function scoring(plan, set) {
   const points = plan.points.length
     ? plan.points
     : numbers(1, plan.seats).map(([n]) => plan.seats - n);
+  /** @param {Desk.Plan} of */
   const usual = (of) => (of.tie_breaks.length ? of.tie_breaks : USUAL_TIE_BREAKS[of.system]);
   const tieBreak = (label, place) => {
     const choose = (value) =>
@@ -78,6 +86,7 @@ function scoring(plan, set) {
   ]);
 }
 
+/** @param {Desk.Plan} plan @param {Setter} set */
 function houseRules(plan, set) {
   const isOwn = (rule) => !/^(tie_ms|limit_s)=/.test(rule);
   const value = (name) => plan.rules.findLast((rule) => rule.startsWith(`${name}=`))?.split("=")[1];
@@ -94,7 +103,11 @@ function houseRules(plan, set) {
     set((now) => ({ rules: [...now.rules.filter((r) => !isOwn(r)), ...words(text)] }));
   const own = plan.rules.filter(isOwn).join(" ");
   return panel("Rules for every table", [
-    textBox("Minutes on the clock for a game (0 for none)", `${value("limit_s") / 60}`, minutes),
+    textBox(
+      "Minutes on the clock for a game (0 for none)",
+      `${Number(value("limit_s")) / 60}`,
+      minutes,
+    ),
     textBox("Slaps this many ms apart are a tie", value("tie_ms"), (text) => rule("tie_ms", text)),
     field(
       "House rules, such as slap_in=on tie=slap-off",
@@ -103,6 +116,7 @@ function houseRules(plan, set) {
   ]);
 }
 
+/** @param {Desk.EventView} event */
 export function planPage(event) {
   const plan = (!event.started && state.local.plan) || event.plan;
   const set = (changes) => change(event, changes);

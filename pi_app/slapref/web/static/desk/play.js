@@ -3,8 +3,9 @@
 import * as ui from "../ui.js";
 import { button, count, html, link } from "../ui.js";
 import { champions, matchCard, scoreCard, tiles } from "./boards.js";
-import { current, newEvent, send } from "./state.js";
+import { logOf, newEvent, send, state } from "./state.js";
 
+/** @param {Desk.WaitingChallenge} challenge @param {Desk.ArbitersView} desk */
 function challenge({ table, id, player, call, slaps }, desk) {
   const address = desk.tables.find((each) => each.table === table)?.address;
   const rule = (data, verdict) => {
@@ -28,6 +29,7 @@ function challenge({ table, id, player, call, slaps }, desk) {
     </form>`;
 }
 
+/** @param {Desk.EventView} event @param {Desk.ArbitersView} desk */
 function starter(event, desk) {
   const usable = desk.tables.filter(
     ({ table, heard }) => (heard || desk.paper.includes(table)) && !desk.closed.includes(table),
@@ -48,13 +50,14 @@ function starter(event, desk) {
     </section>`;
 }
 
-export function playPage(event, { desk, event: { scores } }) {
+/** @param {Desk.EventView} event @param {Desk.ArbitersView} desk */
+export function playPage(event, desk) {
   if (!event.started) return starter(event, desk);
   const waiting = event.matches.filter((m) => m.players.length && !m.places.length && !m.table);
   const troubles = desk.tables.flatMap(({ table, troubles }) =>
     troubles.map((trouble) => html`<p class="warning">table ${table}: ${trouble}</p>`),
   );
-  const uncounted = current(`/api/log?event=${event.id}`)?.uncounted.length ?? 0;
+  const uncounted = logOf(event)?.uncounted.length ?? 0;
   const setHold = (hold) => send({ do: "set_hold", hold });
   const pairRound = () => send({ do: "next_round" });
   const afterPlay = html`
@@ -74,7 +77,7 @@ export function playPage(event, { desk, event: { scores } }) {
     ${troubles}
     ${event.over && afterPlay}
     ${event.round_due && button(`Pair round ${event.rounds.length + 1}`, pairRound, "go big")}
-    ${tiles(scores, scoreCard, true)}
+    ${tiles(state.view?.event.scores ?? [], scoreCard, true)}
     ${waiting.length > 0 && html`<h2>Waiting for a table</h2>${tiles(waiting, matchCard, true)}`}
     ${!event.over && duringPlay}`;
 }

@@ -8,6 +8,7 @@ import { post, remember, send, state } from "./state.js";
 
 const MOST_BYTES = 2_000_000;
 
+/** @param {Desk.EventView} event */
 function importer(event) {
   const open = async (file) => {
     const listed = ui.count(event.players.length, "player");
@@ -25,6 +26,7 @@ function importer(event) {
     </section>`;
 }
 
+/** @param {Desk.EventView} event */
 function namesForm(event) {
   const add = (data) => send({ do: "add_names", names: data.get("names").split("\n") });
   return html`
@@ -45,6 +47,7 @@ function renameForm(name) {
     </form>`;
 }
 
+/** @param {Desk.EventView} event @param {Desk.Player} player */
 function row(event, { name, club, seed, rating, withdrawn, late }, index) {
   const act = (label, onclick) =>
     button(label, onclick, "quiet", { "aria-label": `${label} ${name}` });
@@ -71,6 +74,7 @@ function row(event, { name, club, seed, rating, withdrawn, late }, index) {
   ];
 }
 
+/** @param {Desk.EventView} event */
 export function playersPage(event) {
   const rows = event.players.map((player, index) => row(event, player, index));
   const forms = html`<div class="sides">${!event.started && importer(event)}${namesForm(event)}</div>`;

@@ -26,6 +26,7 @@ function pages(items, size) {
   return Array.from({ length }, (_, page) => items.slice(page * each, (page + 1) * each));
 }
 
+/** @param {Desk.EventView} event */
 function boards(event, scores) {
   const { seats, system } = event.plan;
   const size = COLUMNS * (seats === 2 ? 4 : seats < 5 ? 3 : 2);
@@ -41,6 +42,7 @@ function boards(event, scores) {
   return Object.entries(all).filter(([, drawn]) => drawn.length);
 }
 
+/** @param {Desk.EventView} event */
 export function projector(event, scores, chosen) {
   const all = event.started ? boards(event, scores) : [];
   const held = all.filter(([name]) => name.toLowerCase() === chosen);
@@ -48,20 +50,22 @@ export function projector(event, scores, chosen) {
     drawn.map((body, n) => ({ name, body, page: drawn.length > 1 && ` ${n + 1}/${drawn.length}` })),
   );
   const slide = slides[wide.matches ? turns % slides.length : 0];
-  const tab = ([name]) => html`
+  const tabs = all.map(
+    ([name]) => html`
     <a
       href="#/${held[0]?.[0] === name ? "" : name.toLowerCase()}"
       aria-current=${name === slide.name ? "page" : null}
     >
       ${name}${name === slide.name && slide.page}
-    </a>`;
+    </a>`,
+  );
   const progress = event.started && html`<p class="caption">${board.progress(event)}</p>`;
   return html`
     <main class="desk hall" key="hall">
       <header>
         <h1 tabindex="-1">${event.plan.name}</h1>
         ${board.champions(event) || progress}
-        <nav>${all.map(tab)}</nav>
+        <nav>${tabs}</nav>
       </header>
       ${slide ? slide.body : empty("Play has not started yet.")}
     </main>`;

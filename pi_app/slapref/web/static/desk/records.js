@@ -3,13 +3,14 @@
 import { request } from "../client.js";
 import { button, dateAndTime, empty, field, html, input, link, panel, submitted } from "../ui.js";
 import { champions, downloads, placed, standings } from "./boards.js";
-import { current, newEvent, remember, state } from "./state.js";
+import { current, logOf, newEvent, remember, state } from "./state.js";
 
 const NONE = html`<p>None yet.</p>`;
 const when = (at) => dateAndTime(at * 1000);
 
+/** @param {Desk.ResultView[]} all @param {Desk.ListedEvent[]} events */
 function results(all, events = []) {
-  const result = (sent) => {
+  const items = all.map((sent) => {
     const event = events.find(({ id }) => id === sent.event);
     const fate = sent.fate === "counted" ? "Counted when it came" : `Not counted: ${sent.fate}`;
     return html`
@@ -18,8 +19,8 @@ function results(all, events = []) {
         <p>${placed(sent)}. ${fate}.</p>
         ${sent.digest && html`<small><code>${sent.digest}</code></small>`}
       </li>`;
-  };
-  return html`<ul class="list">${all.map(result)}</ul>`;
+  });
+  return html`<ul class="list">${items}</ul>`;
 }
 
 function finder(events) {
@@ -41,8 +42,9 @@ function finder(events) {
     </section>`;
 }
 
+/** @param {Desk.EventView} event */
 function log(event) {
-  const { notes = [], uncounted = [] } = current(`/api/log?event=${event.id}`) ?? {};
+  const { notes = [], uncounted = [] } = logOf(event) ?? {};
   const lines = notes.map(({ at, text }) => html`<li><small>${when(at)} </small>${text}</li>`);
   return [
     uncounted.length > 0 && panel("Results kept but not counted", results(uncounted)),
@@ -50,7 +52,9 @@ function log(event) {
   ];
 }
 
+/** @param {Desk.EventView} event */
 export function recordsPage(event) {
+  /** @type {Desk.ListedEvent[]} */
   const events = current("/api/events") ?? [];
   const past = events
     .filter(({ id }) => id !== event.id)
@@ -70,6 +74,7 @@ export function recordsPage(event) {
 }
 
 export function pastPage(_, __, id) {
+  /** @type {Desk.EventView | undefined} */
   const event = current(`/api/event?event=${encodeURIComponent(id)}`);
   if (!event) return empty("Looking for that event…");
   return html`

@@ -3,9 +3,10 @@
 import { button, empty, html, tick } from "../ui.js";
 import { remember, state } from "./state.js";
 
+/** @param {Desk.EventView} event @param {Desk.EventMatchView} match */
 function slip(event, match) {
   const due = match.games.filter(({ places }) => !places.length);
-  const seconds = Number(event.plan.rules.find((rule) => rule.startsWith("limit_s=")).slice(8));
+  const seconds = Number(event.plan.rules.find((rule) => rule.startsWith("limit_s="))?.slice(8));
   const seat = (place) => html`<td>${place >= 0 && html`<small>seat ${place + 1}</small>`}</td>`;
   const row = (name) =>
     html`<tr><th>${name}</th>${due.map((game) => seat(game.players.indexOf(name)))}<td /></tr>`;
@@ -30,9 +31,11 @@ function slip(event, match) {
     </section>`;
 }
 
-export function slipsPage(event, { desk }, number) {
+/** @param {Desk.EventView} event @param {Desk.ArbitersView} desk */
+export function slipsPage(event, desk, number) {
   const boxed = desk.tables.filter(({ heard }) => heard).map(({ table }) => table);
   const { waiting = false } = state.local;
+  /** @param {Desk.EventMatchView} match */
   const wanted = (match) => {
     if (number) return match.number === Number(number);
     return match.table ? !boxed.includes(match.table) : waiting;

@@ -2,6 +2,7 @@
 
 import { complain, redraw, request } from "../client.js";
 
+/** @type {{view: Desk.DeskLive | null, local: Record<string, any>}} */
 export const state = { view: null, local: {} };
 const fetched = new Map();
 let changes = 0;
@@ -13,7 +14,7 @@ export function remember(changes) {
 
 // A route's answer. The last stays on the screen until the next has come, so nothing blinks.
 export function current(path) {
-  const version = `${state.view.event.version}/${changes}`;
+  const version = `${state.view?.event.version}/${changes}`;
   const kept = fetched.get(path) ?? {};
   fetched.set(path, kept);
   if (kept.version !== version && !kept.waiting) {
@@ -25,6 +26,9 @@ export function current(path) {
   }
   return kept.answer;
 }
+
+/** @param {Desk.EventView} event @returns {Desk.LogView | undefined} */
+export const logOf = (event) => current(`/api/log?event=${event.id}`);
 
 export function refresh() {
   changes += 1;
@@ -38,6 +42,7 @@ export async function post(path, body) {
   return done;
 }
 
+/** @param {ToDesk.Command} command */
 export const send = (command) => post("/api/do", JSON.stringify(command));
 
 export const newEvent = async () =>

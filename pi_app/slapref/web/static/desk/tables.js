@@ -26,6 +26,7 @@ function setPaper(text, closed) {
 // Players stand behind the arbiter, so secrets are shown only when asked for.
 const secret = (text) => html`<code>${state.local.revealed ? text : "••••••"}</code>`;
 
+/** @param {Desk.TableStatus} status @param {Desk.ArbitersView} desk */
 function table({ table, heard, code, steward_pin, address, troubles }, { paper, closed }) {
   const onPaper = !heard && paper.includes(table);
   const others = closed.filter((other) => other !== table);
@@ -48,6 +49,7 @@ function table({ table, heard, code, steward_pin, address, troubles }, { paper, 
     </li>`;
 }
 
+/** @param {Desk.ArbitersView} desk */
 function boxes(desk) {
   if (desk.tables.some(({ code }) => code)) {
     return html`
@@ -65,7 +67,8 @@ function boxes(desk) {
     </p>`;
 }
 
-export function tablesPage(event, { desk }) {
+/** @param {Desk.EventView} event @param {Desk.ArbitersView} desk */
+export function tablesPage(event, desk) {
   const { revealed } = state.local;
   const invitation = revealed && current("/api/pairing");
   const invite = ({ address, pin }) =>

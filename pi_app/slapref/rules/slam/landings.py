@@ -1,46 +1,51 @@
-"""Makes Slam's observations out of what the camera and the pads report.
+"""Tells Slam's stock cards from its plays, from what the camera sees land and leave."""
 
-The camera sees only that a card has landed, and a pad only that it was hit. What they mean depends
-on the state of the game. Only the meaning is stored, so a replay needs none of this.
-"""
-
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 
 from slapref.core import observations as seen
 from slapref.core.calls import Topic
-from slapref.core.clock import MS, NEVER, SECOND
-from slapref.core.observations import NO_CARD, Flip, Observation, Slap
-from slapref.referee.layouts import Layouts
-from slapref.rules.slam.table import RANKS, Table, beside, ranks_of
+from slapref.core.clock import MS, NEVER, SECOND, MatchTime
+from slapref.core.observations import NO_CARD, Flip, Observation, Seat
+from slapref.rules.game import Landings
+from slapref.rules.patterns import RANKS
+from slapref.rules.slam.layouts import Layouts
+from slapref.rules.slam.table import ABOUT_THE_RACE, State, beside, ranks_of
 
 LULL = 1500 * MS  # without a card, after which a slap says "stuck", and is no slam
 TOGETHER = 600 * MS  # within which players who count for themselves turn their cards
-TWICE = SECOND
 ON_ITS_WAY = SECOND
 PATIENT = 3 * SECOND
 
 Meant = Iterator[Observation]
 
 
-class Steward:
-    def __init__(self, table: Callable[[], Table]) -> None:
-        self.waiting: set[int] = set()  # the players who have said that they are stuck, or ready
-        self._table, self._layouts = table, Layouts()
+class SlamLandings(Landings[State]):
+    def __init__(self, state: State) -> None:
+        super().__init__(state)
+        self._layouts = Layouts()
         self._held: list[Flip] = []
         self._covered: set[int] = set()  # the piles that the camera sees a card on
         self._untaken: set[int] = set()  # and those of them that are the last round's
         self._shaky: set[int] = set()  # the piles whose top card is in doubt
         self._played_at: dict[int, int] = {}
-        self._round, self._question = table().round, table().question
-        self._busy_at = self._asked_at = self._round_at = self._paused_at = -NEVER
-        self._last_slap = Slap(-NEVER, 0)
-        self._reminded = False
+        self._round_at, self._reminded = -NEVER, False
+
+    def follow(self, state: State, judged: Observation) -> None:
+        was, self.state = self.state.table.round, state
+        if state.table.round != was:
+            self._untaken = set(self._covered) if state.table.round > was else set()
+            self._round_at = judged.t
+            self._stir(judged.t)
+        elif isinstance(judged, seen.Stuck | seen.Resume):
+            self._untaken.clear()
+            self._stir(judged.t)
+
+    def opening(self, top: str | None) -> list[Observation]:
+        return [seen.Stuck(MatchTime(0))]
 
     def meaning(self, observation: Observation) -> Meant:
-        """Each must be judged before the next is asked for."""
         t = observation.t
-        self._catch_up(t)
         if self._held and (t - self._held[0].t > TOGETHER or not self._may_wait(observation)):
             yield from self._release()
         match observation:
@@ -52,8 +57,6 @@ class Steward:
                 yield from self._cleared(observation)
             case seen.TakeBack():
                 yield from self._taken_back(observation)
-            case Slap():
-                yield from self._slapped(observation)
             case seen.Wait() if self._held:
                 pass
             case seen.Wait():
@@ -62,25 +65,26 @@ class Steward:
             case seen.Top(pile=pile) if pile in self._untaken:
                 pass
             case _:
-                if isinstance(observation, seen.Stuck | seen.Resume):
-                    self._stir(t)
-                    self._untaken.clear()
-                if isinstance(observation, seen.Pause):
-                    self._paused_at = t
                 yield observation
-        self._catch_up(t)
 
-    def _catch_up(self, t: int) -> None:
-        table = self._table()
-        if table.round != self._round:
-            self._untaken = set(self._covered) if table.round > self._round else set()
-            self._round, self._round_at = table.round, t
-            self._stir(t)
-        if table.question != self._question:
-            self._question, self._asked_at = table.question, t
+    def is_idle(self, t: MatchTime) -> bool:
+        table = self.state.table
+        may_be_out = not table.laying_out and self._layouts.bare(table)
+        racing = table.race or table.question == Topic.WHO_OUT or may_be_out
+        return not racing and t - self.busy_at >= LULL
+
+    def all_ready(self, t: MatchTime) -> Meant:
+        """Count to three or, but only once since it may be misread, name a card that fits."""
+        table = self.state.table
+        playable = self._layouts.are_known(table) and self._layouts.playable(table)
+        if playable and not self._reminded:
+            self._reminded = True
+            yield seen.MustPlay(t, *playable[0])
+        else:
+            yield seen.Stuck(t)
 
     def _stir(self, t: int) -> None:
-        self._busy_at, self.waiting, self._reminded = t, set(), False
+        self.busy_at, self._reminded = t, False
 
     def _may_wait(self, observation: Observation) -> bool:
         if isinstance(observation, Flip):
@@ -88,7 +92,7 @@ class Steward:
         return isinstance(observation, seen.Wait | seen.Layout)
 
     def _landed(self, flip: Flip) -> Meant:
-        table = self._table()
+        table = self.state.table
         self._covered.add(flip.pile)
         if flip.pile in self._untaken:  # cards show while a pile is gathered up
             if flip.t - self._round_at < ON_ITS_WAY and flip.card and flip.sure and not flip.unseen:
@@ -97,12 +101,12 @@ class Steward:
         if table.laying_out:
             self._layouts.start_afresh()
         from_a_layout = self._layouts.holder_of(flip.card) is not None and not table.laying_out
-        after_a_lull = flip.t - self._busy_at >= LULL and not table.race
+        after_a_lull = flip.t - self.busy_at >= LULL and not table.race
         own = flip.player in (None, flip.pile) and flip.pile in table.turnable()
-        lull, fits = flip.t - self._busy_at, table.fits(flip.card, flip.pile)
+        lull, fits = flip.t - self.busy_at, table.fits(flip.card, flip.pile)
         from_the_stock = self._layouts.in_view and (not fits or lull >= PATIENT)
         self._stir(flip.t)
-        next_round = table.race and table.question in (Topic.SHOUT, Topic.TAKEN)
+        next_round = table.race and table.question in ABOUT_THE_RACE
         if next_round or (flip.pile in table.due and not from_a_layout):
             yield self._turned([flip])
         elif (
@@ -122,8 +126,8 @@ class Steward:
             yield from self._played(flip)
 
     def _release(self) -> Meant:
-        """Players may agree that they are stuck, and turn their cards with no count."""
-        table, held, self._held = self._table(), self._held, []
+        """Let the held cards go: as stock cards, if all were turned together with no count."""
+        table, held, self._held = self.state.table, self._held, []
         all_turned = len(held) == len(table.turnable())
         may_be_plays = not self._layouts.in_view and all(table.fits(f.card, f.pile) for f in held)
         if all_turned and len(held) > 1:
@@ -135,10 +139,10 @@ class Steward:
 
     def _turned(self, flips: list[Flip]) -> seen.Spit:
         cards = {flip.pile: flip.card for flip in flips}
-        return seen.Spit(flips[0].t, tuple(cards.get(n, NO_CARD) for n in self._table().seats))
+        return seen.Spit(flips[0].t, tuple(cards.get(n, NO_CARD) for n in self.state.table.seats))
 
     def _played(self, flip: Flip) -> Meant:
-        table, holder = self._table(), self._layouts.holder_of(flip.card)
+        table, holder = self.state.table, self._layouts.holder_of(flip.card)
         player = flip.player if holder is None else holder
         if player is not None and not table.layouts[player]:
             player = None
@@ -153,8 +157,8 @@ class Steward:
         yield seen.Play(flip.t, player, flip.pile, flip.card, sure)
 
     def _may_follow(self, flip: Flip) -> bool:
-        """Cards that landed unseen could have led to it."""
-        table = self._table()
+        """Whether cards that landed unseen could have led to this one."""
+        table = self.state.table
         fitting = beside(table.piles[flip.pile].ranks, table.deal.settings)
         for _ in range(min(flip.unseen, len(RANKS))):
             fitting = beside(fitting, table.deal.settings)
@@ -163,8 +167,8 @@ class Steward:
         return False
 
     def _was_beneath(self, flip: Flip) -> bool:
-        """Nobody brought it, and it explains why the top card has gone: it had got there first."""
-        table = self._table()
+        """Whether a card that nobody brought was under the top card, which has gone."""
+        table = self.state.table
         pile = table.piles[flip.pile]
         brought = flip.player is not None or flip.t - self._played_at.get(flip.pile, 0) < TOGETHER
         if brought or pile.strays or len(pile.cards) < 2 or table.fits(flip.card, flip.pile):
@@ -173,8 +177,8 @@ class Steward:
         fits = ranks_of(flip.card) & beside(under.ranks, table.deal.settings)
         return bool(fits or not under.card) and not top.turned
 
-    def _bared(self, flip: Flip, holder: int | None) -> Meant:
-        table = self._table()
+    def _bared(self, flip: Flip, holder: Seat | None) -> Meant:
+        table = self.state.table
         under, top = table.piles[flip.pile].cards[-2:]
         rivals = [seat for seat in table.seats if seat != top.player]
         yield seen.TakeBack(flip.t, flip.pile)
@@ -188,73 +192,37 @@ class Steward:
     def _taken_back(self, taken: seen.TakeBack) -> Meant:
         self._stir(taken.t)
         if taken.pile not in self._untaken:
-            if not self._table().piles[taken.pile].strays:  # more likely misread than taken back
+            if not self.state.table.piles[taken.pile].strays:  # more likely misread than taken back
                 self._shaky.add(taken.pile)
                 yield seen.Doubt(taken.t)
             yield taken
 
     def _cleared(self, clear: seen.Clear) -> Meant:
-        table, pile = self._table(), self._table().piles[clear.pile]
+        table, pile = self.state.table, self.state.table.piles[clear.pile]
         self._covered.discard(clear.pile)
         if clear.pile in self._untaken:
             self._untaken.remove(clear.pile)
         elif not pile.cards:
-            yield from [seen.TakeBack(clear.t, clear.pile)] * len(pile.strays)
+            for _ in pile.strays:
+                yield seen.TakeBack(clear.t, clear.pile)
         elif all(len(each.cards) <= 1 for each in table.piles) and not table.race:
             yield seen.TakeBack(clear.t, clear.pile)  # a false start
         else:
             yield clear
 
-    def _slapped(self, slap: Slap) -> Meant:
-        table, t, last = self._table(), slap.t, self._last_slap
-        self._last_slap = last if slap.echo else slap
-        twice = last.player == slap.player and t - last.t < TWICE and not slap.echo
-        answer = twice and last.t - self._asked_at > LULL
-        if table.paused:
-            racing = t - self._paused_at < ON_ITS_WAY
-            yield from [seen.Resume(t)] * (not slap.echo and not racing)
-        elif answer and table.question == Topic.WHO_OUT:
-            yield seen.Out(t, slap.player)
-        elif answer and table.question == Topic.SHOUT:
-            yield seen.Award(t, slap.player, slap.pile)
-        elif (
-            table.race
-            or table.over
-            or table.question == Topic.WHO_OUT
-            or t - self._busy_at < LULL
-            or (not table.laying_out and self._layouts.bare(table))
-        ):
-            yield slap
-        else:
-            self.waiting.add(slap.player)
-            if len(self.waiting) == len(table.seats):
-                yield from self._all_stuck(t)
-
-    def _all_stuck(self, t: int) -> Meant:
-        """They are reminded of a card only once, since the camera may have misread it."""
-        table = self._table()
-        playable = self._layouts.are_known(table) and self._layouts.playable(table)
-        if playable and not self._reminded:
-            self._reminded, self.waiting = True, set()
-            yield seen.MustPlay(t, *playable[0])
-        else:
-            self._stir(t)
-            self._untaken.clear()
-            yield seen.Stuck(t)
-
-    def _unprompted(self, t: int) -> Meant:
-        table, layouts = self._table(), self._layouts
+    def _unprompted(self, t: MatchTime) -> Meant:
+        table, layouts = self.state.table, self._layouts
         if table.paused or table.over or table.race or table.laying_out:
             return
         if table.early and (bare := layouts.bare(table)):
             yield seen.Out(t, bare[0])
             return
-        idle = t - max(self._busy_at, layouts.changed_at)
+        idle = t - max(self.busy_at, layouts.changed_at)
         unsettled = table.due or table.question or any(pile.strays for pile in table.piles)
         if idle < LULL / 2 or unsettled or not layouts.are_known(table):
             return
         if layouts.playable(table):
             if idle >= PATIENT and not self._reminded:
-                yield from self._all_stuck(t)
+                yield from self.all_ready(t)
         elif idle >= PATIENT or not layouts.may_uncover(table):
-            yield from self._all_stuck(t)
+            yield from self.all_ready(t)

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from slapref.core.observations import Layout
+from slapref.core.observations import Layout, Seat
 from slapref.rules.slam.table import Table, ranks_of
 
 PLACES = 5
@@ -12,8 +12,8 @@ MAY_BE_HELD = 5  # with pick_up=on
 class Layouts:
     def __init__(self) -> None:
         self.changed_at = 0
-        self._now: dict[int, Layout] = {}
-        self._holders: dict[str | None, set[int]] = defaultdict(set)
+        self._now: dict[Seat, Layout] = {}
+        self._holders: dict[str | None, set[Seat]] = defaultdict(set)
 
     @property
     def in_view(self) -> bool:
@@ -29,17 +29,17 @@ class Layouts:
         for layout in self._now.values():
             self.see(layout)
 
-    def holder_of(self, card: str | None) -> int | None:
+    def holder_of(self, card: str | None) -> Seat | None:
         holders = self._holders.get(card, ())
         return min(holders) if len(holders) == 1 else None
 
     def are_known(self, table: Table) -> bool:
-        """Every face-up card lies in plain view, and has been read."""
+        """Whether every face-up card lies in plain view, and has been read."""
         layouts = [self._now.get(seat) for seat in table.seats]
         plain = all(each and each.still and each.faces and all(each.faces) for each in layouts)
         return plain and not any(self._may_be_held(table, seat) for seat in table.seats)
 
-    def playable(self, table: Table) -> list[tuple[int, str]]:
+    def playable(self, table: Table) -> list[tuple[Seat, str]]:
         return [
             (player, card)
             for player, layout in self._now.items()
@@ -48,13 +48,13 @@ class Layouts:
         ]
 
     def may_uncover(self, table: Table) -> bool:
-        """Someone could still bring a card to light, by turning, stacking or filling a space."""
+        """Whether someone could still uncover a card, by turning, stacking or filling a space."""
         return any(
             len({ranks_of(card) for card in layout.faces}) < min(PLACES, table.layouts[player])
             for player, layout in self._now.items()
         )
 
-    def bare(self, table: Table) -> list[int]:
+    def bare(self, table: Table) -> list[Seat]:
         return [
             player
             for player, layout in self._now.items()
@@ -63,5 +63,5 @@ class Layouts:
         ]
 
     @staticmethod
-    def _may_be_held(table: Table, player: int) -> bool:
+    def _may_be_held(table: Table, player: Seat) -> bool:
         return table.deal.settings.pick_up and table.layouts[player] <= MAY_BE_HELD

@@ -3,11 +3,13 @@
 import cmath
 import math
 from collections import defaultdict, deque
+from collections.abc import Iterator
 from dataclasses import replace
 
-from slapref.core.observations import Flip
-from slapref.rules.turns.outcomes import debt_is_due
-from slapref.rules.turns.state import State
+from slapref.core.clock import MatchTime
+from slapref.core.observations import Flip, Leftover, Observation, Seat, Wait
+from slapref.rules.game import Landings
+from slapref.rules.turns.table import State
 
 LEARNT = 4  # flips from one side before a seat counts as known
 STEADY = 0.9  # the length of their mean direction
@@ -19,19 +21,29 @@ def gap(one: float, other: float) -> float:
     return abs((one - other + 180) % 360 - 180)
 
 
-class Seats:
-    def __init__(self) -> None:
-        self._bearings: dict[int, deque[float]] = defaultdict(lambda: deque(maxlen=8))
+class FlipAttribution(Landings[State]):
+    def __init__(self, state: State) -> None:
+        super().__init__(state)
+        self._bearings: dict[Seat, deque[float]] = defaultdict(lambda: deque(maxlen=8))
 
-    def attributed(self, flip: Flip, state: State) -> Flip:
+    def opening(self, top: str | None) -> list[Observation]:
+        return [Leftover(MatchTime(0), top)] if self.state.table.deal.leftovers else []
+
+    def meaning(self, observation: Observation) -> Iterator[Observation]:
+        if isinstance(observation, Flip):
+            yield Wait(observation.t)  # so that the turn is the same however time ticked
+            observation = self._attributed(observation, self.state)
+        yield observation
+
+    def _attributed(self, flip: Flip, state: State) -> Flip:
         table, bearing = state.table, flip.bearing
         # Just after a slap, the turn is not yet the rules' to vouch for.
         unsettled = (
             state.queue or table.question or (table.on_its_way and flip.t < table.on_its_way[0])
         )
-        if bearing is None or flip.player is not None or unsettled or debt_is_due(table):
+        if bearing is None or flip.player is not None or unsettled or table.debt_is_due:
             return flip
-        seats = [seat for seat, cards in enumerate(table.hands) if cards]
+        seats = [seat for seat in table.seats if table.hands[seat]]
         gaps = {
             seat: gap(bearing, side) for seat in seats if (side := self._side(seat)) is not None
         }
@@ -42,7 +54,7 @@ class Seats:
         self._bearings[table.turn].append(bearing)
         return flip
 
-    def _side(self, seat: int) -> float | None:
+    def _side(self, seat: Seat) -> float | None:
         bearings = self._bearings[seat]
         total = sum((cmath.rect(1, math.radians(bearing)) for bearing in bearings), 0j)
         known = len(bearings) >= LEARNT and abs(total) > STEADY * len(bearings)

@@ -1,25 +1,53 @@
-"""Opens the pads that `--pads` and `--pins` name, and seats them as they were calibrated."""
+"""The kinds of pad that --pads can name, and how to open and seat them."""
 
 import sys
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from slapref.core.errors import BadInputError
-from slapref.devices.pads import calibration, keyboard, usb
+from slapref.core.log import log
+from slapref.devices.pads import calibration, gpio, keyboard, pico_port, usb
 from slapref.devices.pads.calibration import Calibration
 from slapref.devices.pads.edges import Pads
 from slapref.devices.pads.gpio import GpioPads
 from slapref.devices.pads.page_keys import PageKeys
 from slapref.devices.pads.pico import PicoPads
-from slapref.devices.pads.pico_port import Port
 from slapref.devices.pads.recording import read_recording
 from slapref.devices.pads.wiring import MAX_PADS, PAD_PINS, PICO_PINS, Wiring, parse_wiring
 
 RECORDING = "recording"
-TIE_MS = {"keyboard": keyboard.TIE_MS, "usb": usb.TIE_MS}
 USUAL_TIE_MS = 3
 BUTTONS = ",".join(["button"] * 6)  # unlike a piezo's, an unwired button's pin cannot float
+
+
+@dataclass(frozen=True)
+class Kind:
+    label: str
+    open: Callable[[Sequence[Wiring], str], Pads]  # given what follows a colon in its name
+    tie_ms: float = USUAL_TIE_MS
+    pins: Sequence[int] = ()  # the usual ones, if it is wired
+    find: Callable[[], object] | None = None  # it raises an error if there is none
+    keys: bool = False
+
+
+def open_pico(wiring: Sequence[Wiring], port: str) -> Pads:
+    pico = PicoPads(wiring, pico_port.Port(port or None))
+    pico.greet()
+    return pico
+
+
+KINDS = {
+    "keyboard": Kind(
+        "A key each", lambda *_: keyboard.KeyboardPads(MAX_PADS), keyboard.TIE_MS, keys=True
+    ),
+    "gpio": Kind(
+        "Pads on the Pi", lambda wiring, _: GpioPads(wiring), pins=PAD_PINS, find=gpio.find_chip
+    ),
+    "pico": Kind("Pads on a Pico", open_pico, pins=PICO_PINS, find=pico_port.find_port),
+    "usb": Kind("USB arcade buttons", lambda *_: usb.UsbPads(MAX_PADS), usb.TIE_MS, keys=True),
+}
 
 
 @dataclass(frozen=True)
@@ -32,7 +60,7 @@ class SeatedPads:
 
     @property
     def tie_ms(self) -> float:
-        usual = TIE_MS.get(self.kind, USUAL_TIE_MS)
+        usual = KINDS[self.kind].tie_ms if self.kind in KINDS else USUAL_TIE_MS
         return self.calibration.tie_ms if self.calibration else usual
 
     def close(self) -> None:
@@ -40,32 +68,29 @@ class SeatedPads:
 
 
 def kind_of(name: str) -> str:
-    kind = "pico" if name.casefold().startswith("pico:") else name.casefold()
+    kind = name.casefold().partition(":")[0]
     if kind == "keyboard" and not (sys.stdin and sys.stdin.isatty()):
         return "usb"
-    return kind if kind in ("gpio", "pico", "keyboard", "usb") else RECORDING
+    return kind if kind in KINDS else RECORDING
 
 
-def port_of(name: str) -> Port:
-    return Port(name.partition(":")[2] or None)
+def found_kind() -> str:
+    """The last kind that is connected, or else the keyboard."""
+    found = "keyboard"
+    for name, kind in KINDS.items():
+        with suppress(BadInputError, OSError):
+            found = name if kind.find and kind.find() else found
+    return found
 
 
 def open_pads(name: str, pins: str | None, count: int) -> SeatedPads:
-    """Uncalibrated: the pads are in seat order."""
-    kind, wiring = kind_of(name), []
-    device: Pads
-    if kind == "gpio":
-        device = GpioPads(wiring := parse_wiring(pins, count))
-    elif kind == "pico":
-        device = pico = PicoPads(wiring := parse_wiring(pins, count, PICO_PINS), port_of(name))
-        pico.greet()
-    elif kind == "usb":
-        device = usb.UsbPads(MAX_PADS)
-    elif kind == "keyboard":
-        device = keyboard.KeyboardPads(MAX_PADS)
-    else:
-        device = read_recording(Path(name), count)
-    return SeatedPads(device, range(count), kind, wiring)
+    """Open pads that are in seat order, whatever their calibration says."""
+    log.info("opening pads %s, on pins %s", name, pins)
+    if (called := kind_of(name)) == RECORDING:
+        return SeatedPads(read_recording(Path(name), count), range(count))
+    kind = KINDS[called]
+    wiring = parse_wiring(pins, count, kind.pins) if kind.pins else []
+    return SeatedPads(kind.open(wiring, name.partition(":")[2]), range(count), called, wiring)
 
 
 def seat_pads(
@@ -85,16 +110,20 @@ def misfit_of(known: Calibration, pins: str | None, players: int) -> str | None:
     if len(known.seats) < players:
         return f"for {len(known.seats)} players"
     if pins and known.pins:
-        usual = PICO_PINS if known.device == "pico" else PAD_PINS
         given = ",".join(
-            map(str, parse_wiring(pins, players if "," in pins else len(known.seats), usual))
+            map(
+                str,
+                parse_wiring(
+                    pins, players if "," in pins else len(known.seats), KINDS[known.device].pins
+                ),
+            )
         )
         return None if given == known.pins else "on other pins"
     return None
 
 
 def kinds_of(known: Calibration) -> str | None:
-    """A box of buttons is still one when a further player joins."""
+    """The wiring to keep when a further player joins: a box of buttons is still one."""
     kinds = {pad.partition(":")[2] for pad in known.pins.split(",")}
     return kinds.pop() or None if len(kinds) == 1 else known.pins
 
@@ -104,7 +133,7 @@ def page_keys_alone(players: int = 0) -> SeatedPads:
 
 
 def page_keys(players: Sequence[str], warn: Callable[[str], None]) -> SeatedPads:
-    """Beside the terminal's keys or, with no terminal, any USB keyboard's, as calibrated."""
+    """Take keys from the page, beside the terminal's or else any USB keyboard's."""
     try:
         typed = seat_pads("keyboard", None, players, warn)
     except BadInputError:

@@ -1,4 +1,4 @@
-"""What Slam's steward makes of cards that land, layouts that show and pads that are hit."""
+"""What the interpreter makes, in Slam, of cards that land, layouts and slaps."""
 
 import pytest
 
@@ -6,11 +6,11 @@ from slapref.core import observations as seen
 from slapref.core.calls import Kind, Topic
 from slapref.core.clock import SECOND
 from slapref.core.observations import Flip, Layout, Slap, Wait
-from slapref.referee.steward import Steward
-from slapref.rules.deal import Deal
-from slapref.rules.games import SLAM
+from slapref.referee.interpreter import Interpreter
+from slapref.rules.game import Deal
 from slapref.rules.settings import Settings
 from slapref.rules.slam import engine
+from slapref.rules.slam.description import SLAM
 
 ANA, BEN = 0, 1
 NO_FIT = (("2C", "3C", "7C", "QC", "KC"), ("2D", "3D", "7D", "QD", "KD"))  # on a 5 and a 9
@@ -21,7 +21,7 @@ class Evening:
 
     def __init__(self):
         self.state = engine.begin(Deal(SLAM, ("Ana", "Ben"), Settings(), (26, 26)))
-        self.steward = Steward(lambda: self.table)
+        self.interpreter = Interpreter(self.state, live=False, pads_correct=True)
         self.calls = []
         self.tell(Flip, 1, "5H", ANA, 0)
         self.tell(Flip, 1, "9H", BEN, 1)
@@ -33,8 +33,9 @@ class Evening:
     def tell(self, kind, t, *fields):
         """Gives the calls that it led to."""
         made = []
-        for meant in self.steward.meaning(kind(round(t * SECOND), *fields)):
+        for meant in self.interpreter.meaning(kind(round(t * SECOND), *fields)):
             self.state, calls = engine.step(self.state, meant)
+            self.interpreter.follow(self.state, meant, calls)
             made += calls
         self.calls += made
         return [call.kind for call in made]
@@ -73,21 +74,21 @@ def test_a_card_that_may_lie_on_an_unseen_one_is_only_asked_about(evening):
 
 def test_the_count_waits_for_every_pad(evening):
     assert evening.tell(Slap, 4, ANA) == []
-    assert evening.steward.waiting == {ANA}
+    assert evening.interpreter.waiting == {ANA}
     assert evening.tell(Slap, 4.5, BEN) == [Kind.COUNT]
-    assert evening.steward.waiting == set()
+    assert evening.interpreter.waiting == set()
 
 
 def test_a_card_shows_that_they_were_not_stuck(evening):
     evening.tell(Slap, 4, ANA)
     evening.tell(Flip, 4.2, "6S", BEN, 0)
     assert evening.tell(Slap, 7, BEN) == []
-    assert evening.steward.waiting == {BEN}
+    assert evening.interpreter.waiting == {BEN}
 
 
 def test_a_slap_in_the_thick_of_play_does_not_say_stuck(evening):
     evening.tell(Slap, 1.5, ANA)
-    assert evening.steward.waiting == set()
+    assert evening.interpreter.waiting == set()
 
 
 def test_players_may_turn_their_cards_with_no_count(evening):

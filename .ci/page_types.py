@@ -1,0 +1,58 @@
+"""Write TypeScript declarations of what the pages get and send, for tsc to check them against.
+
+Each file is a global namespace, so that JSDoc can name `Table.View` with no import.
+"""
+
+import json
+import subprocess
+from pathlib import Path
+from typing import Any
+
+from pydantic import TypeAdapter
+from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
+
+from slapref.protocol import catalog, commands, desk_commands, desk_views, views
+from slapref.storage import history
+from slapref.system.doctor.findings import Finding
+
+FOLDER = Path("build/page-types")
+
+
+class Sent(GenerateJsonSchema):
+    """The schema of what a page sends, in the dialect that json2ts reads."""
+
+    def field_title_should_be_set(self, schema: Any) -> bool:
+        return False
+
+    def tuple_schema(self, schema: Any) -> JsonSchemaValue:
+        written = super().tuple_schema(schema)
+        if "prefixItems" in written:
+            written["items"] = written.pop("prefixItems")
+        return written
+
+
+class Received(Sent):
+    """The schema of what a page gets, where a field with a default is always there."""
+
+    def field_is_required(self, field: Any, total: bool) -> bool:
+        return bool(field.get("required", total))
+
+
+def declare(namespace: str, name: str, models: Any, dialect: type[Sent]) -> None:
+    schema = TypeAdapter(models).json_schema(schema_generator=dialect) | {"title": name}
+    types = subprocess.check_output(
+        ["npx", "--no-install", "json2ts", "--additionalProperties=false"],
+        input=json.dumps(schema),
+        text=True,
+    )
+    (FOLDER / f"{namespace}.d.ts").write_text(f"{types}export as namespace {namespace};\n")
+
+
+STORED = history.Heading | history.Unreadable | history.Summary | history.PhotoFinish
+DESK_ROUTES = desk_views.EventView | desk_views.ListedEvent | desk_views.LogView
+
+FOLDER.mkdir(parents=True, exist_ok=True)
+declare("Table", "Message", views.View | catalog.Catalog | STORED | Finding, Received)
+declare("Desk", "Message", desk_views.DeskLive | DESK_ROUTES, Received)
+declare("ToTable", "Command", commands.Command, Sent)
+declare("ToDesk", "Command", desk_commands.AnyDeskCommand, Sent)

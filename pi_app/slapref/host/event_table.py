@@ -1,0 +1,211 @@
+"""This table's part in an event: the desk's games, one after another, and their results."""
+
+import json
+from collections.abc import Sequence
+
+from slapref.core.clock import MS, NEVER, SECOND, DeviceTime
+from slapref.core.errors import BadInputError
+from slapref.core.files import home
+from slapref.core.log import log, logged
+from slapref.core.observations import Observation, Pad
+from slapref.devices.pads.kinds import SeatedPads
+from slapref.host import dealing
+from slapref.host.challenges import Challenges
+from slapref.host.match import Match
+from slapref.host.officials import Officials, reason_in
+from slapref.host.outputs import Outputs
+from slapref.host.pad_check import PadCheck
+from slapref.host.places import places
+from slapref.link import table_state, ticket
+from slapref.link.ticket import Ticket
+from slapref.link.transport import TableLink
+from slapref.protocol.commands import ChallengeCall, Leave, RuleOnChallenge, Signed
+from slapref.protocol.messages import AssignedGame, News, Result, Ruling, Score
+from slapref.protocol.preferences import Preferences
+from slapref.protocol.views import TableEventView
+from slapref.referee.pad_map import pad_map, usual_pads
+from slapref.rules.games import game_called
+from slapref.storage import journal, record
+from slapref.storage.resuming import Resumable, resumable
+
+LAST_WORD = 20 * SECOND  # after a game, in which its last call may be challenged
+NEWS_APART = 100 * MS
+
+
+class EventTable:
+    def __init__(self, joined: Ticket, link: TableLink, outputs: Outputs) -> None:
+        self.ticket, self.link, self._outputs = joined, link, outputs
+        self.game: AssignedGame | None = None
+        self.chosen: Preferences | None = None  # for that game
+        self.challenges: Challenges | None = None
+        self._check: PadCheck | None = None
+        self._state, self._officials = table_state.load(outputs.warn), Officials()
+        self._trouble, self._unstored = "", False
+        self._over_at, self._sent_at, self._tried_at = NEVER, -NEVER, -NEVER
+        log.info("joined an event as table %d", joined.table)
+
+    def cut_short(self) -> Resumable | None:
+        """The game that was being played when slapref last stopped."""
+        if game := self._state.playing:
+            with logged(BadInputError, ValueError):
+                stored = journal.read_record(journal.find_match(str(self._state.number)))
+                games = [json.loads(body)["game"] for body in stored.bodies("event")]
+                if games == [game.id] and (match := resumable(stored)):
+                    self.game = game
+                    return match
+        return None
+
+    def is_ready(
+        self, own: Preferences, pads: SeatedPads, hits: list[Observation[DeviceTime]]
+    ) -> bool:
+        """Check the pads between games, and return whether the next may be dealt."""
+        game = self._state.next_game
+        if game != self.game or (game and not self._check and self._tried_at < self._sent_at):
+            self.game, self._check, self.chosen, self._trouble = game, None, None, ""
+            self._tried_at = self._sent_at
+            try:
+                self._check = self._seat(game, own, pads) if game else None
+            except BadInputError as error:
+                self._trouble = str(error)
+        if not self._check or not self._check.passes(hits):
+            return False
+        self._check = None  # so that it is checked again if the deal fails
+        return True
+
+    def _seat(self, game: AssignedGame, own: Preferences, pads: SeatedPads) -> PadCheck:
+        def seated(firsts: Sequence[int]) -> dict[str, object]:
+            return {
+                "players": [
+                    {"name": n, "pad": p} for n, p in zip(game.players, firsts, strict=False)
+                ]
+            }
+
+        chosen = own.changed(
+            {"game": self._state.orders.game, "rules": game.rules} | seated(range(6))
+        )
+        if game_called(chosen.game).deck.taught != game_called(own.game).deck.taught:
+            chosen = chosen.changed({"deck": ""})
+        deal = dealing.dealt(chosen, pads.tie_ms, dealing.deck_of(chosen))
+        firsts, calibrated = usual_pads(deal), pads.calibration.seats if pads.calibration else ()
+        if deal.pads_each == 1 and len(calibrated) >= len(firsts):
+            firsts = [Pad(seat.pad - 1) for seat in calibrated[: len(firsts)]]
+        owners = pad_map(deal, firsts)
+        if max(owners) >= len(pads.device.piezos):
+            raise BadInputError(f"this game needs {len(owners)} pads. Connect more.")
+        self.chosen = chosen.changed(seated(firsts))
+        return PadCheck([(game.players[s], pad) for pad, (s, _) in owners.items()], self._outputs)
+
+    def begin(self, match: Match) -> None:
+        game, state = self.game, self._state
+        assert game
+        self._over_at, self.challenges = NEVER, Challenges(match, game, state, self._outputs)
+        if not match.started:
+            about = {"event": state.orders.event, "table": self.ticket.table, "game": game.id}
+            match.journal.note(
+                "event", json.dumps(about | {"match": game.match, "title": game.title})
+            )
+            match.journal.note("pad-check", json.dumps({"pads": [*match.pads]}))
+            state.playing, state.number = game, match.number
+            self._store()
+
+    def is_finished(self, match: Match, now: int) -> bool:
+        """Whether the game is over and past challenging, or the desk has taken it back."""
+        stopped = self.challenges and self.challenges.hold_play()
+        self._over_at = min(self._over_at, now) if match.referee.done and not stopped else NEVER
+        withdrawn = not match.started and self._state.next_game != self.game
+        return withdrawn or now - self._over_at >= LAST_WORD
+
+    def finish(self, match: Match) -> None:
+        """Keep a closed match's result. If it was not over, the game is played again."""
+        game, state, path = self.game, self._state, match.journal.path
+        if game and match.table.over:
+            digest, order = "", places(match.table, journal.read_record(path))
+            try:
+                digest = record.write(path, home() / "records" / f"{game.id}.slapref")
+            except BadInputError as error:
+                self._outputs.warn(str(error))
+            result = Result(game=game.id, places=order, hands=match.table.hands, digest=digest)
+            state.results, state.played = [*state.results, result], [*state.played[-200:], game.id]
+        state.challenges = [challenge for challenge in state.challenges if challenge.ruling]
+        state.playing = self.game = self.challenges = self.chosen = None
+        self._store()
+
+    def authorise(self, command: Signed, words: Sequence[str], match: Match, now: int) -> None:
+        """Refuse all but an official with a reason, and write down who and why."""
+        by, challenges = self._officials.signed(command, self._state.orders, now), self.challenges
+        assert challenges
+        if words[0] in ("resume", "confirm") and challenges.busy:
+            raise BadInputError("a challenge is open. Rule on it first.")
+        if words[0] in ("pause", "resume"):
+            challenges.held = words[0] == "pause"
+        elif words[0] != "confirm":
+            challenges.note("correction", by=by, reason=reason_in(command), words=words)
+
+    def leave(self, command: Leave, now: int) -> None:
+        if self.game:
+            self._officials.signed(command, self._state.orders, now)
+        ticket.path().unlink(missing_ok=True)
+
+    def obey(self, command: ChallengeCall | RuleOnChallenge, now: int) -> None:
+        assert self.challenges
+        if isinstance(command, ChallengeCall):
+            self.challenges.ask(command.seat)
+            return
+        by = self._officials.signed(command, self._state.orders, now)
+        if challenge := self.challenges.open:
+            upheld, reason = command.upheld, reason_in(command)
+            self.challenges.rule(
+                Ruling(challenge=challenge.id, upheld=upheld, reason=reason, by=by)
+            )
+
+    def exchange(
+        self, now: int, address: str, match: Match | None, troubles: Sequence[str]
+    ) -> None:
+        """Send the desk this table's news, and take its orders."""
+        if now - self._sent_at < NEWS_APART:
+            return
+        self._sent_at, state = now, self._state
+        news = News(
+            address=address,
+            score=self._score(match),
+            results=tuple(state.results[:100]),
+            challenges=tuple(state.challenges[-50:]),
+            troubles=tuple(trouble[:300] for trouble in (*troubles, self._trouble) if trouble),
+        )
+        if (orders := self.link.exchange(news)) and orders != state.orders:
+            state.orders, self._unstored = orders, True
+            state.results = [result for result in state.results if result.game not in orders.stored]
+        if self.challenges and self.challenges.open:
+            for ruling in state.orders.rulings:
+                self.challenges.rule(ruling)
+        if self._unstored and not match:  # since a slow disk must hold up no call
+            self._store()
+
+    def _store(self) -> None:
+        self._unstored = False
+        self._state.store(self._outputs.warn)
+
+    def _score(self, match: Match | None) -> Score | None:
+        if not self.game:
+            return None
+        if not match:
+            return Score(game=self.game.id, phase="pad-check")
+        paused = match.phase == "play" and match.table.paused
+        return Score(
+            game=self.game.id, phase="paused" if paused else match.phase,
+            hands=match.table.hands, left_s=match.seconds_left,
+        )  # fmt: skip
+
+    def view(self, now: int) -> TableEventView:
+        left = self._over_at + LAST_WORD - now
+        return TableEventView(
+            name=self._state.orders.event,
+            table=self.ticket.table,
+            title=self.game.title if self.game else None,
+            check=self._check.view() if self._check else None,
+            challenges=self.challenges.view() if self.challenges else None,
+            final_in_s=None if self._over_at == NEVER else left // SECOND,
+            unsent=len(self._state.results),
+            trouble=self._trouble,
+            link_trouble=self.link.trouble,
+        )

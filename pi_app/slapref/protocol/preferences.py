@@ -1,0 +1,70 @@
+"""What set-up chooses and remembers. Everything that the page may change is checked here."""
+
+from collections.abc import Mapping
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
+
+from slapref.core.errors import BadInputError
+from slapref.core.observations import Pad
+from slapref.devices.pads.kinds import KINDS
+from slapref.devices.pads.wiring import MAX_PADS
+from slapref.devices.sound import LOUD_DB
+from slapref.rules.deal import MOST_HEAD_START_MS, checked
+from slapref.rules.decks import MAX_NAME
+from slapref.rules.games import USUAL, game_called
+from slapref.rules.settings import Settings, with_house_rules
+
+Corner = Annotated[int, Field(ge=0, le=99_999)]
+Side = Annotated[int, Field(ge=16, le=99_999)]
+
+
+class Model(BaseModel):
+    # A process builds only the models that it uses, which shortens the start.
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
+
+
+class Player(Model):
+    name: Annotated[str, AfterValidator(str.strip)]
+    pad: Pad = Field(ge=0, lt=MAX_PADS)
+    say_as: str = Field(default="", pattern=r"^[^\x00-\x1f]*$", max_length=MAX_NAME)
+    head_start_ms: int = Field(default=0, ge=0, le=MOST_HEAD_START_MS)
+
+
+def distinct(players: tuple[Player, ...]) -> tuple[Player, ...]:
+    checked([player.name for player in players])
+    if len({player.pad for player in players}) < len(players):
+        raise ValueError("two players share a pad")
+    return players
+
+
+def house_rules(rules: tuple[str, ...]) -> tuple[str, ...]:
+    with_house_rules(Settings(), rules)
+    return rules
+
+
+class Preferences(Model):
+    # These two are found if they are left empty. The page can set them, so they name no file.
+    camera: str = Field(default="", pattern=r"^(|pi|[0-9]{1,2})$")
+    pads: str = Field(default="", pattern=f"^(|{'|'.join(KINDS)})$")
+    pins: str = Field(default="", pattern=r"^[\w:, -]*$", max_length=200)
+    box: tuple[Corner, Corner, Side, Side] | tuple[()] = ()
+    players: Annotated[tuple[Player, ...], AfterValidator(distinct)] = ()  # the leader first
+    game: Annotated[str, AfterValidator(lambda name: game_called(name).name)] = USUAL.name
+    deck: str = Field(default="", pattern=r"^[\w '.-]*$", max_length=40)
+    rules: Annotated[tuple[str, ...], AfterValidator(house_rules)] = ()
+    view: Literal["centre", "table"] = "centre"  # these two are for games with a pile each
+    side: Literal["bottom", "left", "top", "right"] = "bottom"
+    shout_db: int = Field(default=LOUD_DB, ge=-70, le=0)
+    set_up: bool = False
+
+    def changed(self, changes: Mapping[str, object]) -> "Preferences":
+        try:
+            wanted = Preferences.model_validate(changes)
+        except ValidationError as error:
+            raise no_setting(error.errors()[0]["loc"][0]) from None
+        return self.model_copy(update={name: getattr(wanted, name) for name in changes})
+
+
+def no_setting(name: object) -> BadInputError:
+    return BadInputError(f"that is no setting for {str(name)[:20]}. Choose again.")

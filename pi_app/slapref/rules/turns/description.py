@@ -1,0 +1,125 @@
+"""What the games that take turns share: their deal, script lines, words and screen."""
+
+from dataclasses import replace
+
+from slapref.core import observations as seen
+from slapref.core.calls import Kind, Topic
+from slapref.core.errors import BadInputError
+from slapref.rules import vocabulary
+from slapref.rules.decks import Deck
+from slapref.rules.game import Deal, Game
+from slapref.rules.patterns import ANY, Pattern
+from slapref.rules.screen import NOBODY, Choice, PileView, Screen, Section, for_each
+from slapref.rules.turns import engine
+from slapref.rules.turns.landings import FlipAttribution
+from slapref.rules.turns.table import Table
+from slapref.rules.vocabulary import ECHO, Phrase, Phrases, Verb
+
+SHOWN = 8  # cards that can be put right
+VERBS = (
+    Verb(seen.Flip, ("card",), ("player",)),
+    Verb(seen.Slap, ("player",)),
+    Verb(seen.Slap, ("player",), variant=ECHO),
+    Verb(seen.Clear),
+    Verb(seen.Award, ("player",), corrects=True),
+    Verb(seen.Change, ("depth", "card"), corrects=True),
+    Verb(seen.Insert, ("depth", "card"), corrects=True),
+    Verb(seen.Remove, ("depth",), corrects=True),
+    Verb(seen.Penalty, ("depth",), corrects=True),
+    Verb(seen.Forgive, ("player",), corrects=True),
+    Verb(seen.Turn, ("player",), corrects=True),
+    Verb(seen.Leftover, ("card",)),
+    *vocabulary.VERBS,
+)
+PUT_RIGHT = {
+    "change": "A card is put right. {next}",
+    "insert": "I missed a card. {next}",
+    "remove": "That card does not count. {next}",
+    "penalty": "That was the penalty. It goes under the pile. {next}",
+    "forgive": "No Slip Slap. {who}, take your card back. {next}",
+    "turn": "{next}",
+}
+PHRASES: Phrases = {
+    "start": Phrase("{who}, slap your pad to start."),
+    "middle": Phrase("on the pile"),
+    "faults": Phrase("Slip Slaps"),
+    "other verb": Phrase("Begin with: game slam"),
+    Kind.PILE: Phrase("{cry} {who} takes {cards}.", "{cry}", "{why}"),
+    (Kind.PILE, "muncher"): Phrase(
+        "The Muncher eats! {who} takes {cards}.",
+        "The Muncher eats!",
+        "Its cards were paid, and nothing stopped it.",
+    ),
+    (Kind.PILE, "challenge"): Phrase(
+        "{who} takes {cards}.", "Pile won!", "The cards that were owed were paid."
+    ),
+    (Kind.PILE, "arbiter"): Phrase("{who} takes {cards}.", "Pile given."),
+    Kind.SLIP_SLAP: Phrase(
+        "Slip Slap! {who}, {penalty}. {next}", "Slip Slap!", "There was nothing to slap."
+    ),
+    Kind.TOO_LATE: Phrase(
+        "Too late, {who}. No penalty.", "Too late!", "The card had just been covered."
+    ),
+    Kind.TIE: Phrase("A tie between {both}!", "A tie!", "Too close to call."),
+    Kind.SLAP_OFF: Phrase("Slap!", "Slap!"),
+    Kind.OUT_OF_TURN: Phrase("{who} flipped out of turn. The card stands.", "Out of turn!"),
+    Kind.REMINDER: Phrase("{who}, take the pile that you won."),
+    Kind.OUT: Phrase("{who} is out.", "Out of cards!", by_pad="Any cards left? Slap your pad."),
+    (Kind.ASK, Topic.UNREAD): vocabulary.stop("I could not read a card. Who gets the pile?"),
+    (Kind.ASK, Topic.UNSEEN): vocabulary.stop("I could not see the pile. Who gets it?"),
+    (Kind.ASK, Topic.TIE): vocabulary.stop("Who gets the pile, {either}?"),
+    **{(Kind.CORRECTION, verb): Phrase(said, "Put right.") for verb, said in PUT_RIGHT.items()},
+}
+
+
+def hands(deal: Deal, cards: int) -> Deal:
+    """Deal evenly. Leftovers that are not named lie unread beneath those that are."""
+    for kind in (kind for own in deal.settings.slap_on for kind in own.split("/") if kind != ANY):
+        if deal.game.deck.spelling(kind) != kind and kind[-1] in "cdhs":
+            raise BadInputError(f"slap_on takes no suits. Write {kind[:-1]} for {kind}.")
+    each, spare = divmod(cards, len(deal.players))
+    unread = (None,) * (spare - len(deal.leftovers))
+    return replace(deal, hands=(each,) * len(deal.players), leftovers=unread + deal.leftovers)
+
+
+def screen(table: Table) -> Screen:
+    names, top = table.deal.players, table.pile[-SHOWN:]
+    answers = [*for_each(names, table.seats, "award"), NOBODY]
+    if table.question == Topic.UNREAD:
+        answers.append(Choice("Name the card", ("card",), ("card",)))
+    pile, owed = PileView(top, table.pile_size), table.debt.owed if table.debt else None
+    return Screen([pile], answers, [] if table.over else corrections(table), owed)
+
+
+def corrections(table: Table) -> list[Section]:
+    names, top = table.deal.players, table.pile[-SHOWN:]
+    of_a_card = [
+        Choice("It is another card", ("change",), ("depth", "card")),
+        Choice("It was never flipped", ("remove",), ("depth",)),
+        Choice("It was the penalty", ("penalty",), ("depth",)),
+        Choice("One on top of it was missed", ("insert",), ("depth", "card")),
+    ]
+    if not top:
+        of_a_card = [Choice("A card was missed", ("insert",), ("depth", "card"))]
+    slipped = (seat for seat in table.seats if table.slips[seat])
+    holding = (seat for seat in table.seats if table.hands[seat])
+    return [
+        Section("Give the pile to", for_each(names, table.seats, "award")),
+        Section("Forgive the last Slip Slap of", for_each(names, slipped, "forgive")),
+        Section("A card of the pile", of_a_card, top),
+        Section("The turn is", for_each(names, holding, "turn")),
+    ]
+
+
+def turn_game(
+    name: str, title: str, deck: Deck, patterns: tuple[Pattern, ...],
+    settings: tuple[str, ...] = (), challenge: str = "challenge",
+) -> Game:  # fmt: skip
+    settings += tuple(pattern.option for pattern in patterns if pattern.option)
+    if patterns:
+        settings += ("slap_in", "slip_turn")
+    return Game(
+        name, title, engine, FlipAttribution, deck, range(2, 7),
+        (*settings, "limit_s", "tie", "late_ms", "slap_on"),
+        hands, VERBS, PHRASES, screen, patterns, challenge,
+    )  # fmt: skip

@@ -1,0 +1,69 @@
+"""What the host and the vision worker tell each other. Importing it loads no OpenCV."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from slapref.core.clock import NEVER, DeviceTime
+from slapref.core.observations import Observation
+from slapref.vision.mat import Mat
+
+Box = tuple[int, int, int, int]  # x, y, width and height, in pixels
+
+
+@dataclass(frozen=True)
+class WatchConfig:
+    deck: str | None = None  # with none, no card is read
+    spelling: Callable[[str], str] = str
+    box: Box | None = None
+    lessons: Path | None = None  # a folder for the cards of a deck that is being taught
+    mat: Mat | None = None  # where each player has a pile
+
+
+@dataclass(frozen=True)
+class Preview:
+    path: Path | None
+
+
+@dataclass(frozen=True)
+class Clip:
+    """Frames to keep. They are named by their match time, which began at `started_at`."""
+
+    path: Path
+    start: int
+    end: int
+    started_at: int
+
+
+@dataclass(frozen=True)
+class RecordCommand:
+    """Start a video on the match's clock or, with no path, stop it."""
+
+    path: Path | None
+    started_at: int = 0
+
+
+VisionCommand = WatchConfig | Preview | Clip | RecordCommand
+
+
+@dataclass(frozen=True)
+class CameraStatus:
+    size: tuple[int, int]
+    advice: list[str]
+    fps: int = 0
+
+
+@dataclass(frozen=True)
+class Learnt:
+    card: int
+    equals: list[int]  # earlier cards
+    resembles: list[int]
+
+
+@dataclass(frozen=True)
+class Report:
+    t: DeviceTime  # of the frame
+    observations: list[Observation[DeviceTime]]
+    complete: int  # there are no more before this time
+    touched_at: int = -NEVER  # when a hand last came down on the pile
+    news: list[Learnt | CameraStatus] = field(default_factory=list)
