@@ -10,12 +10,11 @@ import re
 import threading
 import traceback
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from io import TextIOWrapper
 from logging.handlers import QueueHandler, QueueListener, RotatingFileHandler
 from pathlib import Path
-from queue import Queue
-from types import TracebackType
+from queue import SimpleQueue
 
 from slapref import __version__
 from slapref.core.errors import BadInputError
@@ -93,17 +92,6 @@ class LogFile(RotatingFileHandler):
         Path(self.baseFilename).parent.mkdir(exist_ok=True)  # but never the data folder
         return super()._open()
 
-    def close(self) -> None:
-        with suppress(OSError):  # the disk is full
-            super().close()
-
-
-class Writer(QueueListener):
-    queue: Queue[logging.LogRecord | None]
-
-    def enqueue_sentinel(self) -> None:
-        self.queue.put(None)  # the library's own would fail if the queue were full
-
 
 def folder() -> Path:
     return Path(os.environ.get(FOLDER) or home() / "logs")
@@ -120,43 +108,48 @@ def destinations(*, files: bool, verbose: bool) -> Iterator[None]:
         del os.environ[FOLDER], os.environ[VERBOSE]
 
 
-def start(role: str) -> ExitStack:
-    """Begin this process's log. Use it in `with`, to log the exit and write the last lines."""
-    logging.raiseExceptions = False  # a full disk or queue costs lines, and prints nothing
-    stack, handlers = ExitStack(), list[logging.Handler]()
+def handlers_for(role: str) -> Iterator[logging.Handler]:
     if os.environ.get(FOLDER):
         path = folder() / f"{role}.log"
         file = LogFile(path, "a", FILE_BYTES, 1, "utf-8", delay=True, errors="backslashreplace")
         file.setFormatter(logging.Formatter(LINE))
-        stack.callback(file.close)
-        handlers.append(file)
+        yield file
     if os.environ.get(VERBOSE):
-        handlers.append(logging.StreamHandler())
-        handlers[-1].setFormatter(logging.Formatter(f"{role}: {LINE}"))
-    writer = Writer(Queue(BACKLOG), *handlers)
-    writer.start()
-    stack.callback(writer.stop)
-    handler = QueueHandler(writer.queue)
-    handler.addFilter(Repeats())
-    log.addHandler(handler)
-    stack.callback(log.removeHandler, handler)
-    usual_hook = threading.excepthook
+        terminal = logging.StreamHandler()
+        terminal.setFormatter(logging.Formatter(f"{role}: {LINE}"))
+        yield terminal
+
+
+@contextmanager
+def start(role: str) -> Iterator[None]:
+    """Keep this process's log for the length of a `with`, and log how that ends."""
 
     def thread_crashed(crash: threading.ExceptHookArgs) -> None:
         log.error("a thread crashed", exc_info=crash.exc_value)
         usual_hook(crash)
 
-    threading.excepthook = thread_crashed
-    stack.callback(setattr, threading, "excepthook", usual_hook)
+    logging.raiseExceptions = False  # a full disk costs lines, and prints nothing
+    lines = SimpleQueue[logging.LogRecord]()
+    handler, writer = QueueHandler(lines), QueueListener(lines, *handlers_for(role))
+    handler.addFilter(Repeats())
+    handler.addFilter(lambda _: lines.qsize() < BACKLOG)  # a stalled disk must not fill the memory
+    log.addHandler(handler)
+    writer.start()
+    usual_hook, threading.excepthook = threading.excepthook, thread_crashed
     log.info("slapref %s started, as process %d", __version__, os.getpid())
-    stack.push(log_exit)
-    return stack
-
-
-def log_exit(_: object, error: BaseException | None, __: TracebackType | None) -> None:
-    if isinstance(error, Exception) and not isinstance(error, BadInputError | BrokenPipeError):
-        log.error("crashed", exc_info=error)
-    elif error:
-        log.info("stopped by %s", error)
-    else:
+    try:
+        yield
         log.info("stopped")
+    except BaseException as error:
+        if isinstance(error, Exception) and not isinstance(error, BadInputError | BrokenPipeError):
+            log.exception("crashed")
+        else:
+            log.info("stopped by %s", error)
+        raise
+    finally:
+        threading.excepthook = usual_hook
+        log.removeHandler(handler)
+        writer.stop()
+        for destination in writer.handlers:
+            with suppress(OSError):  # the disk is full
+                destination.close()
