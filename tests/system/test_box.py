@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from slapref.system.box import Box, box, directions, hotspot, nmcli
-from slapref.system.box.watchdog import Watchdog
+from slapref.system import box, hotspot
+from slapref.system.box import Box, Watchdog
 
 SYSTEM = Path(__file__).parents[2] / "system"
 ALONE, HOME = "wifi:disconnected:", r"wifi:connected:Our\:home"
@@ -111,7 +111,7 @@ def test_a_network_lost_in_a_game_is_waited_for(network):
 
 def test_the_installed_profile_is_the_one_that_is_used():
     lines = (SYSTEM / "hotspot.nmconnection").read_text().splitlines()
-    assert {f"id={nmcli.PROFILE}", f"address1={hotspot.ADDRESS}/24"} <= set(lines)
+    assert {f"id={hotspot.PROFILE}", f"address1={hotspot.ADDRESS}/24"} <= set(lines)
 
 
 def test_directions_follow_the_network(network, monkeypatch):
@@ -129,7 +129,7 @@ def test_directions_follow_the_network(network, monkeypatch):
             "Join the Wi-Fi called slapref dash 0 0 4 2. "
             "Its password is 1 1 1 1, 2 2 2 2, 3 3 3 3. Open pi, dot local"
         )
-    assert directions.spelt("pi4-b") == "pi 4 dash b"
+    assert box.spelt("pi4-b") == "pi 4 dash b"
 
 
 @pytest.mark.parametrize("cause", ["No suitable device", "not installed"])

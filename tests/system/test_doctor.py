@@ -8,7 +8,7 @@ from browsing import PHONE, Running, look, opened, press, sees
 from evening import Evening
 from filming import film, flip, save_video
 from slapref.devices.camera.frames import Frame
-from slapref.system.doctor import findings, machine
+from slapref.system.doctor import checks, findings
 from slapref.web import pairing
 
 CHECKS = [
@@ -72,14 +72,14 @@ def test_frame_rate(fps, state):
 def test_a_pis_power_and_heat(tmp_path, monkeypatch, flags, degrees, states):
     for name, text in (("THROTTLED", flags), ("TEMPERATURE", f"{degrees}000")):
         (tmp_path / name).write_text(f"{text}\n")
-        monkeypatch.setattr(machine, name, tmp_path / name)
-    assert [finding.state for finding in machine.power() + machine.heat()] == states.split()
+        monkeypatch.setattr(checks, name, tmp_path / name)
+    assert [finding.state for finding in checks.power() + checks.heat()] == states.split()
 
 
 def test_a_broken_model_and_a_home_that_cannot_be_written_in(home, monkeypatch):
-    monkeypatch.setattr(machine.Detection, "tops", [])
+    monkeypatch.setattr(checks.Detection, "tops", [])
     home.write_text("a file")
-    assert [finding.state for finding in machine.model() + machine.disk()] == ["bad", "bad"]
+    assert [finding.state for finding in checks.model() + checks.disk()] == ["bad", "bad"]
 
 
 def test_a_report_has_pictures_only_if_asked_and_never_the_key(slapref, video, home, tmp_path):

@@ -8,8 +8,8 @@ from dataclasses import asdict
 from slapref.cli.output import notice, write
 from slapref.core.errors import BadInputError
 from slapref.host import preferences
-from slapref.system.doctor import devices, machine, report
-from slapref.system.doctor.findings import Finding, failed
+from slapref.system.doctor import checks, report
+from slapref.system.doctor.findings import failed
 from slapref.vision.clips import jpeg
 
 MARKS = {"good": "ok", "doubtful": "check", "bad": "FAULT", "unknown": "-"}
@@ -22,13 +22,13 @@ def doctor(options: Namespace) -> None:
     chosen = preferences.load(warnings.append)
     given = {name: getattr(options, name) for name in ("camera", "pads", "pins")}
     chosen = chosen.model_copy(update={name: value for name, value in given.items() if value})
-    found: list[Finding] = [failed("settings", warning, "doubtful") for warning in warnings]
+    found = [failed("settings", warning, "doubtful") for warning in warnings]
     picture = None
     if not options.no_devices:
         chosen = preferences.with_found_devices(chosen)
-        seen, picture = devices.camera(chosen.camera, chosen.box or None)
-        found += seen + devices.pads(chosen.pads, chosen.pins)
-    found += machine.check("shout=on" in chosen.rules)
+        seen, picture = checks.camera(chosen.camera, chosen.box or None)
+        found += seen + checks.pads(chosen.pads, chosen.pins)
+    found += checks.machine("shout=on" in chosen.rules)
     for finding in found:
         line = f"{MARKS[finding.state]:5}  {finding.check:10}  {finding.found} {finding.mend}"
         write(json.dumps(asdict(finding)) if options.json else line.rstrip())

@@ -1,4 +1,4 @@
-"""The checks that need neither the camera nor the pads, and so can run beside a game."""
+"""The doctor's checks, each of which tries one part of the box and returns its findings."""
 
 import os
 import subprocess
@@ -8,21 +8,34 @@ from collections.abc import Callable
 from contextlib import closing, suppress
 from functools import partial
 from pathlib import Path
+from statistics import median
 
 import cv2
 import numpy as np
 
 from slapref.core import disk_space
+from slapref.core.clock import MS, SECOND
 from slapref.core.errors import BadInputError
 from slapref.core.files import home, unwritable
 from slapref.core.log import log
+from slapref.core.observations import Hit
+from slapref.core.pictures import Picture
+from slapref.devices.camera.kinds import open_camera
+from slapref.devices.pads.filter import SlapFilter
+from slapref.devices.pads.kinds import open_as_chosen
 from slapref.devices.sound import LOUD_DB
 from slapref.devices.sound.microphone import Microphone
 from slapref.devices.sound.voice import Voice
+from slapref.system.doctor import findings
 from slapref.system.doctor.findings import Finding, failed
+from slapref.vision.advice import advice
 from slapref.vision.detect.finder import Detection, Window
+from slapref.vision.messages import Box
 from slapref.vision.read.standard import StandardReader
+from slapref.vision.track.watcher import cropped
 
+WATCH_FOR = 2 * SECOND
+BUSY = " If slapref is running, open its page and press Doctor."
 THROTTLED = Path("/sys/devices/platform/soc/soc:firmware/get_throttled")
 TEMPERATURE = Path("/sys/class/thermal/thermal_zone0/temp")
 LOW_NOW, LOW_ONCE, HOT_ONCE = 1 << 0, 1 << 16, 1 << 17 | 1 << 19
@@ -30,10 +43,53 @@ WARM_C, HOT_C = 70, 80  # a Pi slows itself down from 80
 SLOW_LOOK_MS, SLOW_WAKING_MS = 50, 10
 
 
+def camera(name: str, box: Box | None) -> tuple[list[Finding], Picture | None]:
+    """Watch the camera for a moment, and return the findings and its last picture."""
+    times, lags, picture = list[int](), list[int](), None
+    try:
+        with closing(open_camera(name)) as opened:
+            for frame in opened.frames():
+                times.append(frame.t)
+                picture = frame.picture
+                if opened.live:
+                    lags.append(time.monotonic_ns() - frame.t)
+                if times[-1] - times[0] >= WATCH_FOR:
+                    break
+        if picture is None or len(times) < 2:
+            raise BadInputError("the camera gives no frames. Check its cable.")
+        seen = cropped(picture, box)
+        card = next(iter(Detection(seen, Window.whole(seen)).tops), None)
+    except BadInputError as error:
+        return findings.no_camera(f"{error}{BUSY}"), None
+    fps = (len(times) - 1) * SECOND / (times[-1] - times[0])
+    lag = median(lags) / MS if lags else None
+    return findings.camera(picture.shape[1::-1], fps, lag, advice(seen, card)), picture
+
+
+def pads(name: str, pins: str) -> list[Finding]:
+    """Check the pads for a second, while nobody touches them."""
+    troubles: list[str] = []
+    try:
+        opened = open_as_chosen(name, pins, troubles.append)
+    except BadInputError as error:
+        return findings.pads("keyboard", False, [*troubles, f"{error}{BUSY}"])
+    with closing(opened):
+        opened.device.start(origin := time.monotonic_ns())
+        slaps, restless = SlapFilter(opened.device.piezos), set[int]()
+        while (now := time.monotonic_ns() - origin) < SECOND:
+            news = opened.device.read(now)
+            restless |= news.held | {hit.pad for hit in slaps.hits(news) if isinstance(hit, Hit)}
+            time.sleep(0.01)
+    if opened.kind != "keyboard":
+        mend = "Check its wires, and that it is the kind that was chosen."
+        troubles += [f"pad {pad + 1} is on with nobody at it. {mend}" for pad in sorted(restless)]
+    return findings.pads(opened.kind, bool(opened.calibration), troubles)
+
+
 def sound(shouts: bool) -> list[Finding]:
     with closing(Voice(lambda _: None)) as voice:
         voice.say("This is slapref.")
-    found = [Finding("sound", "good", 'it said "This is slapref".', "")]
+    found = [Finding("sound", "good", 'it said "This is slapref".')]
     if voice.trouble:
         found = [failed("sound", voice.trouble, "doubtful")]
     if shouts:
@@ -143,5 +199,6 @@ def heat() -> list[Finding]:
     return [Finding("heat", "bad" if degrees >= HOT_C else "doubtful", found, mend)]
 
 
-def check(shouts: bool) -> list[Finding]:
+def machine(shouts: bool) -> list[Finding]:
+    """Run the checks that need neither the camera nor the pads, which a referee may hold."""
     return [*sound(shouts), *model(), *disk(), *power(), *heat(), *latency()]
