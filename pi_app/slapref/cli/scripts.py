@@ -1,4 +1,4 @@
-"""`replay`, `export` and `verify`."""
+"""The commands `replay`, `export` and `verify`."""
 
 import json
 from argparse import Namespace
@@ -10,7 +10,6 @@ from slapref.notation.transcript import Transcript
 from slapref.rules import deal
 from slapref.storage import journal, record
 from slapref.storage.record import verifying
-from slapref.storage.record.saving import saving
 from slapref.tournament import store
 
 
@@ -32,7 +31,7 @@ def export(options: Namespace) -> None:
         written = {"record": str(options.record), "digest": digest}
         write(json.dumps(written) if options.json else f"Wrote {options.record}. Digest: {digest}")
     if options.report:
-        with saving(options.report) as file:
+        with record.saving(options.report) as file:
             file.write(record.report(match).encode())
         written = {"report": str(options.report)}
         write(json.dumps(written) if options.json else f"Wrote {options.report}.")
@@ -45,7 +44,7 @@ def verify(options: Namespace) -> None:
     kept, notes = {}, []
     try:
         if not options.digest:
-            kept = {game: digest for game, digest in store.digests().items() if digest}
+            kept = store.digests()
     except BadInputError as error:
         notes.append(f"The desk's digests could not be read: {error}")
     verdict = verifying.verify(options.file, options.digest, kept)

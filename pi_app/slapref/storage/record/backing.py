@@ -13,8 +13,8 @@ from slapref.core.observations import PADS, Back, Pad, Slap, Timeout
 from slapref.devices.pads.filter import QUIET
 from slapref.referee.pad_map import PadMap, pad_map, usual_pads
 from slapref.storage.journal import MOST_EDGES
-from slapref.storage.record.contents import Difference, Entry
-from slapref.storage.record.played import Played
+from slapref.storage.record.contents import Difference
+from slapref.storage.record.played import Entry, Played
 
 LATE = 600 * MS  # a key on the page may be half a second old, with no time-out
 
@@ -57,10 +57,8 @@ def unbacked(played: Played, notes: list[str]) -> Difference | None:
             notes.append(f"It holds no raw edges, so nothing backs its slaps ({slaps}).")
         return None
     table = played.first("table")
-    pads, patience = (
-        pad_map(played.deal, table.get("pads") or usual_pads(played.deal)),
-        0 if table.get("headless") else LATE,
-    )
+    pads = pad_map(played.deal, table.get("pads") or usual_pads(played.deal))
+    patience = 0 if table.get("headless") else LATE
     for sitting in sittings(played):
         if difference := check_sitting(played, sitting, pads, patience, notes):
             return difference
@@ -105,10 +103,8 @@ def passed_over(played: Played, sitting: list[Entry], spare: Blows) -> Iterator[
                 0 <= after < 1e9
             ):
                 for (seat, _), times in spare.items():
-                    at, name = (
-                        bisect_left(times, t * SECOND - after * MS),
-                        played.deal.players[seat],
-                    )
+                    at = bisect_left(times, t * SECOND - after * MS)
+                    name = played.deal.players[seat]
                     if name != winner and at < len(times) and times[at] < t * SECOND:
                         yield (
                             f"{name}'s pad fired at {times[at] / SECOND:.4f} s, before the slap "

@@ -4,7 +4,7 @@ import json
 import re
 import zipfile
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NoReturn
@@ -21,32 +21,11 @@ Fields = dict[str, Any]  # a stored entry's JSON, which any release or program m
 
 
 @dataclass(frozen=True)
-class Entry:
-    number: int  # from 1: its line in the file
-    kind: str
-    body: Any
-
-
-@dataclass(frozen=True)
 class Difference:
     what: str  # entry, call, state, slap, frame, manifest, file or digest
     message: str
     entry: int | None = None
     frame: str | None = None
-
-
-@contextmanager
-def intact(match: Path) -> Iterator[None]:
-    """Report an entry of the wrong shape as a damaged match."""
-    try:
-        yield
-    except MISSHAPEN as error:
-        raise BadInputError(f"{match} is damaged ({error!r}). Restore it from a copy.") from None
-
-
-def brief(value: object) -> str:
-    text = json.dumps(value, ensure_ascii=False)
-    return text if len(text) <= 160 else f"{text[:160]}..."
 
 
 def parsed(text: str | bytes) -> Any:
@@ -70,14 +49,6 @@ def parsed(text: str | bytes) -> Any:
 
 def line_of(kind: str, body: object) -> bytes:
     return json.dumps([kind, body], separators=(",", ":")).encode()
-
-
-def entry_in(number: int, line: bytes) -> Entry:
-    with suppress(*MISSHAPEN):
-        match parsed(line.decode()):
-            case [str(kind), body]:
-                return Entry(number, kind, body)
-    raise BadInputError(f"entry {number} is not a kind and a body in plain JSON")
 
 
 def body_of(text: str) -> Any:

@@ -1,5 +1,6 @@
 """A record's entries, read as a match. Whatever has the wrong shape is refused here."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -11,10 +12,17 @@ from slapref.devices.pads.edges import Edge
 from slapref.notation.script import parse_script, words_of
 from slapref.notation.verbs import parse_observation
 from slapref.rules.game import Deal
-from slapref.storage.record.contents import Entry, Fields
+from slapref.storage.record.contents import MISSHAPEN, Fields, parsed
 from slapref.storage.versions import rules_hash
 
 LONGEST_LINE, LONGEST_HEADER = 1_000, 20
+
+
+@dataclass(frozen=True)
+class Entry:
+    number: int  # from 1: its line in the file
+    kind: str
+    body: Any
 
 
 @dataclass
@@ -41,6 +49,14 @@ class Played:
 
 def named(release: str, rules: object) -> str:
     return f"slapref {release[:20]}" + (f" (rules {str(rules)[:8]})" if rules else "")
+
+
+def entry_in(number: int, line: bytes) -> Entry:
+    with suppress(*MISSHAPEN):
+        match parsed(line.decode()):
+            case [str(kind), body]:
+                return Entry(number, kind, body)
+    raise BadInputError(f"entry {number} is not a kind and a body in plain JSON")
 
 
 def deal_in(entries: list[Entry]) -> Deal:
@@ -80,7 +96,8 @@ def take(played: Played, entry: Entry) -> None:
             raise BadInputError(f"it is no {entry.kind} entry that slapref writes")
 
 
-def played_in(entries: list[Entry]) -> Played:
+def played_in(lines: list[bytes]) -> Played:
+    entries = [entry_in(number, line) for number, line in enumerate(lines, 1)]
     played = Played(deal_in(entries), entries)
     for entry in entries[1:]:
         try:

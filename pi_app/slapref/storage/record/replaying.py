@@ -15,8 +15,8 @@ from slapref.core.observations import Observation, Pause, Wait
 from slapref.notation import words
 from slapref.rules.state import State, Table
 from slapref.storage.record.archive import TooBigError, within
-from slapref.storage.record.contents import Difference, Entry, Fields, brief
-from slapref.storage.record.played import Played
+from slapref.storage.record.contents import Difference, Fields
+from slapref.storage.record.played import Entry, Played
 
 # No game comes near these. They stop a made-up record from keeping the rules busy for hours.
 MOST_WAITING, MOST_ON_A_PILE, MOST_SITTINGS, MOST_SECONDS = 1_000, 5_000, 200, 20
@@ -68,25 +68,23 @@ def stepped(
 
 def first_difference(played: Played) -> Difference | None:
     within(len(played.bodies("versions")), MOST_SITTINGS, "sittings")
-    state, exact = played.deal.game.engine.begin(played.deal), not played.other_rules
+    engine = played.deal.game.engine
+    state, exact = engine.begin(played.deal), not played.other_rules
     until, stored = time.process_time() + MOST_SECONDS, batches(played)
     so_far: list[Observation] = []
     for batch, following in zip_longest(stored, stored[1:]):
         if batch.resumed:  # as the referee did: from the start, and in time order
             in_order = sorted(so_far, key=lambda seen: seen.t)
-            state, _ = stepped(played.deal.game.engine.begin(played.deal), in_order, until)
+            state, _ = stepped(engine.begin(played.deal), in_order, until)
         so_far += batch.seen
         state, calls = stepped(state, batch.seen, until)
         difference = compare(batch, calls, state, exact)
         if difference and len(batch.calls) > len(calls) and may_have_stopped(batch, following):
             # Stopping decides whatever waited on a timer. Resuming goes on from before that.
-            finished, last_calls = state.table.deal.game.engine.finish(state)
+            finished, last_calls = engine.finish(state)
             difference = compare(batch, calls + last_calls, finished, exact)
         elif difference and difference.what == "state" and may_have_stopped(batch, following):
-            difference = (
-                compare(batch, calls, state.table.deal.game.engine.finish(state)[0], exact)
-                and difference
-            )
+            difference = compare(batch, calls, engine.finish(state)[0], exact) and difference
         if difference:
             return difference
     return None
@@ -99,10 +97,8 @@ def may_have_stopped(batch: Batch, following: Batch | None) -> bool:
 
 
 def compare(batch: Batch, calls: list[Call], state: State[Table], exact: bool) -> Difference | None:
-    as_stored = json.loads(
-        json.dumps([words.stored_call(call, state.table.deal) for call in calls])
-    )
-    for entry, ruled in zip_longest(batch.calls, as_stored):
+    as_stored = json.dumps([words.stored_call(call, state.table.deal) for call in calls])
+    for entry, ruled in zip_longest(batch.calls, json.loads(as_stored)):
         if not entry:
             after = batch.state.number - 1 if batch.state else batch.end
             message = f"by entry {after} the rules make a call that is not stored: {gist(ruled)}"
@@ -149,3 +145,8 @@ def contrast(stored: Fields, ruled: Mapping[str, object], exact: bool) -> str | 
 
 def gist(call: Fields) -> str:
     return brief({name: call[name] for name in ("t", "call", "player", "reason") if name in call})
+
+
+def brief(value: object) -> str:
+    text = json.dumps(value, ensure_ascii=False)
+    return text if len(text) <= 160 else f"{text[:160]}..."

@@ -8,9 +8,8 @@ from slapref import __version__
 from slapref.core.calls import FILMED
 from slapref.core.errors import BadInputError
 from slapref.storage.record import archive, backing, replaying
-from slapref.storage.record.archive import MANIFEST, TooBigError, Unpacked
-from slapref.storage.record.contents import MISSHAPEN, Difference, entry_in, folder_of
-from slapref.storage.record.manifest import LaterFormatError, Manifest, compare, read_manifest, sha
+from slapref.storage.record.archive import Manifest, Unpacked, sha
+from slapref.storage.record.contents import MISSHAPEN, Difference, folder_of
 from slapref.storage.record.played import Played, named, played_in
 from slapref.storage.versions import rules_hash
 
@@ -55,9 +54,8 @@ class Verdict:
         if self.digest:
             lines.append(f"Digest: {self.digest}")
         if self.matches:
-            lines.append(
-                f"That is the digest {'kept by the desk' if self.matches == 'desk' else 'given'}."
-            )
+            whose = "kept by the desk" if self.matches == "desk" else "given"
+            lines.append(f"That is the digest {whose}.")
         elif not self.difference:
             lines.append("Compare it with the report's or the desk's, or give that with --digest.")
         return [printable(line) for line in lines + [f"Note: {note}" for note in self.notes]]
@@ -86,9 +84,9 @@ def verify(path: Path, digest: str | None = None, kept: Digests | None = None) -
         return judged(unpacked, given, kept or {})
     except OSError as error:
         message = f"{error.strerror}. Check the file's name."
-    except LaterFormatError as error:
+    except archive.LaterFormatError as error:
         message = f"{error}. Upgrade slapref."
-    except TooBigError as error:
+    except archive.TooBigError as error:
         message = f"this is too big: {error}. Give a file that slapref exported."
     except BadInputError as error:
         message = f"this is no match record: {str(error).rstrip('.')}. Export it again."
@@ -99,16 +97,16 @@ def verify(path: Path, digest: str | None = None, kept: Digests | None = None) -
 
 def judged(unpacked: Unpacked, given: str | None, kept: Digests) -> Verdict:
     digest = sha(unpacked.manifest)
-    if unpacked.digest != f"{digest}  {MANIFEST}\n".encode():
+    if unpacked.digest != f"{digest}  {archive.MANIFEST}\n".encode():
         return Verdict(None, Difference("manifest", "the manifest does not match its digest."))
     found = Manifest([sha(line) for line in unpacked.lines], unpacked.frames)
-    if difference := compare(read_manifest(unpacked.manifest), found):
+    if difference := archive.compare(archive.read_manifest(unpacked.manifest), found):
         return Verdict(None, difference)
     if not unpacked.sealed:
         message = "the file was changed or damaged, though no entry or frame was."
         return Verdict(digest, Difference("file", message))
 
-    played = played_in([entry_in(n, line) for n, line in enumerate(unpacked.lines, 1)])
+    played = played_in(unpacked.lines)
     counts = {"entries": len(played.entries), "calls": len(played.bodies("call"))}
     verdict = Verdict(digest, counts=counts | {"frames": len(unpacked.frames)})
     mismatch = check_digest(verdict, played, given, kept)
