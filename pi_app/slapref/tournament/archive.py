@@ -1,4 +1,4 @@
-"""Puts events into the store and takes them out."""
+"""Saves events in the store and loads them. It is apart so that `verify` loads no pydantic."""
 
 import json
 import secrets

@@ -37,9 +37,8 @@ def next_round(before: list[EventMatch], seats: int, advance: int) -> list[list[
             # Winners keep to their part of the bracket, and runners-up cross to another.
             first = source * len(room) // len(before) + place if advance > 1 else 0
             choices = (table % len(room) for table in range(first, first + len(room)))
-            tables[next(t for t in choices if len(tables[t]) < room[t])].append(
-                (match.number, place)
-            )
+            free = next(table for table in choices if len(tables[table]) < room[table])
+            tables[free].append((match.number, place))
     return tables
 
 

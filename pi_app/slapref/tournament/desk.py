@@ -15,9 +15,8 @@ from slapref.link.transport import DeskLink
 from slapref.protocol.desk_setup import Plan, Player
 from slapref.protocol.messages import MOST_TABLES, News, Orders, Ruling
 from slapref.tournament import archive, rounds, rulings, sync
-from slapref.tournament.event import Event
-from slapref.tournament.plan import checked, within
-from slapref.tournament.rulings import checked_reason
+from slapref.tournament.checks import checked_plan, checked_reason, within
+from slapref.tournament.event import Event, EventGame, EventMatch
 from slapref.tournament.store import Store
 
 
@@ -100,7 +99,7 @@ class Desk:
         def change(event: Event) -> Event:
             if event.started:
                 raise BadInputError("the plan is locked, as play has started. Make a new event.")
-            return replace(event, plan=checked(plan))
+            return replace(event, plan=checked_plan(plan))
 
         self._change(change)
 
@@ -167,7 +166,7 @@ class Desk:
             match, old = rulings.found_game(event, game)
             changed = rulings.with_game_result(event, game, places, reason)
             what = f"Match {match.number} ({event.title(match, old)})"
-            self._note_result(what, event.names(old.players), places, old.places, reason)
+            self._note_result(what, old, places, reason)
             return changed
 
         self._change(change, replay=replay)
@@ -178,18 +177,17 @@ class Desk:
 
         def change(event: Event) -> Event:
             changed, old = rulings.decided(event, match, places, reason), event.match(match)
-            self._note_result(
-                f"Match {match}", event.names(old.players), places, old.places, reason
-            )
+            self._note_result(f"Match {match}", old, places, reason)
             return changed
 
         self._change(change, replay=replay)
 
     def _note_result(
-        self, what: str, names: Sequence[str], places: Sequence[int], old: Sequence[int], why: str
+        self, what: str, old: EventGame | EventMatch, places: Sequence[int], why: str
     ) -> None:
+        names = self.event.names(old.players)
         now = ", ".join(f"{name} {place}" for name, place in zip(names, places, strict=True))
-        was = f", in place of {', '.join(map(str, old))}" if old else ""
+        was = f", in place of {', '.join(map(str, old.places))}" if old.places else ""
         self.store.note(self.event.id, f"{what} entered by hand as {now}{was}: {why}")
 
     def play_again(self, match: int, reason: str, replay: bool = False) -> None:

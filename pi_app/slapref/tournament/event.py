@@ -6,8 +6,6 @@ from slapref.core.errors import BadInputError
 from slapref.protocol.desk_setup import Plan, Player
 from slapref.protocol.messages import Challenge
 
-MOST_PLAYERS = 200
-
 
 @dataclass(frozen=True)
 class EventGame:

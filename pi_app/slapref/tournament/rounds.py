@@ -8,12 +8,32 @@ from itertools import combinations
 from math import inf
 
 from slapref.core.errors import BadInputError
+from slapref.protocol.desk_setup import Plan
+from slapref.rules.settings import Settings, house_rules, with_house_rules
 from slapref.tournament import bracket, pairing
 from slapref.tournament.event import Event, EventMatch
-from slapref.tournament.groups import Tables
-from slapref.tournament.plan import locked
 from slapref.tournament.scoring import seated
 from slapref.tournament.standings import tallied
+
+USUAL_TIE_BREAKS = {
+    "knockout": (),
+    "round-robin": ("head-to-head", "game-points", "wins"),
+    "swiss": ("opponents", "head-to-head", "game-points"),
+}
+
+
+def locked(plan: Plan, players: int) -> Plan:
+    """Spell out every default, so that tables on other releases play the same game."""
+    rounds = plan.rounds
+    if plan.system == "swiss" and not rounds:
+        rounds = (players - 1).bit_length()  # enough to leave one player unbeaten
+    return replace(
+        plan,
+        rounds=rounds,
+        points=plan.points or tuple(map(float, reversed(range(plan.seats)))),
+        tie_breaks=plan.tie_breaks or USUAL_TIE_BREAKS[plan.system],
+        rules=tuple(house_rules(with_house_rules(Settings(), ("limit_s=600", *plan.rules)))),
+    )
 
 
 def started(event: Event) -> Event:
@@ -51,7 +71,7 @@ def has_more_rounds(event: Event) -> bool:
     return event.plan.system == "swiss" or bool(unmet(event))
 
 
-def next_tables(event: Event) -> Tables:
+def next_tables(event: Event) -> pairing.Tables:
     present = [number for number, player in enumerate(event.players) if not player.withdrawn]
     met = pairing.meetings([match.players for match in event.matches])
     if event.plan.system == "swiss":
@@ -70,13 +90,11 @@ def next_tables(event: Event) -> Tables:
 
 def with_next_round(event: Event) -> Event:
     leads = Counter(game.players[0] for match in event.matches for game in match.games)
-    fresh = (
-        seated(
-            event, EventMatch(number, event.last_round + 1), sorted(table, key=leads.__getitem__)
-        )
-        for number, table in enumerate(next_tables(event), len(event.matches) + 1)
-    )
-    return replace(event, matches=(*event.matches, *fresh))
+    matches = list(event.matches)
+    for table in next_tables(event):
+        match = EventMatch(len(matches) + 1, event.last_round + 1)
+        matches.append(seated(event, match, sorted(table, key=leads.__getitem__)))
+    return replace(event, matches=tuple(matches))
 
 
 def moved_on(event: Event, replay: bool = False) -> Event:
@@ -99,7 +117,7 @@ def dispatched(event: Event, boxes: Iterable[int]) -> Event:
     tables = dict.fromkeys((*sorted(boxes), *event.paper))
     free = [table for table in tables if table not in taken and table not in event.closed]
     busy = {player for match in taken.values() for player in match.players}
-    for match in event.matches if free else ():
+    for match in event.matches:
         if free and not match.table and match.is_open and busy.isdisjoint(match.players):
             event = event.with_match(replace(match, table=free.pop(0)))
             busy.update(match.players)

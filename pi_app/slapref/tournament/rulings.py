@@ -7,42 +7,15 @@ from slapref.core.errors import BadInputError
 from slapref.protocol.desk_setup import Player
 from slapref.protocol.messages import MOST_TABLES
 from slapref.tournament import bracket
-from slapref.tournament.event import MOST_PLAYERS, Event, EventGame, EventMatch
-from slapref.tournament.names import checked_name, folded
-from slapref.tournament.plan import within
-from slapref.tournament.scoring import going_through, new_game, ranked, seated, settled
-
-LONGEST_REASON = 300
-
-
-def checked_reason(reason: str) -> str:
-    reason = " ".join(reason.split())
-    if not 0 < len(reason) <= LONGEST_REASON or not reason.isprintable():
-        raise BadInputError(f"this needs a reason. Give one of up to {LONGEST_REASON} letters.")
-    return reason
-
-
-def checked_places(places: Sequence[int], players: int) -> tuple[int, ...]:
-    if len(places) != players or 1 not in places or not all(1 <= p <= players for p in places):
-        raise BadInputError(
-            f"the places do not fit. Give each of the {players} players a place from 1 to "
-            f"{players}, with somebody first. Equal places are a draw."
-        )
-    return ranked(places)
-
-
-def unused_name(name: str, others: Sequence[Player]) -> str:
-    name = checked_name(name)
-    if folded(name) in {folded(other.name) for other in others}:
-        raise BadInputError(f"{name} is already in the event. Add an initial to tell them apart.")
-    return name
+from slapref.tournament.checks import check_room, checked_places, unused_name, within
+from slapref.tournament.event import Event, EventGame, EventMatch
+from slapref.tournament.scoring import going_through, new_game, seated, settled
 
 
 def entered(event: Event, player: Player) -> Event:
     if event.over:
         raise BadInputError("this event is over. Make a new event.")
-    if len(event.players) >= MOST_PLAYERS:
-        raise BadInputError(f"the limit is {MOST_PLAYERS} players. Split the event in two.")
+    check_room(event.players)
     player = replace(player, name=unused_name(player.name, event.players), late=event.started)
     event = replace(event, players=(*event.players, player))
     drawn = event.started and event.plan.system == "knockout"

@@ -6,8 +6,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from slapref.tournament.event import Event, EventMatch
-from slapref.tournament.plan import TIE_BREAKS
-from slapref.tournament.standings import match_points
+from slapref.tournament.standings import TIE_BREAKS, match_points
 from slapref.tournament.views import standings_view
 
 # Where the separator is a semicolon, a spreadsheet starts a new cell after one, quoted or not.

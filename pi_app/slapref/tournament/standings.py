@@ -5,8 +5,14 @@ from dataclasses import dataclass, field
 from itertools import combinations, groupby
 
 from slapref.tournament.event import Event, EventMatch
-from slapref.tournament.plan import TIE_BREAKS
 from slapref.tournament.scoring import game_points, going_through, points
+
+TIE_BREAKS = {
+    "opponents": "Opponents' points",
+    "head-to-head": "Head to head",
+    "game-points": "Game points",
+    "wins": "Matches won",
+}
 
 
 @dataclass
@@ -56,9 +62,8 @@ def head_to_head(event: Event) -> Counter[tuple[int, int]]:
     """Count how often the first of each pair finished above the second, less how often below."""
     net: Counter[tuple[int, int]] = Counter()
     for match in event.matches:
-        for (a, first), (b, second) in combinations(
-            zip(match.players, match.places, strict=False), 2
-        ):
+        placed = zip(match.players, match.places, strict=False)
+        for (a, first), (b, second) in combinations(placed, 2):
             net[a, b] += (first < second) - (first > second)
             net[b, a] = -net[a, b]
     return net

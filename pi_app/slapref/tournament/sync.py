@@ -72,10 +72,10 @@ def with_news(event: Event, store: Store, table: int, news: News) -> Event:
         event = with_challenge(event, store, table, challenge)
     for result in news.results:
         event = with_result(event, store, table, result)
-    if news.score and news.score.phase in ("play", "paused", "over"):
-        match = event.at_tables.get(table)
-        for game in match.games if match else ():
-            if match and game.id == news.score.game and not game.begun:
+    match = event.at_tables.get(table)
+    if match and news.score and news.score.phase in ("play", "paused", "over"):
+        for game in match.games:
+            if game.id == news.score.game and not game.begun:
                 event = event.with_match(match.with_game(replace(game, begun=True)))
     return event
 

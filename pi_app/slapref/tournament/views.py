@@ -10,9 +10,8 @@ from slapref.protocol.messages import News
 from slapref.tournament import rounds
 from slapref.tournament.desk import Desk
 from slapref.tournament.event import Event, EventGame, EventMatch
-from slapref.tournament.plan import TIE_BREAKS
 from slapref.tournament.scoring import game_points, going_through
-from slapref.tournament.standings import standings
+from slapref.tournament.standings import TIE_BREAKS, standings
 from slapref.tournament.sync import match_id
 
 MOST_MATCHES = 1000  # in one view; a longer event is shown a round at a time

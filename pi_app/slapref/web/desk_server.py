@@ -21,7 +21,6 @@ from slapref.protocol.desk_views import DeskLive, ListedEvent, LogView, ResultVi
 from slapref.tournament import archive, roster, spreadsheet, views
 from slapref.tournament.desk import Desk
 from slapref.tournament.event import Event
-from slapref.tournament.sheets import MOST_MB
 from slapref.web.auth import STATIC, guarded, server_of
 from slapref.web.live import Live
 from slapref.web.pairing import Pairing
@@ -38,9 +37,9 @@ anyone, paired = APIRouter(), APIRouter(prefix="/api")
 def event_of(request: Request, event_id: str) -> Event:
     desk: Desk = request.app.state.desk
     with desk.lock:
-        event = (
-            desk.event if event_id in ("", desk.event.id) else archive.load(desk.store, event_id)
-        )
+        if event_id in ("", desk.event.id):
+            return desk.event
+        event = archive.load(desk.store, event_id)
     if not event:
         raise HTTPException(404, "there is no such event. Choose one from the list.")
     return event
@@ -92,10 +91,9 @@ def event_log(request: Request, event: str = "") -> LogView:
 
 @paired.get("/events")
 def events(request: Request) -> list[ListedEvent]:
-    with request.app.state.desk.lock:
-        rows = [
-            dict(row) | json.loads(row["body"]) for row in request.app.state.desk.store.events()
-        ]
+    desk: Desk = request.app.state.desk
+    with desk.lock:
+        rows = [dict(row) | json.loads(row["body"]) for row in desk.store.events()]
     return [
         {"id": row["id"], "at": row["at"], "name": row["plan"]["name"], "over": row["over"]}
         for row in rows
@@ -134,7 +132,7 @@ def table_ticket(request: Request, number: int) -> Response:
 
 @paired.post("/roster")
 async def import_roster(request: Request, name: str = "the roster") -> None:
-    data = await body(request, MOST_MB * 10**6, "Save only the roster's sheet, as CSV.")
+    data = await body(request, roster.MOST_MB * 10**6, "Save only the roster's sheet, as CSV.")
     players = await run_in_threadpool(roster.uploaded, name, data)
     await run_in_threadpool(request.app.state.desk.add_players, players, True)
 
