@@ -17,6 +17,7 @@ const finding = ({ check, state, found, mend }) => html`
     <p><b>${check}</b>: ${found}${mend && html`<b class="mend">${mend}</b>`}</p>
   </li>`;
 
+/** @param {Table.Finding[]} findings */
 const report = (findings, pictures) => html`
   <ul class="panel findings">${findings.map(finding)}</ul>
   <div class="panel">

@@ -34,6 +34,7 @@ function entry(match) {
 }
 
 export function history() {
+  /** @type {(Table.Heading | Table.Unreadable)[] | null} */
   const matches = loaded("/api/matches");
   const none = matches?.length === 0 && html`<li class="empty">None yet.</li>`;
   const body = html`<ul class="list">${matches?.map(entry)}${none}</ul>${link("Back", "#")}`;

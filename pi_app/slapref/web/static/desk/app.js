@@ -73,10 +73,13 @@ addEventListener("hashchange", () => {
   client.error = "";
 });
 
-start("the desk", screen, (view) => {
+/** @param {Desk.DeskLive} view */
+function receive(view) {
   if (!client.online) {
     client.error = "";
     refresh();
   }
   state.view = view;
-});
+}
+
+start("the desk", screen, receive);
