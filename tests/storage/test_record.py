@@ -49,7 +49,7 @@ def disputed(scratch, words="Seen on the film", **choices):
     )
     table.note("event", event="Spring Cup", table=2, game="cup-7", match="m3", title="Final")
     raced(table.note("pad-check", pads=[ANA, BEN]).hit(ANA))
-    ana, said = table.match.players[0]["name"], "Double! Ben takes 2 cards."
+    ana, said = table.match.players[0].name, "Double! Ben takes 2 cards."
     table.note("challenge", t=3.5, id="c1", player=ana, call=said)
     table.note("ruling", t=3.6, challenge="c1", upheld=True, reason=words, by="arbiter")
     table.note("correction", t=3.7, by="steward", reason=words, words=["award", ana])
