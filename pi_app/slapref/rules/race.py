@@ -5,7 +5,7 @@ An engine says which slaps enter a race, and what winning it is worth. This deci
 
 from collections.abc import Callable
 from copy import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from slapref.core.calls import Call, Kind, Topic
 from slapref.core.clock import MS, SECOND
@@ -77,13 +77,16 @@ def is_rested(table: Table, slap: Slap) -> bool:
     last = table.last_slaps[slap.player]
     # A neighbour's drumming, felt through the table, must not cost a player their slap.
     carried = not slap.echo and last.run >= DRUMMING
-    return slap.t - (last.sure if carried else last.t) >= table.deal.settings.rest
+    rest = slap.t - (last.sure if carried else last.t)
+    return rest >= table.deal.settings.rest or slap.t <= table.rested_until
 
 
 def restart_rest(table: Table, slap: Slap, raced: bool = False) -> None:
     slaps, last = list(table.last_slaps), table.last_slaps[slap.player]
     run = 0 if slap.t - last.t >= table.deal.settings.rest else last.run + 1
-    slaps[slap.player] = LastSlap(slap.t, last.sure if slap.echo else slap.t, run, raced)
+    if slap.t > table.rested_until:
+        last = LastSlap(slap.t, last.sure if slap.echo else slap.t, run)
+    slaps[slap.player] = replace(last, raced=raced)
     table.last_slaps = tuple(slaps)
 
 

@@ -37,6 +37,7 @@ class LastSlap:
 class Table(ABC):
     deal: Deal
     last_slaps: tuple[LastSlap, ...]
+    rested_until: int = -NEVER  # slaps up to then are being judged again, and were rested
     finish: Finish | None = None
     question: Topic | None = None
     asked: Call | None = None  # the call that put the last question

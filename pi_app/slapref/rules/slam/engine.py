@@ -77,7 +77,8 @@ def drain(state: State, now: int) -> list[Call]:
             apply(state, head)
         table = state.table
         if table.race and table.early:
-            judge_early_slams(state)
+            table.rested_until = table.early[-1].t
+            state.queue, table.early = table.early + state.queue, ()
         if (table.hands, table.piles, table.over) != (earlier.hands, earlier.piles, earlier.over):
             state.steps = (*state.steps[1 - UNDOS :], (head, earlier))
     if not state.queue:
@@ -117,15 +118,6 @@ def judge_slam(state: State, slap: Slap, now: int) -> bool:
         race.restart_rest(table, slam, raced=True)
     state.queue = tuple(o for o in state.queue if all(o is not slam for slam in result.level))
     return True
-
-
-def judge_early_slams(state: State) -> None:
-    """Put the slams that came too soon back in the queue, as if they had never been judged."""
-    table, players = state.table, {slap.player for slap in state.table.early}
-    table.last_slaps = tuple(
-        LastSlap() if s in players else table.last_slaps[s] for s in table.seats
-    )
-    state.queue, table.early = table.early + state.queue, ()
 
 
 def apply(state: State, observation: Observation) -> None:
