@@ -127,3 +127,11 @@ def test_the_real_path_never_imports_the_simulator():
     modules = "slapref.cli.matches, slapref.cli.cards, slapref.cli.scripts"
     code = f"import sys, {modules}; sys.exit('slapref.simulator' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+@pytest.mark.parametrize("module", ["slapref.cli.matches", "slapref.web.server"])
+def test_the_referee_and_the_page_start_without_the_heavy_libraries(module):
+    heavy = {"cv2", "numpy", "jinja2", "paho"}
+    code = f"import sys, {module}; print(*{heavy} & sys.modules.keys())"
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
+    assert not done.stdout.split()

@@ -3,6 +3,7 @@ import signal
 import sqlite3
 import subprocess
 import sys
+import threading
 from contextlib import closing
 
 import pytest
@@ -96,3 +97,20 @@ def test_a_killed_game_loses_no_announced_call(slapref, tmp_path):
     again = slapref("replay", "--json", tmp_path / "s.txt").out
     assert all(announced)
     assert again.startswith("".join(announced))
+
+
+def test_only_the_journals_own_thread_waits_for_the_disk(monkeypatch):
+    synced, stalled = [], threading.Event()
+
+    def slow_sync(descriptor):
+        synced.append((threading.current_thread(), os.readlink(f"/proc/self/fd/{descriptor}")))
+        assert stalled.wait(60)
+
+    monkeypatch.setattr(os, "fsync", slow_sync)
+    with closing(Journal(DEAL, SEATING, pytest.fail)) as journal:
+        journal.record([Flip(SECOND, "egg")], [], engine.begin(DEAL).table)
+        assert journal._database.execute("PRAGMA synchronous").fetchone() == (0,)
+        stalled.set()
+    path = str(journal.path)
+    assert {name for _, name in synced} == {path, f"{path}-wal", str(journal.path.parent)}
+    assert threading.current_thread() not in dict(synced)

@@ -1,22 +1,30 @@
-"""A player's challenge of the last call: play stops until an official has ruled on it."""
+"""Challenges and officials at an event's table: play stops until an official has ruled."""
 
 import json
+import secrets
+from collections import deque
+from typing import Literal
 
 from slapref.core.calls import FILMED
-from slapref.core.clock import SECOND
+from slapref.core.clock import NEVER, SECOND
 from slapref.core.errors import BadInputError
 from slapref.core.observations import Pause, Resume, Seat
 from slapref.devices.sound.chimes import Chime
 from slapref.host.match import Match
 from slapref.host.outputs import Outputs
 from slapref.link.table_state import TableState
-from slapref.protocol.messages import FAILED_CHALLENGES, AssignedGame, Challenge, Ruling
+from slapref.protocol.commands import Signed
+from slapref.protocol.messages import FAILED_CHALLENGES, AssignedGame, Challenge, Orders, Ruling
 from slapref.protocol.views import ChallengesView, OpenChallenge
 from slapref.referee.interpreter import Gesture
 from slapref.referee.referee import UNTIMED
 from slapref.storage import history, journal
 
 RACING, LAPSES = SECOND, 12 * SECOND  # after the button, until a slap names the challenger
+GUESSES, WITHIN = 5, 60 * SECOND
+LONGEST_REASON = 200
+
+Official = Literal["arbiter", "steward"]
 
 
 class Challenges:
@@ -126,3 +134,27 @@ def described(finish: history.PhotoFinish, slap: history.SlapNear) -> str:
     when = f"{behind:.1f} ms later" if behind else "first"
     early = ", before their own card landed" if slap.seat in finish.early else ""
     return f"{finish.match.names[slap.seat]}, {when}{early}"
+
+
+class Officials:
+    def __init__(self) -> None:
+        self._wrong = deque([-NEVER] * GUESSES, GUESSES)
+
+    def signed(self, command: Signed, orders: Orders, now: int) -> Official:
+        given = "".join(command.pin.split()).encode(errors="replace")
+        if now - self._wrong[0] < WITHIN:
+            raise BadInputError("too many wrong PINs. Wait a minute.")
+        pins: dict[Official, str] = {"arbiter": orders.arbiter_pin, "steward": orders.steward_pin}
+        for official, pin in pins.items():
+            if pin and secrets.compare_digest(given, pin.encode()):
+                return official
+        if given:
+            self._wrong.append(now)
+        raise BadInputError("only the arbiter or this table's steward may. Give their PIN.")
+
+
+def reason_in(command: Signed) -> str:
+    words = " ".join(command.reason.split())
+    if not (reason := "".join(filter(str.isprintable, words))[:LONGEST_REASON]):
+        raise BadInputError("that needs a reason, for the record. Give one.")
+    return reason

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 
+from slapref.core.calls import Kind
 from slapref.core.clock import MS, NEVER, SECOND, DeviceTime
 from slapref.core.errors import BadInputError
 from slapref.core.files import home
@@ -10,12 +11,10 @@ from slapref.core.log import log, logged
 from slapref.core.observations import Observation, Pad
 from slapref.devices.pads.kinds import SeatedPads
 from slapref.host import dealing
-from slapref.host.challenges import Challenges
+from slapref.host.challenges import Challenges, Officials, reason_in
 from slapref.host.match import Match
-from slapref.host.officials import Officials, reason_in
 from slapref.host.outputs import Outputs
 from slapref.host.pad_check import PadCheck
-from slapref.host.places import places
 from slapref.link import table_state, ticket
 from slapref.link.ticket import Ticket
 from slapref.link.transport import TableLink
@@ -25,7 +24,9 @@ from slapref.protocol.preferences import Preferences
 from slapref.protocol.views import TableEventView
 from slapref.referee.pad_map import pad_map, usual_pads
 from slapref.rules.games import game_called
+from slapref.rules.state import Table
 from slapref.storage import journal, record
+from slapref.storage.journal import Record
 from slapref.storage.resuming import Resumable, resumable
 
 LAST_WORD = 20 * SECOND  # after a game, in which its last call may be challenged
@@ -130,7 +131,7 @@ class EventTable:
         state.playing = self.game = self.challenges = self.chosen = None
         self._store()
 
-    def authorise(self, command: Signed, words: Sequence[str], match: Match, now: int) -> None:
+    def authorise(self, command: Signed, words: Sequence[str], now: int) -> None:
         """Refuse all but an official with a reason, and write down who and why."""
         by, challenges = self._officials.signed(command, self._state.orders, now), self.challenges
         assert challenges
@@ -209,3 +210,17 @@ class EventTable:
             trouble=self._trouble,
             link_trouble=self.link.trouble,
         )
+
+
+def places(table: Table, record: Record) -> tuple[int, ...]:
+    """Rank the winner, then by cards, then by who stayed in longer. Level players share a place."""
+    calls = map(json.loads, record.bodies("call"))
+    out_at = {call["player"]: call["t"] for call in calls if call["call"] == Kind.OUT}
+    sign = -1 if table.deal.game.fewest_win else 1
+    merits = [
+        (seat == table.winner, sign * cards, 0 if cards else out_at.get(name, 0))
+        for seat, (name, cards) in enumerate(zip(table.deal.players, table.hands, strict=True))
+    ]
+    if table.winner is None:  # the last two drew, whichever ran out first
+        merits = [min(merit, sorted(merits)[-2]) for merit in merits]
+    return tuple(1 + sum(other > merit for other in merits) for merit in merits)

@@ -1,7 +1,8 @@
 """The one loop. It reads the devices, obeys the page and the button, and runs each match."""
 
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from slapref.core.clock import MS, NEVER, SECOND, DeviceTime
@@ -11,9 +12,8 @@ from slapref.devices.pads.page_keys import PageKeys
 from slapref.devices.panel import Press
 from slapref.host import dealing, views
 from slapref.host.devices import Devices
-from slapref.host.faults import Faults
 from slapref.host.match import Match
-from slapref.host.outputs import Outputs
+from slapref.host.outputs import Faults, Outputs
 from slapref.host.recording import Recording
 from slapref.host.run_mode import RunMode
 from slapref.host.set_up import SetUp
@@ -48,7 +48,6 @@ class Host:
         self._devices, self._outputs, self._mode = devices, outputs, mode
         self._set_up, self._faults = SetUp(devices, outputs, chosen, mode), Faults(outputs)
         self._offer = None if mode.recorded else unfinished(mode.simulated)
-        self._recording: Recording | None = None
         self._event: EventTable | None = None
         self._error, self._looked_at = (0, ""), -NEVER
         self._receipts: deque[int] = deque(maxlen=50)  # for changes that a browser sent
@@ -86,20 +85,27 @@ class Host:
 
     def tick(self, messages: list[object]) -> DeviceTime:
         for message in messages:
-            self._try(lambda: self._receive(message))  # noqa: B023 (it is called at once)
+            match message:
+                case {"receipt": int(receipt)} if abs(receipt) < 2**63:  # even if it is refused
+                    self._receipts.append(receipt)
+            with self._refusals_shown():
+                self._obey(do.parse_command(message))
         devices = self._devices
         reports, now = devices.reports(), devices.now()
         pads = devices.pads.device.read(now + LAST_SLAPS if devices.ended else now)
         hits = devices.filter.hits(pads)
+        gestures = []
         if match := self.match:
-            for gesture in match.advance(now, reports, pads, hits + self._set_up.shouts(now, hits)):
-                self._answer(gesture, match)
+            gestures = match.advance(now, reports, pads, hits + self._set_up.shouts(now, hits))
             self.finished = match.referee.done and not self._mode.rematches
-        elif self._offer and any(isinstance(hit, Hit) for hit in hits):
-            self._try(lambda: self._obey(Bare(do="resume")))
         self._set_up.follow(reports, hits)
-        self._look_after_devices(now)
-        self._try(lambda: self._follow_event(now, hits))
+        with self._refusals_shown():
+            self._look_after_devices(now)
+            for gesture in gestures:
+                self._answer(gesture)
+            if self._offer and any(isinstance(hit, Hit) for hit in hits):
+                self._resume(self._offer)
+            self._follow_event(now, hits)
         self.finished |= devices.ended
         return now
 
@@ -124,21 +130,14 @@ class Host:
             self._event.link.close()
         if self.match:
             self.match.close(for_good=not self._mode.resumable)
-            self._stop_recording()
         self._set_up.listen(False)
 
-    def _try(self, action: Callable[[], object]) -> None:
-        """Do something, and show on the page why it was refused."""
+    @contextmanager
+    def _refusals_shown(self) -> Iterator[None]:
         try:
-            action()
+            yield
         except BadInputError as error:
             self._error = (self._error[0] + 1, str(error))
-
-    def _receive(self, message: object) -> None:
-        match message:
-            case {"receipt": int(receipt)} if abs(receipt) < 2**63:  # even if it is refused
-                self._receipts.append(receipt)
-        self._obey(do.parse_command(message))
 
     def _obey(self, command: do.Command) -> None:
         set_up, match, event, now = self._set_up, self.match, self._event, self._devices.now()
@@ -152,7 +151,7 @@ class Host:
                 said = [str(word) for word in command.words]
                 correction = parse_correction(said, match.deal)
                 if event:
-                    event.authorise(command, said, match, now)
+                    event.authorise(command, said, now)
                 match.correct(correction)
             case Bare(do="start") if match:
                 match.correct(Start(UNTIMED))
@@ -169,8 +168,11 @@ class Host:
                 set_up.remember({"set_up": True})
             case Bare(do="resume") if self._offer:
                 self._resume(self._offer)
-            case do.Go() | do.Confirm() if event and match and match.started:
-                event.authorise(command, ["confirm" if match.table.over else "abandon"], match, now)
+            case do.Go() | do.Confirm() if event and match and match.table.over:
+                event.authorise(command, ["confirm"], now)
+                self._go("home")
+            case do.Go() if event and match and match.started:
+                event.authorise(command, ["abandon"], now)
                 self._go("home")
             case do.Go():
                 self._go(command.stage)
@@ -191,13 +193,14 @@ class Host:
             case _:
                 raise BadInputError(do.OUT_OF_DATE)
 
-    def _answer(self, gesture: Gesture, match: Match) -> None:
-        if gesture.asks == "count":
+    def _answer(self, gesture: Gesture) -> None:
+        match = self.match
+        if match and gesture.asks == "count":
             match.tell("{}, slap your pad once for each card you hold.", gesture.seat)
         elif self._event and self._event.challenges and gesture.asks == "challenge":
             self._event.challenges.slapped(gesture)
-        elif match is self.match and match.referee.interpreter.pads_correct:
-            self._try(lambda: self._obey(Bare(do="rematch")))
+        elif match and match.table.over and match.referee.interpreter.pads_correct:
+            self._obey(Bare(do="rematch"))
 
     def deal(self, chosen: Preferences | None = None) -> None:
         chosen, pads, mode = chosen or self._set_up.chosen, self._devices.pads, self._mode
@@ -207,13 +210,12 @@ class Host:
         firsts = [player.pad for player in chosen.players]
         match = self._begin(deal, Seating(deck, firsts, spoken, mode.simulated, mode.stepped))
         if mode.recordings:
-            self._recording = Recording(mode.recordings, match, chosen)
+            match.recording = Recording(mode.recordings / str(match.number), deal, chosen, deck)
         if pads.calibration:
             match.journal.note("pads", pads.calibration.json())
         if not mode.recorded:
-            self._outputs.tell(
-                *(words.how_to_start(deal, n).sentence for n in (deal.players, spoken))
-            )
+            printed, said = (words.how_to_start(deal, names) for names in (deal.players, spoken))
+            self._outputs.tell(printed.sentence, said.sentence)
 
     def _resume(self, offer: Resumable) -> None:
         table = offer.state.rules.table
@@ -247,37 +249,24 @@ class Host:
         match, self.match, self._offer = self.match, None, None
         if match:
             match.close(for_good=True)
-            self._stop_recording()
             if self._event:
                 self._event.finish(match)
-
-    def _stop_recording(self) -> None:
-        recording, self._recording = self._recording, None
-        if recording:
-            recording.stop(self._devices, self._outputs)
 
     def _look_after_devices(self, now: DeviceTime) -> None:
         match, panel, box = self.match, self._outputs.panel, self._mode.box
         if not match:
             self._devices.look_for_pads()
-        if (
-            "camera" in self._faults.announce(self._set_up.troubles)
-            and match
-            and match.phase == "play"
-        ):
+        playing = bool(match and match.phase == "play")
+        if "camera" in self._faults.announce(self._set_up.troubles) and match and playing:
             # On its return too, since the card that lies there would be taken for a flip.
             match.correct(Pause(UNTIMED))
         if box:
-            box.beat(playing=bool(match and match.phase == "play"))
-        if self._recording:
-            self._recording.start(self._devices, self._outputs)
-        if match and match.referee.done:
-            self._stop_recording()
+            box.beat(playing)
         panel.show(now, match.table.on_turn if match else None)
         if press := panel.pressed(now):
-            self._try(lambda: self._pressed(press, now))
+            self._pressed(press)
 
-    def _pressed(self, press: Press, now: DeviceTime) -> None:
+    def _pressed(self, press: Press) -> None:
         match, short = self.match, press == Press.SHORT
         if press == Press.VERY_LONG:
             self.finished = self.shutting_down = True
@@ -309,7 +298,8 @@ class Host:
             self._event = EventTable(joined, self._mode.open_link(joined), self._outputs)
             self._go("home")
             if cut_short := self._event.cut_short():
-                self._try(lambda: self._resume(cut_short))
+                with self._refusals_shown():
+                    self._resume(cut_short)
 
     def _follow_event(self, now: DeviceTime, hits: list[Observation[DeviceTime]]) -> None:
         if not self.match and now - self._looked_at >= TICKET_LOOKS:

@@ -6,12 +6,14 @@ from typing import Literal
 
 from slapref.core.calls import FILMED, Call, Kind
 from slapref.core.clock import MS, NEVER, SECOND, DeviceTime
+from slapref.core.errors import BadInputError
 from slapref.core.log import log
 from slapref.core.observations import CAMERA, PADS, Observation, Seat
 from slapref.devices.pads.edges import Edge, PadNews
 from slapref.devices.sound.chimes import Chime
 from slapref.host.devices import Devices
 from slapref.host.outputs import Outputs
+from slapref.host.recording import Recording
 from slapref.notation import words
 from slapref.notation.transcript import Transcript
 from slapref.referee.interpreter import Gesture
@@ -23,7 +25,7 @@ from slapref.storage import journal
 from slapref.storage.journal import Journal, Seating
 from slapref.storage.resuming import Resumable
 from slapref.storage.snapshot import Snapshot
-from slapref.vision.messages import Clip, Report
+from slapref.vision.messages import Clip, RecordCommand, Report
 
 CHIMES = {
     Kind.PILE: Chime.GOOD,
@@ -46,6 +48,7 @@ class Match:
         live: bool, pads_correct: bool, resumed: Resumable | None = None,
     ) -> None:  # fmt: skip
         self.deal, self.seating, self.pads = deal, seating, pad_map(deal, seating.pads)
+        self.recording: Recording | None = None
         self.hinted_at = -NEVER  # when it last said "Pads only"
         self.journal = Journal(deal, seating, outputs.warn, resumed.stored if resumed else None)
         self._snapshot = resumed.snapshot if resumed else Snapshot(self.journal.path, deal)
@@ -100,6 +103,7 @@ class Match:
         self._publish(judged)
         self._store_edges(pads.edges)
         self.journal.retry(now)
+        self._follow_recording(over=self.referee.done)
         if self.started and not started and self.table.on_turn is not None:
             self.tell("Play! {} leads.", self.table.on_turn)
         if reports:
@@ -121,6 +125,7 @@ class Match:
             self.journal.note("closed")
             self._snapshot.discard()
         self.journal.close()
+        self._follow_recording(over=True)
         if not self.started:
             journal.delete(self.journal.path)
 
@@ -161,6 +166,19 @@ class Match:
         t, lead_up = started_at + call.t, min(2 * SECOND, (call.after or 600 * MS) + 250 * MS)
         path = journal.clip_path(self.journal.path, call.t / SECOND)
         self._devices.send(Clip(path, t - lead_up, t + 300 * MS, started_at))
+
+    def _follow_recording(self, over: bool) -> None:
+        recording, started_at = self.recording, self.referee.started_at
+        try:
+            if recording and not recording.started and started_at is not None:
+                self._devices.send(recording.start(started_at))
+            elif recording and recording.started and over:
+                self.recording = None
+                self._devices.send(RecordCommand(None))
+                recording.finish(journal.read_record(self.journal.path), [*self.pads])
+                self._outputs.warn(f"The game is recorded in {recording.folder}.")
+        except BadInputError as error:
+            self._outputs.warn(f"The game is not being recorded: {error}")
 
     def _store_edges(self, edges: Sequence[Edge]) -> None:
         self._edges.extend(edges)  # the camera may hold up the start, until when they must wait

@@ -1,11 +1,24 @@
-"""Where the referee's words go: the terminal, the speaker and the panel."""
+"""Where the referee's words go, and what it says when a device goes or comes back."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
+from slapref.core.log import log
 from slapref.devices.panel import Panel
 from slapref.devices.sound.chimes import Chime
 from slapref.devices.sound.voice import Voice
+
+LOST = {
+    "camera": "I cannot see. Check the camera's cable.",
+    "microphone": "The microphone is unplugged. Until it is back, no shout is needed.",
+    "pads": "I cannot find the pads. Check their cable.",
+}
+FOUND = {
+    "camera": "I can see again.",
+    "microphone": "The microphone is back.",
+    "pads": "The pads are back.",
+    "speaker": "The speaker is back.",
+}
 
 
 @dataclass(frozen=True)
@@ -24,3 +37,19 @@ class Outputs:
         """Say and print something that is no call, and so stays out of the JSON."""
         self.say(spoken or line)
         (self.warn if self.as_json else self.write)(line)
+
+
+class Faults:
+    def __init__(self, outputs: Outputs) -> None:
+        self._outputs, self._known = outputs, set[str]()
+
+    def announce(self, troubles: Mapping[str, str]) -> set[str]:
+        """Announce the devices that have gone or come back, and return them."""
+        changed, self._known = self._known ^ troubles.keys(), set(troubles)
+        for device in sorted(changed):
+            lost = device in troubles
+            log.warning("%s: %s", device, troubles.get(device, "it is back."))
+            if line := (LOST if lost else FOUND).get(device):
+                self._outputs.say("", Chime.ASK if lost else None)
+                self._outputs.tell(line)
+        return changed

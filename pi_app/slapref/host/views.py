@@ -1,6 +1,6 @@
 """What the page is told of a match, as a function of its state."""
 
-from slapref.core.calls import Kind
+from slapref.core.calls import Call, Kind
 from slapref.core.clock import SECOND
 from slapref.host.match import Match
 from slapref.notation import words
@@ -21,21 +21,20 @@ def match_view(match: Match, now: int) -> MatchView:
     table, deal, waiting = match.table, match.deal, match.referee.interpreter.waiting
     calls, screen = recent_calls(match.referee.state, deal), deal.game.screen(table)
     asked = table.asked if table.question else None
-    question = words.call_view(words.stored_call(asked, deal), deal) if asked else None
+    question = shown(asked, deal) if asked else None
+    players = [
+        PlayerView(
+            name=name, pad=pad, cards=table.hands[s], out=s in table.out, waiting=s in waiting
+        )
+        for s, name, pad in zip(deal.seats, deal.players, match.seating.pads, strict=True)
+    ]
     return MatchView(
         number=match.number,
         game=deal.game.name,
         deck=match.seating.deck,
         phase=match.phase,
         paused=table.paused,
-        players=[
-            PlayerView(
-                name=name, pad=pad, cards=cards, out=seat in table.out, waiting=seat in waiting
-            )
-            for seat, name, pad, cards in zip(
-                deal.seats, deal.players, match.seating.pads, table.hands, strict=True
-            )
-        ],
+        players=players,
         turn=table.on_turn,
         winner=table.winner,
         pile=table.pile_size,
@@ -48,12 +47,14 @@ def match_view(match: Match, now: int) -> MatchView:
     )
 
 
+def shown(call: Call, deal: Deal) -> CallView:
+    return words.call_view(words.stored_call(call, deal), deal)
+
+
 def recent_calls(state: MatchState, deal: Deal) -> Calls:
     numbered = enumerate(state.calls, state.call_count - len(state.calls) + 1)
     announced = [(number, call) for number, call in numbered if words.is_announced(call, deal)]
-    return {
-        n: words.call_view(words.stored_call(call, deal), deal) for n, call in announced[-CALLS:]
-    }
+    return {n: shown(call, deal) for n, call in announced[-CALLS:]}
 
 
 def lines_of(phrase: Phrase) -> list[str]:
@@ -67,12 +68,12 @@ def stopped_banner(match: Match, question: CallView | None) -> Banner | None:
     if not match.started:
         how = words.how_to_start(deal, names)
         return Banner(kind="deal", headline=how.headline, lines=lines_of(how), seats=deal.seats[:1])
-    if table.over and table.winner is None:
-        return Banner(kind="over", tone="level", headline="A draw!", lines=[])
-    if table.over and table.winner is not None:
+    if table.winner is not None:
         why = "Slap twice for a rematch." if interpreter.pads_correct else ""
         headline, seats = f"{names[table.winner]} wins!", [table.winner]
         return Banner(kind="over", tone="good", headline=headline, lines=[], why=why, seats=seats)
+    if table.over:
+        return Banner(kind="over", tone="level", headline="A draw!", lines=[])
     if question:
         why = words.phrase_for(deal.game, question.call, question.reason).by_pad
         if why and not interpreter.pads_correct:

@@ -4,12 +4,13 @@ Every field's value is immutable, so a shallow copy is a snapshot.
 """
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
-from typing import Generic, TypeVar
+from copy import copy
+from dataclasses import dataclass, replace
+from typing import Generic, Self, TypeVar
 
-from slapref.core.calls import Call, Topic
+from slapref.core.calls import Call, Kind, Topic
 from slapref.core.clock import NEVER, MatchTime
-from slapref.core.observations import Observation, Seat, Slap
+from slapref.core.observations import Fault, Observation, Seat, Slap, Timeout, Wait
 from slapref.rules.game import Deal
 
 UNDOS = 20  # steps in a row
@@ -85,6 +86,16 @@ class Table(ABC):
     def answer(self, slap: Slap) -> Observation | None:
         """What a double slap says to the open question, if it can answer that."""
 
+    def end(self, t: MatchTime, best: list[Seat], reason: str) -> None:
+        self.over, self.winner = True, best[0] if len(best) == 1 else None
+        self.say(Call(t, Kind.WINNER, reason if len(best) == 1 else "draw", self.winner))
+
+    def report(self, trouble: Timeout | Fault) -> None:
+        if isinstance(trouble, Timeout):
+            self.say(Call(trouble.t, Kind.TIMEOUT, trouble.source))
+        else:
+            self.say(Call(trouble.t, Kind.PAD, trouble.trouble, trouble.player))
+
     @abstractmethod
     def say(self, call: Call) -> None:
         """Make a call, with the cards that it concerns."""
@@ -99,6 +110,11 @@ class State(Generic[AnyTable]):
     queue: tuple[Observation, ...] = ()  # a slap that must wait, and all that came after it
     now: int = 0
     needed: int = NEVER  # the moment that time must pass for the next call to be made
+
+    def given(self, observation: Observation) -> Self:
+        """A copy of the state, with time moved on and the observation in the queue."""
+        queue = self.queue if isinstance(observation, Wait) else (*self.queue, observation)
+        return replace(self, table=copy(self.table), queue=queue, now=max(self.now, observation.t))
 
     @property
     def waiting_since(self) -> int:

@@ -63,7 +63,7 @@ def recount(table: Table, t: MatchTime, hands: tuple[int, ...]) -> None:
     if table.laying_out:
         table.lay_out(hands)
         if not all(hands):
-            slams.end(table, t, [seat for seat in table.seats if not hands[seat]], "no-cards")
+            table.end(t, [seat for seat in table.seats if not hands[seat]], "no-cards")
         return
     table.stocks = tuple(map(min, table.stocks, hands))
     table.layouts = tuple(hands[seat] - table.stocks[seat] for seat in table.seats)

@@ -19,8 +19,7 @@ from slapref.rules.screen import (
     for_each,
 )
 from slapref.rules.slam import engine
-from slapref.rules.slam.landings import SlamLandings
-from slapref.rules.slam.layouts import PLACES
+from slapref.rules.slam.landings import PLACES, SlamLandings
 from slapref.rules.slam.table import LAYOUT, Pile, Table
 from slapref.rules.vocabulary import ECHO, Phrase, Phrases, Verb, cards_text
 

@@ -30,9 +30,7 @@ def begin(deal: Deal) -> State:
 
 
 def step(state: State, observation: Observation) -> tuple[State, list[Call]]:
-    state = replace(state, table=copy(state.table), now=max(state.now, observation.t))
-    if not isinstance(observation, seen.Wait):
-        state.queue += (observation,)
+    state = state.given(observation)
     return state, drain(state, state.now)
 
 
@@ -154,9 +152,9 @@ def apply(state: State, observation: Observation) -> None:
             table.race = replace(table.race, shouted=True)
         case seen.Timeout():
             table.doubt |= observation.source == seen.CAMERA and not table.laying_out
-            table.say(Call(t, Kind.TIMEOUT, observation.source))
+            table.report(observation)
         case seen.Fault():
-            table.say(Call(t, Kind.PAD, observation.trouble, observation.player))
+            table.report(observation)
     if state.table.race and state.table.question == Topic.TAKEN:  # a pad answers that
         state.table.race = replace(state.table.race, shouted=True)
 
@@ -183,4 +181,4 @@ def undo(state: State, t: MatchTime) -> None:
     table.say(Call(t, Kind.UNDO, what, getattr(undone, "player", None)))
     if table.over:  # so that its winner is called again
         best = [] if table.winner is None else [table.winner]
-        slams.end(table, t, best, "fewest-cards" if all(table.hands) else "no-cards")
+        table.end(t, best, "fewest-cards" if all(table.hands) else "no-cards")

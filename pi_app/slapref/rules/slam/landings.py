@@ -1,23 +1,83 @@
-"""Tells Slam's stock cards from its plays, from what the camera sees land and leave."""
+"""Tells Slam's stock cards from its plays, by what the camera sees of the piles and layouts."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
 from slapref.core import observations as seen
 from slapref.core.calls import Topic
 from slapref.core.clock import MS, NEVER, SECOND, MatchTime
-from slapref.core.observations import NO_CARD, Flip, Observation, Seat
+from slapref.core.observations import NO_CARD, Flip, Layout, Observation, Seat
 from slapref.rules.game import Landings
 from slapref.rules.patterns import RANKS
-from slapref.rules.slam.layouts import Layouts
-from slapref.rules.slam.table import ABOUT_THE_RACE, State, beside, ranks_of
+from slapref.rules.slam.table import ABOUT_THE_RACE, State, Table, beside, ranks_of
 
+PLACES = 5
+MAY_BE_HELD = 5  # with pick_up=on
 LULL = 1500 * MS  # without a card, after which a slap says "stuck", and is no slam
 TOGETHER = 600 * MS  # within which players who count for themselves turn their cards
 ON_ITS_WAY = SECOND
 PATIENT = 3 * SECOND
 
 Meant = Iterator[Observation]
+
+
+class Layouts:
+    def __init__(self) -> None:
+        self.changed_at = 0
+        self._now: dict[Seat, Layout] = {}
+        self._holders: dict[str | None, set[Seat]] = defaultdict(set)
+
+    @property
+    def in_view(self) -> bool:
+        return bool(self._now)
+
+    def see(self, layout: Layout) -> None:
+        self._now[layout.player], self.changed_at = layout, layout.t
+        for card in filter(None, layout.faces):
+            self._holders[card].add(layout.player)
+
+    def start_afresh(self) -> None:
+        self._holders.clear()
+        for layout in self._now.values():
+            self.see(layout)
+
+    def holder_of(self, card: str | None) -> Seat | None:
+        holders = self._holders.get(card, ())
+        return min(holders) if len(holders) == 1 else None
+
+    def are_known(self, table: Table) -> bool:
+        """Whether every face-up card lies in plain view, and has been read."""
+        layouts = [self._now.get(seat) for seat in table.seats]
+        plain = all(each and each.still and each.faces and all(each.faces) for each in layouts)
+        return plain and not any(self._may_be_held(table, seat) for seat in table.seats)
+
+    def playable(self, table: Table) -> list[tuple[Seat, str]]:
+        return [
+            (player, card)
+            for player, layout in self._now.items()
+            for card in filter(None, layout.faces)
+            if any(table.fits(card, pile) for pile in table.seats)
+        ]
+
+    def may_uncover(self, table: Table) -> bool:
+        """Whether someone could still uncover a card, by turning, stacking or filling a space."""
+        return any(
+            len({ranks_of(card) for card in layout.faces}) < min(PLACES, table.layouts[player])
+            for player, layout in self._now.items()
+        )
+
+    def bare(self, table: Table) -> list[Seat]:
+        return [
+            player
+            for player, layout in self._now.items()
+            if layout.still and not (layout.faces or layout.backs)
+            if not self._may_be_held(table, player)
+        ]
+
+    @staticmethod
+    def _may_be_held(table: Table, player: Seat) -> bool:
+        return table.deal.settings.pick_up and table.layouts[player] <= MAY_BE_HELD
 
 
 class SlamLandings(Landings[State]):

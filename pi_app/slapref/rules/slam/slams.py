@@ -110,7 +110,7 @@ def share_out(table: Table, t: MatchTime, winner: Seat | None = None, last: bool
     table.lay_out(hands)
     rid = sorted((s for s in table.seats if not hands[s]), key=lambda seat: seat != gone_out)
     if winner is not None or rid:
-        end(table, t, rid[:1] if winner is None else [winner], "no-cards")
+        table.end(t, rid[:1] if winner is None else [winner], "no-cards")
     elif last or (table.deal.settings.limit and t >= table.ends_at):
         end_by_count(table, t)
     else:
@@ -130,13 +130,7 @@ def stop(table: Table, t: MatchTime) -> None:
 
 def end_by_count(table: Table, t: MatchTime) -> None:
     hands = table.hands
-    end(table, t, [seat for seat in table.seats if hands[seat] == min(hands)], "fewest-cards")
-
-
-def end(table: Table, t: MatchTime, best: list[Seat], reason: str) -> None:
-    table.over, table.question, table.race = True, None, None
-    table.winner = best[0] if len(best) == 1 else None
-    table.say(Call(t, Kind.WINNER, reason if len(best) == 1 else "draw", table.winner))
+    table.end(t, [seat for seat in table.seats if hands[seat] == min(hands)], "fewest-cards")
 
 
 def rewound(table: Table, earlier: Table) -> Table:

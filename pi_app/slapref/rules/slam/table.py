@@ -149,6 +149,10 @@ class Table(state.Table):
             return Out(slap.t, slap.player)
         return Award(slap.t, slap.player, slap.pile) if self.question in DOUBTED_SLAM else None
 
+    def end(self, t: MatchTime, best: list[Seat], reason: str) -> None:
+        self.question = self.race = None
+        super().end(t, best, reason)
+
     def restart_race(self, t: MatchTime) -> None:
         """Give those who have not slammed their whole time again, after a stop."""
         if self.race and self.is_slammed:

@@ -1,12 +1,29 @@
-"""What the arbiter may put right from now on. Each is announced, and none rules anything again."""
+"""Putting things right: from now on, in the present pile's past, or by taking a step back."""
 
+from copy import copy
 from dataclasses import replace
 
 from slapref.core import observations as seen
 from slapref.core.calls import Call, Kind
-from slapref.core.clock import NEVER, MatchTime
-from slapref.core.observations import Seat
-from slapref.rules.turns.table import Table
+from slapref.core.clock import MS, NEVER, MatchTime
+from slapref.core.observations import (
+    Award,
+    Clear,
+    Correction,
+    Flip,
+    Leftover,
+    Mend,
+    Observation,
+    Seat,
+    Slap,
+)
+from slapref.rules.race import call_margin
+from slapref.rules.state import UNDOS
+from slapref.rules.turns import cards
+from slapref.rules.turns.outcomes import settle
+from slapref.rules.turns.table import State, Step, Table
+
+REACTION = 300 * MS  # a card that was missed is put this long before the slap that followed it
 
 
 def correct(table: Table, correction: seen.Correction) -> None:
@@ -74,3 +91,112 @@ def forgive(table: Table, call: Call, player: Seat) -> Call:
         table.turn, table.on_its_way = slip.turn, None
     table.offenders -= {player}
     return replace(call, player=player, cards=slip.cards)
+
+
+def name_unread(before: Table, since: list[Observation], card: str) -> bool:
+    for place, each in reversed(list(enumerate(since))):
+        if isinstance(each, Flip | Leftover) and each.card is None:
+            since[place] = replace(each, card=card)
+            return True
+    if None not in before.pile:
+        return False
+    place = len(before.pile) - 1 - before.pile[::-1].index(None)
+    before.pile = (*before.pile[:place], card, *before.pile[place + 1 :])
+    return True
+
+
+def mend(before: Table, since: list[Observation], change: seen.Mend) -> bool:
+    """Make the change, and return whether the pile had such a card."""
+    flips = [place for place, each in enumerate(since) if isinstance(each, Flip)]
+    if isinstance(change, seen.Insert) and change.depth <= len(flips) + 1:
+        insert(since, flips, change)
+    elif change.depth > len(flips):
+        return mend_beneath(before, since, change, change.depth - len(flips))
+    elif isinstance(change, seen.Change):
+        place = flips[-change.depth]
+        since[place] = replace(since[place], card=change.card)  # type: ignore[call-arg]
+    else:
+        del since[flips[-change.depth]]
+    return True
+
+
+def insert(since: list[Observation], flips: list[int], card: seen.Insert) -> None:
+    below = flips[-card.depth] if card.depth <= len(flips) else -1
+    above = flips[1 - card.depth] if card.depth > 1 else len(since)
+    slaps = (at for at in range(below + 1, above) if isinstance(since[at], Slap))
+    pauses = (at for at in range(below + 1, above) if isinstance(since[at], seen.Pause))
+    place = min(next(slaps, above), next(pauses, above))
+    latest = since[place].t if place < len(since) else card.t
+    since.insert(
+        place,
+        Flip(MatchTime(max(since[place - 1].t if place else 0, latest - REACTION)), card.card),
+    )
+
+
+def mend_beneath(table: Table, since: list[Observation], change: seen.Mend, depth: int) -> bool:
+    """Put a leftover, or a card from before an undo, right where it lies."""
+    for leftover in (each for each in since if isinstance(each, Leftover) and table.pile):
+        table.pile = (*table.pile[1:], leftover.card)
+    since[:] = [each for each in since if not isinstance(each, Leftover)]
+    cards, place = list(zip(table.pile, table.flippers, strict=True)), len(table.pile) - depth
+    if place < -isinstance(change, seen.Insert):
+        return False
+    if isinstance(change, seen.Insert):
+        if not table.holders:
+            return False
+        under = cards[place][1] if place >= 0 else None
+        player = table.holder_from(table.deal.leader if under is None else under + 1)
+        table.give(player, -1)
+        cards.insert(place + 1, (change.card, player))
+    elif isinstance(change, seen.Change):
+        cards[place] = (change.card, cards[place][1])
+    elif (flipper := cards.pop(place)[1]) is not None:
+        table.give(flipper, 1)
+        table.out -= {flipper}
+    else:  # a leftover came from nobody
+        return False
+    table.pile, table.flippers = tuple(c for c, _ in cards), tuple(p for _, p in cards)
+    if depth <= 3:
+        table.race, table.quiet_until = None, max(table.quiet_until, change.t)
+    return True
+
+
+def remember(state: State, seen: Observation, earlier: Table) -> None:
+    moved = (state.table.hands, state.table.pile, state.table.turn) != (
+        earlier.hands,
+        earlier.pile,
+        earlier.turn,
+    )
+    if moved and isinstance(seen, Flip | Slap | Award | Mend | Correction):
+        state.steps = (*state.steps[1 - UNDOS :], Step(seen, earlier))
+    elif isinstance(seen, Clear):  # what lay in that pile cannot be laid out again
+        state.steps = tuple(replace(last, cleared=True) for last in state.steps[-1:])
+
+
+def undo(state: State, t: MatchTime) -> None:
+    now = state.table
+    if not state.steps:
+        now.say(Call(t, Kind.UNDO, "nothing"))
+        return
+    call_margin(now)
+    last, state.steps = state.steps[-1], state.steps[:-1]
+    table = state.table = copy(last.before)
+    table.calls, table.finish = now.calls, None
+    table.last_slaps, table.blind, table.paused = now.last_slaps, now.blind, now.paused
+    table.stopped_since, table.stopped_for = now.stopped_since, now.stopped_for
+    if table.race:  # it starts afresh, or it would run out at once
+        table.race = replace(table.race, t=t)
+    what = (
+        "correction" if isinstance(last.observation, Mend | Correction) else last.observation.verb
+    )
+    table.say(Call(t, Kind.UNDO, what, getattr(last.observation, "player", None), turn=table.turn))
+    if table.over:  # so that its winner is called again
+        table.over, table.winner = False, None
+    elif last.cleared:
+        table.paused = False
+        cards.pick_up(table, t)
+        table.paused = now.paused
+    settle(table, t)
+    # What was taken back must not be ruled again.
+    state.before, state.since, state.said = copy(table), (), ()
+    state.before.calls = ()

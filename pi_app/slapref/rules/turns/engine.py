@@ -34,16 +34,14 @@ from slapref.core.observations import (
     Slap,
     Timeout,
     Undo,
-    Wait,
 )
 from slapref.rules import race
 from slapref.rules.game import Deal
 from slapref.rules.patterns import THIEF
 from slapref.rules.state import LastSlap
-from slapref.rules.turns import cards, corrections, mending, slaps, timers
+from slapref.rules.turns import cards, corrections, outcomes, slaps
 from slapref.rules.turns.outcomes import settle
 from slapref.rules.turns.table import State, Table
-from slapref.rules.turns.undo import remember, undo
 
 
 def begin(deal: Deal) -> State:
@@ -54,16 +52,14 @@ def begin(deal: Deal) -> State:
         out=frozenset(seat for seat in deal.seats if not deal.hands[seat]),
     )  # fmt: skip
     table.turn = table.holder_from(table.turn)
-    return State(table=table, before=copy(table), needed=timers.run_until(table, 0))
+    return State(table=table, before=copy(table), needed=outcomes.run_timers(table, 0))
 
 
 def step(state: State, observation: Observation) -> tuple[State, list[Call]]:
-    state = replace(state, table=copy(state.table), now=max(state.now, observation.t))
-    if not isinstance(observation, Wait):
-        state.queue += (observation,)
+    state = state.given(observation)
     calls = drain(state, state.now)
     if not state.queue:
-        state.needed = timers.run_until(state.table, state.now)
+        state.needed = outcomes.run_timers(state.table, state.now)
     return state, calls + hand_over(state)
 
 
@@ -71,9 +67,9 @@ def finish(state: State) -> tuple[State, list[Call]]:
     """Decide whatever waits only on a timer, since nothing more will happen."""
     state = replace(state, table=copy(state.table))
     calls = drain(state, NEVER)
-    timers.run_until(state.table, state.now)
-    while due := [timer[0] for timer in timers.running(state.table)]:
-        timers.run_until(state.table, min(due) + 1)
+    outcomes.run_timers(state.table, state.now)
+    while due := [timer[0] for timer in outcomes.running_timers(state.table)]:
+        outcomes.run_timers(state.table, min(due) + 1)
     return state, calls + hand_over(state)
 
 
@@ -87,7 +83,7 @@ def drain(state: State, now: int) -> list[Call]:
     calls: list[Call] = []
     while state.queue:
         head, table = state.queue[0], state.table
-        timers.run_until(table, head.t)
+        outcomes.run_timers(table, head.t)
         calls += hand_over(state)
         if table.paused and isinstance(head, Flip | Slap):
             state.queue = state.queue[1:]
@@ -109,12 +105,12 @@ def drain(state: State, now: int) -> list[Call]:
             calls += rule_again(state, head)
         elif isinstance(head, Undo):
             state.queue = state.queue[1:]
-            undo(state, head.t)
+            corrections.undo(state, head.t)
         else:
             state.queue, state.since = state.queue[1:], (*state.since, head)
             apply(table, head)
         calls += hand_over(state)
-        remember(state, head, earlier)
+        corrections.remember(state, head, earlier)
     return calls
 
 
@@ -141,11 +137,9 @@ def apply(table: Table, observation: Observation) -> None:
             table.pile = (*table.pile[1:], observation.card)
         case Shout() if table.race:
             table.race = replace(table.race, shouted=True)
-        case Timeout():
-            table.blind |= observation.source == CAMERA
-            table.say(Call(observation.t, Kind.TIMEOUT, observation.source))
-        case Fault():
-            table.say(Call(observation.t, Kind.PAD, observation.trouble, observation.player))
+        case Timeout() | Fault():
+            table.blind |= isinstance(observation, Timeout) and observation.source == CAMERA
+            table.report(observation)
         case Back() if observation.source == CAMERA:
             table.blind = False
     settle(table, observation.t)
@@ -210,7 +204,7 @@ def overtake(state: State, slap: Slap) -> bool:
             break
         if isinstance(seen, Slap):
             continue
-        timers.run_until(trial, seen.t)
+        outcomes.run_timers(trial, seen.t)
         earlier = trial.race
         apply(trial, seen)
         opened = isinstance(seen, Flip) and trial.race and trial.race is not earlier
@@ -225,9 +219,9 @@ def rule_again(state: State, news: Named | Mend) -> list[Call]:
     """Rule the present pile again with a card put right, and return the calls that are new."""
     before, since = copy(state.before), sorted(state.since, key=lambda o: o.t)
     mended = not (state.table.over or state.table.won) and (
-        mending.name_unread(before, since, news.card)
+        corrections.name_unread(before, since, news.card)
         if isinstance(news, Named)
-        else mending.mend(before, since, news)
+        else corrections.mend(before, since, news)
     )
     if isinstance(news, Mend) and not state.table.over:
         what = news.verb if mended else "nothing"
@@ -237,7 +231,7 @@ def rule_again(state: State, news: Named | Mend) -> list[Call]:
         return told
     again = State(table=copy(before), before=before, queue=tuple(since))
     calls = drain(again, NEVER)
-    timers.run_until(again.table, news.t)
+    outcomes.run_timers(again.table, news.t)
     settle(again.table, news.t)
     calls += hand_over(again)
     made = {(call.t, call.kind, call.player) for call in state.said}
