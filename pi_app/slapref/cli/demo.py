@@ -93,7 +93,7 @@ def in_real_time(options: Namespace, chosen: Preferences) -> None:
 
 def taught_deck() -> str:
     """Teach the simulated deck unless it is stored whole, and return its name."""
-    with suppress(BadInputError):
+    with suppress(BadInputError):  # it has not been taught, or is damaged
         if deck_file.load(catalog.DEMO).counts == deck.COUNTS:
             return catalog.DEMO
     deck_file.store(catalog.deck_path(catalog.DEMO), simulated.sandwich_deck())

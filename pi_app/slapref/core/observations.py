@@ -174,7 +174,7 @@ class Turn(Correction, verb="turn"):
 
 @dataclass(frozen=True)
 class Forgive(Correction, verb="forgive"):
-    """The player's last Slip Slap."""
+    """The player's last Slip Slap is taken back."""
 
     player: Seat
 

@@ -12,7 +12,7 @@ Picture = NDArray[Any]  # rows, columns and, in colour, B G R
 
 @contextmanager
 def hushed() -> Iterator[None]:
-    """Native libraries write notices straight to standard error, where users expect only ours."""
+    """Keep native libraries' notices off standard error, where users expect only ours."""
     saved = os.dup(2)
     with open(os.devnull, "wb") as nowhere:
         os.dup2(nowhere.fileno(), 2)

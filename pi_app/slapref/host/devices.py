@@ -22,7 +22,7 @@ class Devices:
     def __init__(
         self, warn: Callable[[str], None], forgiving: bool, vision: type[Vision] = VisionProcess
     ) -> None:
-        """If it is `forgiving`, a device that fails goes into `troubles`, and is tried again."""
+        """Open nothing yet. If `forgiving`, a failed device goes into `troubles` and is retried."""
         self.origin = time.monotonic_ns()
         self.troubles: dict[str, str] = {}
         self._warn, self._forgiving, self._open_vision = warn, forgiving, vision

@@ -14,7 +14,7 @@ OUT_OF_DATE = "that is out of date. Reload the page."
 
 
 class Signed(Model):
-    """At an event, it needs an official's PIN and often a reason."""
+    """A command that, at an event, needs an official's PIN and often a reason."""
 
     pin: str = ""
     reason: str = ""

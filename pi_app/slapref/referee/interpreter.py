@@ -42,11 +42,11 @@ Meant = Iterator[Observation | Gesture]
 
 class Interpreter:
     def __init__(self, state: State[Table], live: bool, pads_correct: bool) -> None:
-        """A recording starts at once, and its first cards are the deal's leftovers."""
         self.started, self.pads_correct = not live, pads_correct
         self.held = False  # by an official, so that no pad ends the pause
         self.counting: Counting | None = None
         self._state, self._landings = state, state.table.deal.game.landings(state)
+        # A recording starts at once, and its first cards are the deal's leftovers.
         self._leftovers = 0 if live else len(state.table.deal.leftovers)
         self._top: str | None = None  # the card that lies there before the start
         self._last = Slap(MatchTime(-NEVER), Seat(0))

@@ -60,7 +60,7 @@ class Referee:
     def __init__(
         self, state: MatchState, pads: PadMap, live_since: DeviceTime | None, pads_correct: bool
     ) -> None:
-        """With no `live_since` the input is a recording, in which play starts at once."""
+        """Referee a live table from the time `live_since` or, with none, a recording."""
         self.state, self._pads, since = state, pads, live_since or DeviceTime(0)
         self.interpreter = Interpreter(state.rules, live_since is not None, pads_correct)
         self.started_at = since if self.interpreter.started else None

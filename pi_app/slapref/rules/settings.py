@@ -101,19 +101,19 @@ def with_house_rules(settings: Settings, rules: Iterable[str]) -> Settings:
             raise unknown("option", name, known)
         if not value:
             raise BadInputError(f"the option {name} has no value. Write {name}=VALUE.")
-        change: dict[str, Any]
+        setting: Any
         if name in TIMES:
             field, unit, most = TIMES[name]
-            change = {field: parse_time(value, unit)}
-            if change[field] > most * unit:
+            setting = parse_time(value, unit)
+            if setting > most * unit:
                 raise BadInputError(f"{name}={value} is too much. Give {most} or less.")
         elif name == "slap_on":
-            change = {name: with_own(settings.slap_on, value)}
+            field, setting = name, with_own(settings.slap_on, value)
         elif value in CHOICES[name]:
-            change = {name: CHOICES[name][value]}
+            field, setting = name, CHOICES[name][value]
         else:
             raise unknown(f"value of {name} called", value, CHOICES[name])
-        settings = replace(settings, **change)
+        settings = replace(settings, **{field: setting})
     return settings
 
 

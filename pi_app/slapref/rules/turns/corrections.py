@@ -6,17 +6,7 @@ from dataclasses import replace
 from slapref.core import observations as seen
 from slapref.core.calls import Call, Kind
 from slapref.core.clock import MS, NEVER, MatchTime
-from slapref.core.observations import (
-    Award,
-    Clear,
-    Correction,
-    Flip,
-    Leftover,
-    Mend,
-    Observation,
-    Seat,
-    Slap,
-)
+from slapref.core.observations import Flip, Leftover, Observation, Seat, Slap
 from slapref.rules.race import call_margin
 from slapref.rules.state import UNDOS
 from slapref.rules.turns import cards
@@ -161,15 +151,15 @@ def mend_beneath(table: Table, since: list[Observation], change: seen.Mend, dept
     return True
 
 
-def remember(state: State, seen: Observation, earlier: Table) -> None:
+def remember(state: State, judged: Observation, earlier: Table) -> None:
     moved = (state.table.hands, state.table.pile, state.table.turn) != (
         earlier.hands,
         earlier.pile,
         earlier.turn,
     )
-    if moved and isinstance(seen, Flip | Slap | Award | Mend | Correction):
-        state.steps = (*state.steps[1 - UNDOS :], Step(seen, earlier))
-    elif isinstance(seen, Clear):  # what lay in that pile cannot be laid out again
+    if moved and isinstance(judged, Flip | Slap | seen.Award | seen.Mend | seen.Correction):
+        state.steps = (*state.steps[1 - UNDOS :], Step(judged, earlier))
+    elif isinstance(judged, seen.Clear):  # what lay in that pile cannot be laid out again
         state.steps = tuple(replace(last, cleared=True) for last in state.steps[-1:])
 
 
@@ -187,7 +177,9 @@ def undo(state: State, t: MatchTime) -> None:
     if table.race:  # it starts afresh, or it would run out at once
         table.race = replace(table.race, t=t)
     what = (
-        "correction" if isinstance(last.observation, Mend | Correction) else last.observation.verb
+        "correction"
+        if isinstance(last.observation, seen.Mend | seen.Correction)
+        else last.observation.verb
     )
     table.say(Call(t, Kind.UNDO, what, getattr(last.observation, "player", None), turn=table.turn))
     if table.over:  # so that its winner is called again
