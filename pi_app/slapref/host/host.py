@@ -261,7 +261,7 @@ class Host:
             # On its return too, since the card that lies there would be taken for a flip.
             match.correct(Pause(UNTIMED))
         if box:
-            box.beat(playing)
+            box.beat(playing=playing)
         panel.show(now, match.table.on_turn if match else None)
         if press := panel.pressed(now):
             self._pressed(press)

@@ -176,11 +176,8 @@ def undo(state: State, t: MatchTime) -> None:
     table.stopped_since, table.stopped_for = now.stopped_since, now.stopped_for
     if table.race:  # it starts afresh, or it would run out at once
         table.race = replace(table.race, t=t)
-    what = (
-        "correction"
-        if isinstance(last.observation, seen.Mend | seen.Correction)
-        else last.observation.verb
-    )
+    corrected = isinstance(last.observation, seen.Mend | seen.Correction)
+    what = "correction" if corrected else last.observation.verb
     table.say(Call(t, Kind.UNDO, what, getattr(last.observation, "player", None), turn=table.turn))
     if table.over:  # so that its winner is called again
         table.over, table.winner = False, None
