@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from filming import card, stage
 from slapref.core.errors import BadInputError
-from slapref.devices.pads.pico_lines import LONGEST, LineReader
+from slapref.devices.pads.pico import LONGEST_LINE, LineReader
 from slapref.devices.pads.recording import read_recording
 from slapref.notation.script import read_script
 from slapref.rules.deal import replay
@@ -97,4 +97,4 @@ def test_the_members_of_deck_files(deck_bytes, tmp_path):
 def test_the_picos_lines(chunks):
     reader = LineReader()
     assert not [line for chunk in chunks for line in reader.feed(chunk)]
-    assert len(reader._unfinished) <= LONGEST
+    assert len(reader._unfinished) <= LONGEST_LINE

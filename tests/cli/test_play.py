@@ -12,8 +12,8 @@ from filming import ABOVE, BELOW, card, film, flip, photograph, save_video
 from notation import printed
 from slapref.cli.demo import DEMO_PLAYERS
 from slapref.devices.pads import calibration, usb
+from slapref.devices.pads.keyboard import PageKeys
 from slapref.devices.pads.kinds import page_keys
-from slapref.devices.pads.page_keys import PageKeys
 from slapref.rules.deal import even_deal
 from slapref.rules.games import SLAMWICH
 from slapref.rules.settings import Settings
@@ -107,7 +107,9 @@ def test_only_a_camera_or_pads_is_taken_for_a_recording(slapref):
 def test_the_keys_are_seated_as_they_were_calibrated(monkeypatch):
     monkeypatch.setattr(sys, "stdin", None)
     monkeypatch.setattr(usb, "UsbPads", lambda _: PageKeys(None))
-    seats = [calibration.Seat(name, pad, 0, 0, None) for name, pad in (("Ana", 3), ("Ben", 1))]
+    seats = [
+        calibration.MeasuredPad(name, pad, 0, 0, None) for name, pad in (("Ana", 3), ("Ben", 1))
+    ]
     calibration.store(calibration.Calibration("usb", "", "2026-01-01", 17, seats))
     pads = page_keys(["Ana", "Ben"], pytest.fail)
     assert (pads.seats, pads.tie_ms) == ([2, 0], 17)

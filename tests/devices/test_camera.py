@@ -12,7 +12,7 @@ import pytest
 
 from slapref.core.clock import MS, SECOND
 from slapref.core.errors import BadInputError
-from slapref.devices.camera import exposure, kinds, pi_camera
+from slapref.devices.camera import kinds, pi_camera
 
 PICTURE = np.zeros((4, 4, 3), np.uint8)
 
@@ -74,7 +74,7 @@ class Picamera2:
 @pytest.fixture
 def pi(monkeypatch):
     monkeypatch.setitem(sys.modules, "picamera2", SimpleNamespace(Picamera2=Picamera2))
-    monkeypatch.setattr(exposure, "SETTLE", 0)
+    monkeypatch.setattr(pi_camera, "SETTLE", 0)
     monkeypatch.setattr(Picamera2, "log", {})
     monkeypatch.setenv("SLAPREF_MAINS", "50")
     return Picamera2.log
@@ -121,7 +121,7 @@ def test_a_pi_camera_that_fails_is_let_go(pi, monkeypatch, step, error, words):
 )
 def test_an_exposure_lasts_one_flicker_if_the_gain_allows(monkeypatch, mains, settled, held):
     monkeypatch.setenv("SLAPREF_MAINS", mains)
-    metadata, metering = dict(zip(ROOM, settled, strict=False)), exposure.Exposure(CONTROLS)
+    metadata, metering = dict(zip(ROOM, settled, strict=False)), pi_camera.Exposure(CONTROLS)
     metering.controls(0, metadata)
     assert tuple(metering.controls(SECOND, metadata).values()) == held
 
@@ -130,15 +130,15 @@ def test_mains_is_50_or_60(monkeypatch):
     monkeypatch.setenv("SLAPREF_MAINS", "")
     for zone, us in (("America/Chicago", 8_333), ("Europe/London", 10_000)):
         monkeypatch.setattr("os.path.realpath", lambda _, zone=zone: f"/usr/share/zoneinfo/{zone}")
-        assert exposure.flicker_us() == us
+        assert pi_camera.flicker_us() == us
     monkeypatch.setenv("SLAPREF_MAINS", "240")
     with pytest.raises(BadInputError, match="50 or 60"):
-        exposure.flicker_us()
+        pi_camera.flicker_us()
 
 
 def test_exposure_and_focus_are_held_for_a_hand_but_not_for_a_lamp(monkeypatch):
     monkeypatch.setenv("SLAPREF_MAINS", "50")
-    metering, seconds = exposure.Exposure(CONTROLS), itertools.count(0, SECOND)
+    metering, seconds = pi_camera.Exposure(CONTROLS), itertools.count(0, SECOND)
 
     def sets(count, **changes):
         each = (metering.controls(next(seconds), ROOM | changes) for _ in range(count))

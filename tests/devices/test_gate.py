@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import sounds
-from slapref.devices.sound.gate import Gate
+from slapref.devices.sound.microphone import Gate
 
 
 def caught(clips, rate=sounds.RATE):

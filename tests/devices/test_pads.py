@@ -12,8 +12,7 @@ from slapref.core.errors import BadInputError
 from slapref.core.observations import Hit
 from slapref.devices.pads.edges import Edge
 from slapref.devices.pads.filter import SlapFilter
-from slapref.devices.pads.keyboard import KeyboardPads
-from slapref.devices.pads.page_keys import PageKeys
+from slapref.devices.pads.keyboard import KeyboardPads, PageKeys
 from slapref.devices.pads.recording import read_recording
 
 SAVED = {

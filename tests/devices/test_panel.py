@@ -18,7 +18,7 @@ from slapref.core.errors import BadInputError
 from slapref.core.observations import Flip
 from slapref.devices import panel as panels
 from slapref.devices.pads import calibration, kinds
-from slapref.devices.pads.calibration import Calibration, Seat
+from slapref.devices.pads.calibration import Calibration, MeasuredPad
 from slapref.devices.pads.edges import Edge
 from slapref.devices.pads.recording import RecordedPads
 from slapref.devices.pads.wiring import BUTTON_PIN, BUZZER_PIN, LIGHT_PINS
@@ -103,7 +103,7 @@ def test_an_evening_by_the_button_on_calibrated_pads(slapref, pins, monkeypatch)
     monkeypatch.setattr(matches, "Devices", partial(host_devices.Devices, vision=lambda *_: vision))
     monkeypatch.setattr(matches, "shut_down", lambda: off.append(clock.now))
     monkeypatch.setattr(kinds, "GpioPads", lambda _: RecordedPads(chatter, 2))
-    seats = [Seat("Ana", 2, 9, 0, None), Seat("Ben", 1, 9, 0, None)]
+    seats = [MeasuredPad("Ana", 2, 9, 0, None), MeasuredPad("Ben", 1, 9, 0, None)]
     known = Calibration("gpio", "17:piezo,27:piezo", "2026-12-25", 4.5, seats)
     calibration.store(known)
 

@@ -19,9 +19,7 @@ from pico.rig import Rig
 from slapref.core.clock import MS, SECOND
 from slapref.core.errors import BadInputError
 from slapref.devices.pads import pico_port
-from slapref.devices.pads.pico import PicoPads
-from slapref.devices.pads.pico_clock import PicoClock
-from slapref.devices.pads.pico_lines import LineReader, Stamp
+from slapref.devices.pads.pico import LineReader, PicoClock, PicoPads, Stamp
 from slapref.devices.pads.wiring import Wiring
 
 

@@ -9,8 +9,7 @@ import pytest
 from slapref.core.clock import SECOND
 from slapref.core.errors import BadInputError
 from slapref.devices.sound.chimes import Chime
-from slapref.devices.sound.speech import Piper, plain
-from slapref.devices.sound.voice import Voice
+from slapref.devices.sound.voice import Piper, Voice, plain
 
 
 @pytest.fixture

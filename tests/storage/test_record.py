@@ -19,7 +19,7 @@ from slapref import __version__
 from slapref.cli.main import main
 from slapref.core.clock import SECOND
 from slapref.core.errors import BadInputError
-from slapref.devices.pads.calibration import Calibration, Seat
+from slapref.devices.pads.calibration import Calibration, MeasuredPad
 from slapref.storage import journal, record
 from slapref.storage.record import archive
 from slapref.storage.record.verifying import verify
@@ -43,7 +43,10 @@ def raced(table):
 
 def disputed(scratch, words="Seen on the film", **choices):
     table = Table(scratch, **choices).do("deal")
-    seats = [Seat("Ana", 3, 31.0, 0.1, 9.0), Seat("Ben", 1, 28.0, 0, None, bias_ms=0.4)]
+    seats = [
+        MeasuredPad("Ana", 3, 31.0, 0.1, 9.0),
+        MeasuredPad("Ben", 1, 28.0, 0, None, bias_ms=0.4),
+    ]
     table.host.match.journal.note(
         "pads", Calibration("gpio", "17,27,22", "2026-01-02", 3, seats).json()
     )

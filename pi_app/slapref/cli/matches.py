@@ -17,8 +17,7 @@ from slapref.devices.camera.kinds import is_live, open_camera
 from slapref.devices.pads import keyboard, kinds
 from slapref.devices.pads.kinds import KINDS, SeatedPads
 from slapref.devices.panel import Panel, shut_down
-from slapref.devices.sound.speech import Piper
-from slapref.devices.sound.voice import Voice
+from slapref.devices.sound.voice import Piper, Voice
 from slapref.host import dealing, preferences
 from slapref.host.devices import Devices, SteppedDevices
 from slapref.host.host import Host

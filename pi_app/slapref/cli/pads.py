@@ -13,7 +13,7 @@ from slapref.core.observations import PadFault
 from slapref.devices.pads import calibrating, calibration, kinds, pico_port
 from slapref.devices.pads.bench import Bench, Blow
 from slapref.devices.pads.calibrating import in_ms
-from slapref.devices.pads.calibration import Calibration, Seat
+from slapref.devices.pads.calibration import Calibration, MeasuredPad
 from slapref.devices.pads.edges import PadNews
 from slapref.devices.pads.filter import SlapFilter
 from slapref.devices.pads.wiring import MAX_PADS
@@ -64,7 +64,7 @@ def calibrate(options: Namespace) -> None:
         raise BadInputError(f"--players: name 2 to {MAX_PADS} players, one for each pad.")
     say = notice if options.json else write
     with closing(kinds.open_pads(options.pads, options.pins, len(players))) as pads:
-        bench, seats = Bench(pads.device), list[Seat]()
+        bench, seats = Bench(pads.device), list[MeasuredPad]()
         for player in players:
             seats.append(calibrating.take_seat(bench, player, seats, say))
         seats = calibrating.with_thumps(bench, seats, say)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from slapref.core.clock import MS, NEVER, SECOND, DeviceTime
 from slapref.core.errors import BadInputError
 from slapref.core.observations import Hit, Observation, Pause, Start, Undo
-from slapref.devices.pads.page_keys import PageKeys
+from slapref.devices.pads.keyboard import PageKeys
 from slapref.devices.panel import Press
 from slapref.host import dealing, views
 from slapref.host.devices import Devices

@@ -1,7 +1,7 @@
 """Simulated people play Slam: fast, with both hands, and now and then a card that does not fit."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
@@ -17,13 +17,15 @@ from slapref.devices.pads.edges import Edge
 from slapref.rules.game import Deal
 from slapref.rules.slam import cards as slam_cards
 from slapref.rules.slam import engine
+from slapref.rules.slam.table import LAYOUT, ranks_of
 from slapref.simulator import moves, standard_deck
 from slapref.simulator import slam_stage as acts
 from slapref.simulator.game import ringing
 from slapref.simulator.moves import Move, Steps
-from slapref.simulator.slam_layout import Holding, Place
 from slapref.simulator.slam_stage import Hand, Heap, Lying, SlamStage
 from slapref.vision.mat import Mat
+
+PLACES = 5
 
 # Each seat's least time from one card to the next, in seconds: three a second in all, or more.
 PACES = {2: (0.34, 0.27), 3: (0.55, 0.42, 0.62), 4: (0.62, 0.46, 0.7, 0.66)}
@@ -36,6 +38,40 @@ SPOTS = {
     3: (0.85j, -0.8 - 0.75j, 0.8 - 0.75j),
     4: (-0.8 + 0.8j, -0.8 - 0.8j, 0.8 - 0.8j, 0.8 + 0.8j),
 }
+
+
+@dataclass
+class Place:
+    hidden: list[str] = field(default_factory=list)
+    faces: list[str] = field(default_factory=list)  # a stack of one rank
+    free_at: float = 0  # when the last hand has left it
+
+
+class Holding:
+    """The cards in front of one player."""
+
+    def __init__(self, cards: list[str]) -> None:
+        self.stock, self.places = cards[LAYOUT:], [Place() for _ in range(PLACES)]
+        rows = [place for row in range(PLACES) for place in self.places[row:]]
+        for place, card in zip(rows, cards, strict=False):
+            place.hidden.append(card)
+        for place in self.places:
+            place.faces = [place.hidden.pop()] if place.hidden else []
+
+    @property
+    def layout(self) -> list[str]:
+        return [card for place in self.places for card in (*place.hidden, *place.faces)]
+
+    def tidying(self) -> tuple[Place, Place | None] | None:
+        """Return a card to turn up, or a stack and where to move it so as to uncover one."""
+        for place in self.places:
+            if place.hidden and not place.faces:
+                return place, None
+        for place in (place for place in self.places if place.hidden):
+            for other in (other for other in self.places if other is not place):
+                if not other.faces or ranks_of(other.faces[0]) == ranks_of(place.faces[0]):
+                    return place, other
+        return None
 
 
 def card_px(mat: Mat) -> int:

@@ -8,14 +8,14 @@ from slapref.core.clock import NEVER, DeviceTime
 from slapref.core.observations import Observation
 from slapref.vision.mat import Mat
 
-Box = tuple[int, int, int, int]  # x, y, width and height, in pixels
+Crop = tuple[int, int, int, int]  # x, y, width and height, in pixels
 
 
 @dataclass(frozen=True)
 class WatchConfig:
     deck: str | None = None  # with none, no card is read
     spelling: Callable[[str], str] = str
-    box: Box | None = None
+    box: Crop | None = None
     lessons: Path | None = None  # a folder for the cards of a deck that is being taught
     mat: Mat | None = None  # where each player has a pile
 

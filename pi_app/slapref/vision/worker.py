@@ -9,7 +9,7 @@ from slapref.core.clock import MS, NEVER, SECOND, DeviceTime
 from slapref.core.observations import Clear, Flip, Layout, Named, Observation, Top
 from slapref.devices.camera.frames import Frame
 from slapref.vision.advice import advice
-from slapref.vision.clips import ClipWriter
+from slapref.vision.clips import ClipWriter, Recorder
 from slapref.vision.decks.deck_file import open_reader
 from slapref.vision.decks.learning import Learner, NullReader
 from slapref.vision.detect.finder import Outline
@@ -23,7 +23,6 @@ from slapref.vision.messages import (
     VisionCommand,
     WatchConfig,
 )
-from slapref.vision.recorder import Recorder
 from slapref.vision.track.pile import PileEvent
 from slapref.vision.track.slam_watcher import SlamWatcher
 from slapref.vision.track.watcher import Watcher, cropped

@@ -37,10 +37,10 @@ def match_shown(request: Request) -> MatchView | None:
 def faces_of(deck: str) -> dict[str, bytes]:
     if deck in LETTERINGS or not (path := catalog.file_of(deck)).exists():
         return {}
-    from slapref.vision.decks import thumbnails  # which loads OpenCV
+    from slapref.vision.decks import deck_file  # which loads OpenCV
 
     with opening:  # a page asks for several cards at once, and each would open the deck
-        return thumbnails.faces(path, path.stat().st_mtime_ns)
+        return deck_file.faces(path, path.stat().st_mtime_ns)
 
 
 @router.get("/matches")

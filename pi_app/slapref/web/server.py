@@ -50,7 +50,7 @@ def preview(request: Request) -> Response:
 
 @paired.get("/taught/{number}.png")
 def taught(number: int, request: Request) -> Response:
-    from slapref.vision.decks import learning, thumbnails  # which load OpenCV
+    from slapref.vision.decks import deck_file, learning  # which load OpenCV
 
     state = request.app.state
     if not (draft := state.view and state.view.paired.set_up.draft):
@@ -59,7 +59,7 @@ def taught(number: int, request: Request) -> Response:
         lesson = learning.learnt(state.scratch / draft.folder, number, "")
     except OSError:
         raise HTTPException(404) from None
-    return Response(thumbnails.cut_out_png(lesson), media_type="image/png")
+    return Response(deck_file.cut_out_png(lesson), media_type="image/png")
 
 
 def application(live: Live, pairing: Pairing, scratch: Path, address: str) -> FastAPI:

@@ -11,9 +11,8 @@ def is_live(name: str) -> bool:
 
 
 def open_camera(name: str) -> Camera:
+    from slapref.devices.camera.opencv import VideoFile, Webcam
     from slapref.devices.camera.pi_camera import PiCamera
-    from slapref.devices.camera.video_file import VideoFile
-    from slapref.devices.camera.webcam import Webcam
 
     log.info("opening camera %s", name)
     if not is_live(name):

@@ -10,7 +10,7 @@ from statistics import median
 from slapref.core.clock import MS, SECOND
 from slapref.core.errors import BadInputError
 from slapref.devices.pads.bench import LONGEST, OVER, Bench, Blow
-from slapref.devices.pads.calibration import Seat
+from slapref.devices.pads.calibration import MeasuredPad
 
 SLAPS, STRIKES = 5, 20
 PATIENCE = 30 * SECOND
@@ -30,7 +30,7 @@ def next_blows(bench: Bench, patience: int, most: int) -> list[Blow]:
     return blows
 
 
-def take_seat(bench: Bench, player: str, taken: Sequence[Seat], say: Say) -> Seat:
+def take_seat(bench: Bench, player: str, taken: Sequence[MeasuredPad], say: Say) -> MeasuredPad:
     say(f"{player}, slap your pad hard, {SLAPS} times, slowly.")
     blows = next_blows(bench, PATIENCE, SLAPS)
     if len(blows) < SLAPS:
@@ -57,16 +57,16 @@ def take_seat(bench: Bench, player: str, taken: Sequence[Seat], say: Say) -> Sea
         lags += [min(others.values()) - blow.firsts[own]] if others else []
     ringing = max(blow.ringing(own) for blow in blows)
     soonest = in_ms(min(lags)) if lags else None
-    return Seat(player, own + 1, in_ms(ringing), len(lags) / SLAPS, soonest)
+    return MeasuredPad(player, own + 1, in_ms(ringing), len(lags) / SLAPS, soonest)
 
 
-def with_thumps(bench: Bench, seats: Sequence[Seat], say: Say) -> list[Seat]:
+def with_thumps(bench: Bench, seats: Sequence[MeasuredPad], say: Say) -> list[MeasuredPad]:
     say("Now thump the table a few times, beside the pads. Then wait.")
     felt = Counter(pad for blow in next_blows(bench, THUMPING, 30) for pad in blow.firsts)
     return [replace(seat, thumps=felt[seat.pad - 1]) for seat in seats]
 
 
-def with_fairness(bench: Bench, first: Seat, seat: Seat, say: Say) -> Seat:
+def with_fairness(bench: Bench, first: MeasuredPad, seat: MeasuredPad, say: Say) -> MeasuredPad:
     """Measure a seat's bias and spread. The pads swap ends half way, to cancel a ruler's tilt."""
     asks = (
         f"Lay a ruler across {first.player}'s pad and {seat.player}'s, and tap its middle",
@@ -82,7 +82,7 @@ def with_fairness(bench: Bench, first: Seat, seat: Seat, say: Say) -> Seat:
     return replace(seat, bias_ms=in_ms(bias), spread_ms=in_ms(spread))
 
 
-def gaps(bench: Bench, first: Seat, seat: Seat) -> list[int]:
+def gaps(bench: Bench, first: MeasuredPad, seat: MeasuredPad) -> list[int]:
     found, one, other = [], first.pad - 1, seat.pad - 1
     for blow in islice(bench.blows(PATIENCE), 2 * STRIKES):
         if one in blow.firsts and other in blow.firsts:
@@ -95,7 +95,7 @@ def gaps(bench: Bench, first: Seat, seat: Seat) -> list[int]:
     )
 
 
-def tie_window(seats: Sequence[Seat], least_ms: float) -> float:
+def tie_window(seats: Sequence[MeasuredPad], least_ms: float) -> float:
     """Return a window in which 95% of dead heats tie, for any two seats, in steps of 0.5 ms.
 
     It is never narrower than the device's default, since a ruler hits both pads equally hard.
@@ -107,7 +107,7 @@ def tie_window(seats: Sequence[Seat], least_ms: float) -> float:
     return max(least_ms, math.ceil(2 * widest) / 2)
 
 
-def advice(seat: Seat, tie_ms: float) -> list[str]:
+def advice(seat: MeasuredPad, tie_ms: float) -> list[str]:
     troubles = {
         "fires when the table is thumped. Put it on thicker foam.": seat.thumps,
         "shakes another pad soon enough to tie. Put both on thicker foam.": (

@@ -15,7 +15,7 @@ AGAIN = "Run `slapref pads calibrate`."
 
 
 @dataclass(frozen=True)
-class Seat:
+class MeasuredPad:
     player: str
     pad: int  # from 1
     ringing_ms: float  # the longest
@@ -32,7 +32,7 @@ class Calibration:
     pins: str
     date: str
     tie_ms: float
-    seats: Sequence[Seat]
+    seats: Sequence[MeasuredPad]
 
     def pads_of(self, players: Sequence[str]) -> list[int]:
         """Return each player's pad: their own if they calibrated, or else the next that is free."""
@@ -63,7 +63,7 @@ def load(device: str, warn: Callable[[str], None]) -> Calibration | None:
         if fields.pop("format") > FORMAT:
             warn(f"{path} is from a later slapref, so it is not used. Upgrade slapref.")
             return None
-        known = Calibration(**fields | {"seats": [Seat(**seat) for seat in fields["seats"]]})
+        known = Calibration(**fields | {"seats": [MeasuredPad(**seat) for seat in fields["seats"]]})
         pads = len(parse_wiring(known.pins, len(known.seats))) if known.pins else MAX_PADS
         seats = {seat.player.casefold(): range(pads)[seat.pad - 1] for seat in known.seats}
         if 0 <= known.tie_ms <= 1000 and len(set(seats.values())) == len(known.seats) > 0:

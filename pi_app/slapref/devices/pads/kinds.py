@@ -12,7 +12,7 @@ from slapref.devices.pads import calibration, gpio, keyboard, pico_port, usb
 from slapref.devices.pads.calibration import Calibration
 from slapref.devices.pads.edges import Pads
 from slapref.devices.pads.gpio import GpioPads
-from slapref.devices.pads.page_keys import PageKeys
+from slapref.devices.pads.keyboard import PageKeys
 from slapref.devices.pads.pico import PicoPads
 from slapref.devices.pads.recording import read_recording
 from slapref.devices.pads.wiring import MAX_PADS, PAD_PINS, PICO_PINS, Wiring, parse_wiring

@@ -1,17 +1,35 @@
 """Pads on a Pico, which stamps their edges itself and reports over USB serial."""
 
+import re
 import time
+from binascii import crc32
+from collections import deque
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+from statistics import median
 
 from slapref.core.clock import MS, NEVER, SECOND
 from slapref.core.errors import BadInputError
 from slapref.core.log import log, logged
 from slapref.core.observations import Trouble
 from slapref.devices.pads.edges import Edge, PadNews, Settling
-from slapref.devices.pads.pico_clock import PicoClock
-from slapref.devices.pads.pico_lines import VERSION, Beat, LineReader, Stamp
 from slapref.devices.pads.pico_port import Port
 from slapref.devices.pads.wiring import PICO_PINS, Wiring
+
+VERSION = 1
+TICK = 400  # ns
+LONGEST_LINE = 200
+# Noise may have eaten the line end before it, so a line is known by its form alone.
+LINE = re.compile(
+    rb"(?P<text>(?P<boot>[0-9a-f]{6}) (?P<sequence>\d{1,15}) (?P<kind>edge|beat) (?P<tick>\d{1,18})"
+    rb" (?P<rest>\d [01] [01]|\d{1,3} [udn]{8} [01]{8})) (?P<sum>[0-9a-f]{8})"
+)
+
+MOST_DRIFT = 300e-6
+RACE = 150 * MS  # without an edge, before the offset may move
+LONGEST_HOLD = 2 * SECOND  # after which a chattering pad lets it creep
+CREEP = 2_000  # in each beat
 
 SKEW = MS // 2  # allowed between the Pico's timer and its stampers
 ASK_AGAIN, GIVE_UP = 20 * MS, 200 * MS  # for a line that came corrupt
@@ -19,6 +37,83 @@ SILENCE = 2 * SECOND
 RETRY = SECOND // 2
 GREETING = 3 * SECOND
 FLASH = "Run `slapref pads flash`."
+
+
+@dataclass(frozen=True)
+class PicoLine:
+    boot: bytes
+    sequence: int  # how many edges there have been since it started
+    t: int  # on the Pico's clock
+
+
+@dataclass(frozen=True)
+class Stamp(PicoLine):
+    pad: int
+    high: bool
+    last: bool  # in a full queue, so later ones may have been dropped
+
+
+@dataclass(frozen=True)
+class Beat(PicoLine):
+    version: int
+    pulls: str
+    levels: str
+
+
+class LineReader:
+    """Parses the lines that the Pico sends, dropping any that fails its checksum."""
+
+    def __init__(self) -> None:
+        self._unfinished = b""
+
+    def feed(self, data: bytes) -> list[Stamp | Beat]:
+        data, lines, end = self._unfinished + data, list[Stamp | Beat](), 0
+        for match in LINE.finditer(data):
+            if crc32(match["text"]) != int(match["sum"], 16):
+                continue
+            start = (match["boot"], int(match["sequence"]), int(match["tick"]) * TICK)
+            number, one, two = match["rest"].decode().split()
+            if match["kind"] == b"edge":
+                lines.append(Stamp(*start, int(number), one == "1", two == "1"))
+            elif len(one) == 8:
+                lines.append(Beat(*start, int(number), one, two))
+            end = match.end()
+        self._unfinished = data[end:][-LONGEST_LINE:]
+        return lines
+
+
+class PicoClock:
+    """Maps the Pico's clock to this computer's, from when its beats arrive.
+
+    USB only ever delays a beat, so the quickest of each second shows the true offset best. Those
+    give the drift. The offset is held still around slaps, so that they compare in the Pico's ticks.
+    """
+
+    def __init__(self) -> None:
+        self.offset = 0
+        self._quickest: deque[tuple[int, int]] = deque(maxlen=20)  # Pico time, and offset
+        self._drift = 0.0
+        self._last_edge = self._moved_at = -NEVER
+
+    def edge(self, pico: int) -> None:
+        self._last_edge = max(self._last_edge, pico)
+
+    def beat(self, pico: int, arrived: int) -> None:
+        quickest, sample = self._quickest, (pico, arrived - pico)
+        # Seconds of arrival, so that the beats that a stall held up count as one.
+        if not quickest or arrived // SECOND != sum(quickest[-1]) // SECOND:
+            if len(quickest) > 3:
+                slopes = ((b[1] - a[1]) / max(1, b[0] - a[0]) for a, b in combinations(quickest, 2))
+                self._drift = max(-MOST_DRIFT, min(MOST_DRIFT, median(slopes)))
+            quickest.append(sample)
+        elif sample[1] < quickest[-1][1]:
+            quickest[-1] = sample
+        recent = list(quickest)[-4:]
+        best = min(offset + round(self._drift * (pico - then)) for then, offset in recent)
+        if pico - self._last_edge >= RACE or self._moved_at == -NEVER:
+            self.offset, self._moved_at = best, pico
+        elif pico - self._moved_at >= LONGEST_HOLD:
+            self.offset += max(-CREEP, min(CREEP, best - self.offset))
 
 
 class Session:

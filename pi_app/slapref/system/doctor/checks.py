@@ -30,7 +30,7 @@ from slapref.system.doctor import findings
 from slapref.system.doctor.findings import Finding, failed
 from slapref.vision.advice import advice
 from slapref.vision.detect.finder import Detection, Window
-from slapref.vision.messages import Box
+from slapref.vision.messages import Crop
 from slapref.vision.read.standard import StandardReader
 from slapref.vision.track.watcher import cropped
 
@@ -43,7 +43,7 @@ WARM_C, HOT_C = 70, 80  # a Pi slows itself down from 80
 SLOW_LOOK_MS, SLOW_WAKING_MS = 50, 10
 
 
-def camera(name: str, box: Box | None) -> tuple[list[Finding], Picture | None]:
+def camera(name: str, box: Crop | None) -> tuple[list[Finding], Picture | None]:
     """Watch the camera for a moment, and return the findings and its last picture."""
     times, lags, picture = list[int](), list[int](), None
     try:

@@ -6,6 +6,7 @@ import struct
 import zipfile
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
 
 import cv2
@@ -23,7 +24,7 @@ from slapref.vision.decks.catalog import (
     reading,
     unzipped,
 )
-from slapref.vision.decks.tracing import traced
+from slapref.vision.decks.tracing import filled, traced
 from slapref.vision.detect.finder import Outline
 from slapref.vision.detect.views import cut_out, scaling
 from slapref.vision.read.matching import Cutout
@@ -156,3 +157,19 @@ def open_reader(name: str, one_deck: bool = True) -> Reader:
     if name.casefold() in LETTERINGS:
         return StandardReader(LETTERINGS[name.casefold()], learns=one_deck)
     return reader_of(load(name).lessons)
+
+
+def cut_out_png(lesson: Lesson) -> bytes:
+    """Cut a card out, so that nothing else that the camera saw is in its picture."""
+    alpha = filled(lesson.outline, lesson.picture.shape, 0) * np.uint8(255)
+    x, y, width, height = cv2.boundingRect(alpha)
+    soft = np.minimum(alpha, cv2.GaussianBlur(alpha, (0, 0), 1.5))
+    card = np.dstack([lesson.picture * (alpha[..., None] > 0), soft])
+    return cv2.imencode(".png", card[y : y + height, x : x + width])[1].tobytes()
+
+
+@lru_cache(4)
+def faces(path: Path, changed: int) -> dict[str, bytes]:
+    """Return a PNG of each kind in a deck, cached until its file is `changed`."""
+    firsts = {lesson.kind: lesson for lesson in load(path.stem).lessons[::-1]}
+    return {kind: cut_out_png(lesson) for kind, lesson in firsts.items()}

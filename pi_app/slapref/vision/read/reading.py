@@ -1,4 +1,4 @@
-"""What a reader says of a card, and the reading of a single photograph."""
+"""What a reader says of a card, and the reading of the top card in a photograph."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,10 +13,12 @@ from slapref.core.log import logged
 from slapref.core.observations import BACK
 from slapref.core.pictures import Picture, hushed
 from slapref.vision.detect.finder import Detection, Outline, piles, search
-from slapref.vision.detect.overlap import lies_on
 
 MAX_PICTURE_MB = 50
 LONGEST_SIDE = 1600
+
+STEPS = 40  # along a side
+REACH = 0.04  # of a card, to either side of where its edge is thought to be
 
 
 @dataclass(frozen=True)
@@ -89,3 +91,31 @@ def elected(readings: list[Reading], picture: Picture) -> tuple[Reading, int]:
     if doubt < 10 * (1 - best.confidence) + 0.002:
         return Reading(), 0
     return best, sum(other.card == best.card for other in faces)
+
+
+def lies_on(upper: Outline | None, lower: Outline | None, picture: Picture) -> bool:
+    """Whether `upper` overlaps `lower`, and is the one whose edge crosses the other."""
+    if not upper or not lower or upper.distance(lower) < 0.4:
+        return False
+    return edge_across(upper, lower, picture) > 1.5 * edge_across(lower, upper, picture) + 1
+
+
+def edge_across(card: Outline, other: Outline, picture: Picture) -> float:
+    """Return how strongly a line shows along the sides of `card` that cross `other`."""
+    grey = cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY).astype(np.float32)
+    corners = card.points if len(card.points) == 4 else card.corners()
+    across = np.linspace(-REACH, REACH, 17) * card.size
+    rim = other.points.astype(np.float32)
+    strength = length = 0.0
+    for start, end in zip(corners, np.roll(corners, -1, axis=0), strict=True):
+        along = np.linspace(start, end, STEPS)
+        over = along[[cv2.pointPolygonTest(rim, spot.tolist(), True) > 0 for spot in along]]
+        if len(over) < 4:
+            continue
+        normal = (end - start)[::-1] * (1, -1) / np.linalg.norm(end - start)
+        spots = (over[:, None] + across[:, None] * normal - 0.5).astype(np.float32)
+        profiles = cv2.remap(grey, spots[..., 0].copy(), spots[..., 1].copy(), cv2.INTER_LINEAR)
+        # Print crosses the side here and there. An edge runs all along it.
+        steps = np.abs(np.median(profiles[:, 2:] - profiles[:, :-2], axis=0))
+        strength, length = strength + float(steps.max()) * len(over), length + len(over)
+    return strength / max(1, length)

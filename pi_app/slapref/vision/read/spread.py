@@ -1,22 +1,131 @@
-"""Reads every face-up card in one photograph."""
+"""Reads every face-up card in one photograph, counting each once by a vote of many readings."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
+import cv2
 import numpy as np
 
 from slapref.core.observations import BACK
 from slapref.core.pictures import Picture
-from slapref.vision.detect.finder import Detection, Outline, Window, closer, piles
-from slapref.vision.detect.views import FINDER_PX
-from slapref.vision.read.gaps import gaps
+from slapref.vision.detect.finder import SIZE, Detection, Outline, Window, closer, piles
+from slapref.vision.detect.views import FINDER_PX, carried, scaling, turning, warped
 from slapref.vision.read.reading import Reader, Reading
-from slapref.vision.read.votes import SURE, Vote, settled, shared
+
+SAME_PLACE = 0.6  # the share of a card that two readings have in common, if they are of one card
+SAME_RANK = 0.25  # the same, if they agree: twins that overlap so far count as one
+TAKEN = 0.6  # the share of a reading that may lie on surer cards
+SURE = 0.99
+
+TURNS = 12
+FILLED = 0.7  # the share of a pose that must lie on unread card
 
 ZOOMS = (1.6, 1.15, 0.7, 0.42, 0.25)  # a window's side, in lengths of the picture
 AROUND = 3.6  # a window's side, in cards, once their size is known
 TRIES = 3  # close-ups of a guess
 PATIENCE = 4  # guesses at one place
 POSES = 10  # in a window
+
+
+@dataclass(frozen=True)
+class Vote:
+    reading: Reading
+    outline: Outline
+
+    @property
+    def name(self) -> str | None:
+        return self.reading.rank or self.reading.card
+
+    @property
+    def weight(self) -> float:
+        return float(-np.log10(1.0001 - self.reading.confidence))
+
+
+def shared(one: Outline, other: Outline) -> float:
+    """Return the share of the smaller outline that lies within the larger."""
+    if one.distance(other) * one.size > one.size + other.size:
+        return 0
+    hulls = [cv2.convexHull(each.points.astype(np.float32)) for each in (one, other)]
+    return cv2.intersectConvexConvex(hulls[0], hulls[1])[0] / min(one.size, other.size) ** 2
+
+
+def weight(group: Sequence[Vote]) -> float:
+    return sum(vote.weight for vote in group)
+
+
+def grouped(votes: Sequence[Vote]) -> list[list[Vote]]:
+    """Group the votes for one rank in one place: the best group first, and its surest vote."""
+    groups: list[list[Vote]] = []
+    for new in sorted(votes, key=lambda each: -each.weight):
+        for group in groups:
+            if group[0].name == new.name and shared(group[0].outline, new.outline) > SAME_RANK:
+                group.append(new)
+                break
+        else:
+            groups.append([new])
+    return sorted(groups, key=weight, reverse=True)
+
+
+def commonest(group: Sequence[Vote]) -> Vote:
+    """Return the surest vote for the suit that has most weight."""
+    return max(
+        group, key=lambda one: weight([s for s in group if s.reading.card == one.reading.card])
+    )
+
+
+def settled(votes: Sequence[Vote]) -> list[Vote]:
+    """Return the cards that were read often or surely enough, with no near rival."""
+    groups = grouped(votes)
+    cards: list[Vote] = []
+    for place, group in enumerate(groups):
+        best = group[0]
+        rivals = [
+            weight(other)
+            for other in groups[place + 1 :]
+            if shared(other[0].outline, best.outline) > SAME_PLACE
+        ]
+        taken = sum(shared(other[0].outline, best.outline) for other in groups[:place])
+        proven = len(group) > 1 or best.reading.confidence > SURE
+        if proven and taken < TAKEN and weight(group) > 2 * max(rivals, default=0):
+            cards.append(commonest(group))
+    return cards
+
+
+def unread(detection: Detection, known: Sequence[Outline]) -> Picture:
+    mask: Picture = detection.cards.copy()
+    for outline in known:
+        mask &= ~detection.window.mask(outline.points)
+    return mask
+
+
+def gaps(detection: Detection, known: Sequence[Outline], like: Outline, most: int) -> list[Outline]:
+    """Return poses of the card `like`, those that best fill a corner of what is unread first."""
+    mask = unread(detection, known).astype(np.float32)
+    corners = like.corners()
+    across, down = np.linalg.norm(corners[1:3] - corners[:2], axis=1)
+    width, length = (
+        max(3, round(side * FINDER_PX / detection.window.side)) for side in (across, down)
+    )
+    if mask.sum() < FILLED * width * length:
+        return []
+    level = carried(
+        turning(-np.arctan2(*(corners[1] - corners[0])[::-1])), like.points - like.centre
+    )
+    middle, step = FINDER_PX / 2, max(3, width // 3) | 1
+    poses = []
+    for angle in np.arange(TURNS) * np.pi / TURNS:
+        matrix = scaling(1, 1, middle, middle) @ turning(angle) @ scaling(1, 1, -middle, -middle)
+        turned = warped(mask, matrix, SIZE, (0,))
+        inside = cv2.blur(turned, (width, length), borderType=cv2.BORDER_CONSTANT)
+        around = cv2.blur(turned, (width + 8, length + 8), borderType=cv2.BORDER_CONSTANT)
+        fit = (inside - 0.5 * around) * (inside > FILLED)
+        peaks = (fit > 0) & (fit == cv2.dilate(fit, np.ones((step, step), np.uint8)))
+        to_picture = np.linalg.inv(matrix @ detection.window.from_picture)
+        spots = {(y // step, x // step): (x, y) for y, x in np.argwhere(peaks)}  # plateaus
+        for x, y in spots.values():
+            centre = carried(to_picture, np.array([[x + 0.5, y + 0.5]]))
+            poses.append((fit[y, x], carried(turning(-angle), level) + centre))
+    return [Outline(points) for _, points in sorted(poses, key=lambda pose: -pose[0])[:most]]
 
 
 def tiles(picture: Picture, side: float) -> Iterator[Detection]:

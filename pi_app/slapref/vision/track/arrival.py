@@ -1,19 +1,29 @@
-"""Collects the readings of one card as it comes to a centre pile."""
+"""Reads the cards that come to a centre pile, and knows again those that lie there."""
 
-from collections import defaultdict
+from collections import defaultdict, deque
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
+from statistics import median
 
 import numpy as np
 
-from slapref.vision.detect.finder import Detection, Outline
+from slapref.core.pictures import Picture
+from slapref.vision.detect.finder import Detection, Outline, changed_share, closer
 from slapref.vision.detect.views import count
-from slapref.vision.read.reading import Reading
+from slapref.vision.read.reading import Reader, Reading
+from slapref.vision.track.top import Top
 
 # Distances are in cards.
 LANDED = 0.1  # that it may move between two readings
 FLOWN = 0.15
 OVER = 0.55  # from the pile's middle
 UNMOVED = 0.05
+
+AKIN = 0.7  # agreement of the same print, with a shadow or a blurred hand on it
+MIDDLE = 0.42  # cards around its centre, which any card played on it hides
+
+JOKER = "JOKER"  # Slam has none, and a court card in the air can look like one
 
 
 @dataclass(frozen=True)
@@ -29,6 +39,8 @@ class CardSample:
 
 
 class Arrival:
+    """The readings of one card as it comes to the pile."""
+
     def __init__(self, first: CardSample) -> None:
         self.samples = [first]
         self.disputed = False  # other frames gave it another rank
@@ -107,3 +119,115 @@ def gap(one: Outline, other: Outline) -> float:
         return one.distance(other) / 3  # the finder's outlines are rough
     turns = (np.roll(other.points, turn, axis=0) for turn in (0, 2))
     return min(float(np.linalg.norm(one.points - p, axis=1).mean()) for p in turns) / one.size
+
+
+@dataclass(frozen=True, eq=False)
+class CentreCard(Top):
+    t: int
+    placed: bool = True  # False if it was last seen in the air
+    seat: int | None = None  # whose hand brought it
+
+    @cached_property
+    def middle(self) -> Picture:
+        rim = MIDDLE * self.outline.size * np.exp(2j * np.pi * np.arange(12) / 12)
+        disc = self.detection.window.mask(
+            self.outline.centre + np.column_stack([rim.real, rim.imag])
+        )
+        middle: Picture = self.known & disc
+        return middle
+
+    def shows(self, detection: Detection, where: Picture) -> bool:
+        """Whether that part of its print lies just as it did."""
+        now, then = detection.detail[where], self.detection.detail[where]
+        same = len(now) > 100 and detection.agreement(self.detection, where) > 0.9
+        return same and changed_share(now, then) < 0.02
+
+    def mostly_shows(self, detection: Detection) -> bool:
+        where = self.known & detection.clear
+        return self.share(where) > 0.35 and self.shows(detection, where) and self.is_bare(detection)
+
+    def is_bare(self, detection: Detection) -> bool:
+        """Whether no card lies on it, judged by its middle, since its corners stick out."""
+        where = self.middle & detection.clear
+        if detection.window != self.detection.window or self.share(where) < 0.15:
+            return False
+        if self.detection.detail[where].std() < 0.04:  # one blank patch is like another
+            if changed_share(detection.detail[where], self.detection.detail[where]) > 0.03:
+                return False
+            where = self.known & detection.clear
+        return detection.agreement(self.detection, where) > AKIN
+
+    def is_uncovered(self, detection: Detection, upper: "CentreCard") -> bool:
+        return (self.likeness_under(detection, upper) or 0) > AKIN
+
+    def likeness_under(self, detection: Detection, upper: "CentreCard") -> float | None:
+        """Return the agreement of the print that `upper` hid, or None if too little shows."""
+        where = self.known & upper.mask & detection.clear
+        printed = self.share(where) > 0.17 and self.detection.detail[where].std() > 0.04
+        return detection.agreement(self.detection, where) if printed else None
+
+    def is_where(self, sample: CardSample) -> bool:
+        """Whether a sample is this card, unmoved, by its outline or else by its print."""
+        if not alike(self.reading, sample.reading):
+            return False
+        if gap(self.outline, sample.outline) < UNMOVED:
+            return True
+        detection = sample.detection
+        where = self.known & detection.clear & detection.window.mask(sample.outline.points)
+        now, then = detection.detail[where], self.detection.detail[where]
+        # Only what has gone counts against it. A passing hand adds lines of its own.
+        return self.share(where) > 0.1 and bool(now @ then > AKIN * (then @ then))
+
+
+class Sampler:
+    """Reads whatever is over the pile in one frame, trying harder as the cheap ways fail."""
+
+    def __init__(self, reader: Reader) -> None:
+        self.before: Detection | None = None  # the pile as it last lay
+        self._reader = reader
+        self._sizes: deque[float] = deque(maxlen=25)
+
+    def card_size(self, otherwise: float) -> float:
+        return median(self._sizes or [otherwise])
+
+    def quick(
+        self, t: int, detection: Detection, outlines: Sequence[Outline]
+    ) -> Iterator[CardSample]:
+        for outline in outlines:
+            yield from self._kept(t, detection, outline, self._reader.read(detection, outline))
+
+    def thorough(
+        self, t: int, detection: Detection, outline: Outline, attempt: int
+    ) -> Iterator[CardSample]:
+        yield from self._kept(
+            t, detection, outline, self._reader.read(detection, outline, thorough=True)
+        )
+        yield from self.closer(t, detection, outline, attempt)
+
+    def closer(
+        self, t: int, detection: Detection, outline: Outline, attempt: int
+    ) -> Iterator[CardSample]:
+        if found := closer(detection.picture, outline, attempt, self.before):
+            yield from self._kept(t, detection, found[1], self._reader.read(*found, attempt > 1))
+
+    def _kept(
+        self, t: int, detection: Detection, outline: Outline, reading: Reading
+    ) -> Iterator[CardSample]:
+        if reading.card in (None, JOKER):
+            return
+        if reading.outline:  # part of a ten can be read as a whole card of half the size
+            outline = reading.outline
+            self._sizes.append(outline.size)
+            if not 0.8 < outline.size / median(self._sizes) < 1.25:
+                return
+        yield CardSample(t, reading, outline, detection)
+
+
+def newest(samples: Iterator[CardSample], lying: Sequence[CentreCard]) -> CardSample | None:
+    """Return the first sample of a new card, or else of one that lay there before."""
+    old = None
+    for sample in samples:
+        if not any(card.is_where(sample) for card in lying):
+            return sample
+        old = old or sample
+    return old

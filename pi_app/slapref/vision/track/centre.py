@@ -16,8 +16,15 @@ from slapref.vision.detect.finder import Detection, Outline, Window
 from slapref.vision.mat import Area, Mat
 from slapref.vision.read.reading import Reader, Reading
 from slapref.vision.track import clashes
-from slapref.vision.track.arrival import FLOWN, OVER, Arrival, CardSample, visible
-from slapref.vision.track.centre_card import CentreCard
+from slapref.vision.track.arrival import (
+    FLOWN,
+    OVER,
+    Arrival,
+    CardSample,
+    CentreCard,
+    newest,
+    visible,
+)
 from slapref.vision.track.pile_history import (
     GONE,
     ON_THE_PILE,
@@ -26,7 +33,6 @@ from slapref.vision.track.pile_history import (
     WINDOW_CARDS,
     PileHistory,
 )
-from slapref.vision.track.sampler import newest
 from slapref.vision.track.top import SAME, Fit
 
 LONGEST_HOLD = 330 * MS

@@ -7,10 +7,19 @@ from slapref.core.observations import Seat
 from slapref.vision.detect.finder import Detection, Outline
 from slapref.vision.mat import Area, Mat, holds
 from slapref.vision.read.reading import Reader, Reading
-from slapref.vision.track.arrival import FLOWN, OVER, UNMOVED, Arrival, CardSample, alike, gap
-from slapref.vision.track.centre_card import AKIN, CentreCard
+from slapref.vision.track.arrival import (
+    AKIN,
+    FLOWN,
+    OVER,
+    UNMOVED,
+    Arrival,
+    CardSample,
+    CentreCard,
+    Sampler,
+    alike,
+    gap,
+)
 from slapref.vision.track.hands import brought_by, holder, seat_of, was_flying
-from slapref.vision.track.sampler import Sampler
 
 WINDOW_CARDS = 2.8
 ON_THE_PILE = 0.95  # cards from the top card
