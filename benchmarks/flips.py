@@ -16,6 +16,7 @@ from typing import Any
 import cv2
 import numpy as np
 
+from disturbances import UnsteadyStage, bump, nudge, pass_shadow, switch_light
 from slapref.core.clock import SECOND
 from slapref.core.pictures import Picture
 from slapref.devices.camera.frames import Frame
@@ -63,7 +64,9 @@ class Scene:
         self.rng = rng = np.random.default_rng([7, self.seed])
         self.faces, reader = pack(DECKS[self.seed % len(DECKS)])
         self.reader = copy(reader)  # so that no scene learns from another
-        self.stage = Stage(table(rng, self.size), self.size[1] * rng.uniform(0.33, 0.42), self.seed)
+        self.stage = UnsteadyStage(
+            table(rng, self.size), self.size[1] * rng.uniform(0.33, 0.42), self.seed
+        )
         self.t, self.middle = 0.5, 0j
         self.top: tuple[str, Sprite] | None = None
         while len(self.flips) < FLIPS_A_SCENE:
@@ -125,21 +128,21 @@ class Scene:
         if choice < 3:
             by = complex(*rng.normal(0, 0.08, 2)) * (choice > 0) - 0.3 * self.middle * (choice > 0)
             turn, tidy = rng.normal(0, 0.15) * (choice > 0), 0.9 * (choice == 2)
-            push = partial(moves.nudge, arm=arm, by=by, turn=turn, tidy=tidy, seconds=0.4)
+            push = partial(nudge, arm=arm, by=by, turn=turn, tidy=tidy, seconds=0.4)
             self.happen(("hand on the pile", "nudge", "squaring up")[choice], push, 0.95)
             self.top, self.middle = (kind, moved(top, by, turn)), self.middle + by
         elif choice < 5:
             self.happen("penalty", partial(moves.slide_under, arm=arm, card=self.card()[1]), 1)
         elif choice == 5:
             left = rng.uniform(0.45, 0.8)
-            shadow = partial(moves.pass_shadow, side=arm.side, light_left=left, seconds=0.9)
+            shadow = partial(pass_shadow, side=arm.side, light_left=left, seconds=0.9)
             self.happen("shadow", shadow, 0.9 * rng.random())
         elif choice == 6:
             light = rng.uniform(0.4, 1) * rng.uniform([0.75, 0.9, 1], 1.05)
             flicker = float(rng.choice([0, 0, 0.12]))
-            self.happen("light", partial(moves.switch_light, light=light, flicker=flicker), 0.1)
+            self.happen("light", partial(switch_light, light=light, flicker=flicker), 0.1)
         elif choice == 7:
-            self.happen("bump", partial(moves.bump, aim=complex(*rng.normal(0, 20, 2))), 0.3)
+            self.happen("bump", partial(bump, aim=complex(*rng.normal(0, 20, 2))), 0.3)
         elif choice < 11:
             self.happen("pick-up", partial(moves.pick_up, arm=arm), 0.9)
             self.top = None

@@ -16,8 +16,8 @@ import numpy as np
 
 import piezo
 from slapref.core.calls import Kind
-from slapref.core.clock import MS, SECOND, MatchTime
-from slapref.core.observations import Flip, Hit, Seat, Slap
+from slapref.core.clock import MS, SECOND, DeviceTime, MatchTime
+from slapref.core.observations import Flip, Hit, Pad, Seat, Slap
 from slapref.devices.pads.edges import Edge, PadNews
 from slapref.devices.pads.filter import SlapFilter
 from slapref.rules.game import Deal
@@ -59,12 +59,12 @@ def run(races: int, pads: list[list[list[int]]], errors: Errors) -> tuple[Tally,
         place = bisect(alike, gap, key=lambda row: row[0]) + int(rng.integers(-8, 8))
         error = alike[min(max(place, 0), len(alike) - 1)][1]
         edges = [
-            Edge(SECOND + start + t, seat)
+            Edge(DeviceTime(SECOND + start + t), Pad(seat))
             for seat, start in ((first, 0), (second, gap + error))
             for t in hits[rng.integers(len(hits))]
         ]
         state, calls = thief, []
-        for hit in SlapFilter([True] * SEATS).hits(PadNews(sorted(edges), 2 * SECOND)):
+        for hit in SlapFilter([True] * SEATS).hits(PadNews(sorted(edges), DeviceTime(2 * SECOND))):
             assert isinstance(hit, Hit)
             state, made = engine.step(state, Slap(MatchTime(hit.t), Seat(hit.pad), echo=hit.echo))
             calls += made

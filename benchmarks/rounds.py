@@ -61,7 +61,7 @@ class Rounds:
             sprite = Sprite(face_of(card), complex(*rng.normal(0, 0.09, 2)), rng.uniform(0, 7))
             script.append((t, partial(moves.flip, arm=arm, card=sprite, hold=hold, leave=LEAVE_S)))
             with patch.object(moves, "FPS", self.fps):
-                way_out = [abs(offset) for offset, _ in arm.path(REACH, 0, LEAVE_S)][::-1]
+                way_out = [abs(offset) for offset, _ in arm.path(REACH, LEAVE_S)][::-1]
             start = math.ceil(t * self.fps)
             landed = start + round(FLIGHT * self.fps)
             covered = sum(offset + (-GRIP if hidden else GRIP) < EDGE for offset in way_out)

@@ -32,7 +32,8 @@ from slapref.rules.deal import even_deal
 from slapref.rules.settings import Settings
 from slapref.rules.slam.description import SLAM
 from slapref.simulator import standard_deck
-from slapref.simulator.slam_game import SlamCamera, SlamGame
+from slapref.simulator.moves import filmed
+from slapref.simulator.slam_game import SlamGame, slam_table
 from slapref.vision.mat import Mat
 from slapref.vision.messages import WatchConfig
 from slapref.vision.worker import VisionWorker
@@ -85,7 +86,7 @@ class Trial:
     def __init__(self, mat: Mat, seed: int, faces: Callable[[str], Picture], rounds: int) -> None:
         self.deal = even_deal(SLAM, ["Ana", "Ben", "Cy", "Di"][: mat.players], Settings())
         self.game = SlamGame(self.deal, mat, seed, rounds)
-        self.camera = SlamCamera(self.deal, mat, seed, faces, rounds)
+        self.stage = slam_table(mat, seed, faces)
         self.heard: list[seen.Observation] = []
         self.calls: list[Call] = []
         self.score = Counter[str]()
@@ -120,7 +121,7 @@ class Trial:
         self.calls += judged.calls
 
     def _frames(self) -> Iterator[Frame]:
-        for frame in self.camera.frames():
+        for frame in filmed(self.stage, self.game.moves):
             began = time.process_time()
             yield frame
             self.score.update(frames=1, microseconds=round((time.process_time() - began) * 1e6))

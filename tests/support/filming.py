@@ -5,10 +5,11 @@ from functools import cache, partial
 import cv2
 import numpy as np
 
+from disturbances import UnsteadyStage
 from slapref.simulator import deck, moves
 from slapref.simulator.game import sandwich_deck
 from slapref.simulator.moves import Arm
-from slapref.simulator.stage import Sprite, Stage, wood
+from slapref.simulator.stage import Sprite, wood
 from slapref.vision.decks.deck_file import reader_of
 
 BELOW, LEFT, ABOVE = Arm(1j, 0), Arm(-1 + 0j, 1), Arm(-1j, 2)
@@ -25,7 +26,7 @@ def flip(t, kind, at=0j, angle=0.3, arm=BELOW, **pace):
 
 
 def stage(size=(640, 480)):
-    return Stage(wood(np.random.default_rng(3), size), 180, 3)
+    return UnsteadyStage(wood(np.random.default_rng(3), size), 180, 3)
 
 
 def film(*script):

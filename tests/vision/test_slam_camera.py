@@ -9,7 +9,7 @@ from slapref.core.observations import Flip, Layout, TakeBack
 from slapref.simulator import moves, standard_deck
 from slapref.simulator import slam_stage as acts
 from slapref.simulator.slam_game import SPOTS, card_px
-from slapref.simulator.slam_stage import Hand, Lying, SlamStage
+from slapref.simulator.slam_stage import Lying, SlamStage
 from slapref.vision.mat import Mat
 from slapref.vision.read.standard import StandardReader
 from slapref.vision.track.slam_watcher import SlamWatcher
@@ -24,7 +24,7 @@ def watched(mat, script):
 
 
 def carried(t, mat, seat, card, start, before=(), after=()):
-    arm = Hand(seat, mat.towards(seat))
+    arm = moves.Arm(mat.towards(seat), seat)
     fields = {"arm": arm, "card": card, "start": start, "before": before, "after": after}
     return t, partial(acts.carry, times=TIMES, **fields)
 

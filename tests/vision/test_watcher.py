@@ -3,6 +3,7 @@ from functools import partial
 import numpy as np
 import pytest
 
+from disturbances import bump, nudge, pass_shadow, switch_light
 from filming import ABOVE, BELOW, LEFT, card, film, flip, reader
 from slapref.core.clock import SECOND
 from slapref.simulator import deck, moves
@@ -64,14 +65,14 @@ def test_a_card_that_misses_the_pile():
 
 
 NO_FLIPS = {
-    "nudge": partial(moves.nudge, arm=LEFT, by=0.15 + 0.1j, turn=0.2, tidy=0, seconds=0.3),
-    "squaring up": partial(moves.nudge, arm=ABOVE, by=0.02, turn=0, tidy=1, seconds=0.5),
-    "a hand": partial(moves.nudge, arm=BELOW, by=0, turn=0, tidy=0, seconds=2),
+    "nudge": partial(nudge, arm=LEFT, by=0.15 + 0.1j, turn=0.2, tidy=0, seconds=0.3),
+    "squaring up": partial(nudge, arm=ABOVE, by=0.02, turn=0, tidy=1, seconds=0.5),
+    "a hand": partial(nudge, arm=BELOW, by=0, turn=0, tidy=0, seconds=2),
     "a penalty": partial(moves.slide_under, arm=LEFT, card=card("jam", -0.2 + 0j)),
     "a penalty twin": partial(moves.slide_under, arm=LEFT, card=card("egg", -0.1 + 0j)),
-    "a shadow": partial(moves.pass_shadow, side=1, light_left=0.5, seconds=1),
-    "lights off": partial(moves.switch_light, light=np.array([0.3, 0.35, 0.45]), flicker=0),
-    "flicker": partial(moves.switch_light, light=np.ones(3), flicker=0.15),
+    "a shadow": partial(pass_shadow, side=1, light_left=0.5, seconds=1),
+    "lights off": partial(switch_light, light=np.array([0.3, 0.35, 0.45]), flicker=0),
+    "flicker": partial(switch_light, light=np.ones(3), flicker=0.15),
 }
 
 
@@ -81,7 +82,7 @@ def test_what_is_no_flip(what):
 
 
 def test_a_bumped_camera_is_noticed():
-    assert then((2.3, partial(moves.bump, aim=20 + 12j)), flip(3.5, "jam")) == ["bump", "jam"]
+    assert then((2.3, partial(bump, aim=20 + 12j)), flip(3.5, "jam")) == ["bump", "jam"]
 
 
 def test_a_pick_up_and_the_same_card_again():
@@ -109,7 +110,7 @@ def test_a_card_that_was_never_taught_is_a_flip_of_an_unknown_card():
 
 @pytest.mark.parametrize("slapped", [True, False])
 def test_an_empty_hand_on_the_pile_is_noticed(slapped):
-    rest = partial(moves.nudge, arm=ABOVE, by=0, turn=0, tidy=0, seconds=0.2)
+    rest = partial(nudge, arm=ABOVE, by=0, turn=0, tidy=0, seconds=0.2)
     watcher = Watcher(reader())
     for frame in film(flip(0.2, "egg"), (1.2, rest) if slapped else flip(1.2, "jam")):
         watcher.see(frame)

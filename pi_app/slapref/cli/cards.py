@@ -20,7 +20,7 @@ SIDES = ("top", "right", "bottom", "left")
 
 
 def read(options: Namespace) -> None:
-    """A bad picture does not stop the others from being read."""
+    """Print each picture's top card. A bad picture does not stop the others."""
     reader, troubles = deck_file.open_reader(options.deck, one_deck=False), []
     for name in options.images:
         try:

@@ -19,12 +19,12 @@ from slapref.rules.game import Deal
 from slapref.rules.games import USUAL, game_called
 from slapref.simulator import deck
 from slapref.simulator import game as simulated
+from slapref.simulator.moves import SimulatedCamera
 from slapref.simulator.players import Players
-from slapref.simulator.slam_game import SlamCamera, SlamGame
+from slapref.simulator.slam_game import SlamGame, slam_table
 from slapref.simulator.slam_players import SlamPlayers
 from slapref.vision.decks import catalog, deck_file
 from slapref.vision.messages import WatchConfig
-from slapref.vision.process import OpenCamera
 
 DEMO_PLAYERS = ("Ana", "Ben", "Cy")
 
@@ -49,14 +49,15 @@ def demo(options: Namespace) -> None:
 
 
 def as_a_recording(options: Namespace, deal: Deal, chosen: Preferences) -> None:
-    camera: OpenCamera
+    played: SlamGame | simulated.SimulatedGame
     if mat := dealing.mat_for(deal.game, chosen, len(deal.players)):
-        edges = SlamGame(deal, mat, options.seed).edges
-        camera = partial(SlamCamera, deal, mat, options.seed)
+        played = SlamGame(deal, mat, options.seed)
+        camera = partial(SimulatedCamera, partial(slam_table, mat, options.seed), played.moves)
     else:
-        edges = simulated.game_to_show(deal, options.seed).edges
-        camera = partial(simulated.SimulatedCamera, deal, options.seed)
-    pads = RecordedPads(edges, deal.pads_each * len(deal.players))
+        played = simulated.game_to_show(deal, options.seed)
+        table = partial(simulated.one_pile_table, options.seed)
+        camera = partial(SimulatedCamera, table, played.moves, linger=4)
+    pads = RecordedPads(played.edges, deal.pads_each * len(deal.players))
     referee(options, chosen, deal, camera, SeatedPads(pads, deal.seats), live=False)
 
 

@@ -93,8 +93,10 @@ def report(found: Calibration) -> str:
         f"{seat.thumps:6}  {seat.bias_ms:+6.2f} ms  {seat.spread_ms:5.2f} ms"
         for seat in found.seats
     ]
-    use = "Games will use it, unless you --set tie_ms." * (found.device != kinds.RECORDING)
-    return "\n".join([*lines, f"The tie window should be {found.tie_ms:g} ms. {use}".strip()])
+    lines.append(f"The tie window should be {found.tie_ms:g} ms.")
+    if found.device != kinds.RECORDING:
+        lines[-1] += " Games will use it, unless you --set tie_ms."
+    return "\n".join(lines)
 
 
 def flash(options: Namespace) -> None:

@@ -81,10 +81,6 @@ class Panel:
         log.info("opened the %s on GPIO %d", kind, pin)
         return self._parts.enter_context(part)
 
-    @property
-    def has_button(self) -> bool:
-        return self._button is not None
-
     def announce(self, call: Call) -> None:
         if call.kind in SIGNALS:
             self._calls.append(call)

@@ -8,10 +8,9 @@ from functools import partial
 import numpy as np
 
 from slapref.core.calls import Call, Kind
-from slapref.core.clock import MS, SECOND, MatchTime
-from slapref.core.observations import Clear, Flip, Leftover, Observation, Seat, Slap, Wait
+from slapref.core.clock import MS, SECOND, DeviceTime, MatchTime
+from slapref.core.observations import Clear, Flip, Leftover, Observation, Pad, Seat, Slap, Wait
 from slapref.core.pictures import Picture
-from slapref.devices.camera.frames import Frame
 from slapref.devices.pads.edges import Edge
 from slapref.rules.game import Deal, Game
 from slapref.rules.settings import Settings
@@ -38,7 +37,7 @@ def reaction(rng: np.random.Generator, seat: int) -> float | None:
 
 def ringing(rng: np.random.Generator, t: int, pad: int) -> list[Edge]:
     pulses = rng.uniform(0.2, 50, rng.integers(0, 12))
-    return [Edge(t + round(after * MS), pad) for after in (0, *pulses)]
+    return [Edge(DeviceTime(t + round(after * MS)), Pad(pad)) for after in (0, *pulses)]
 
 
 def arm_of(seat: int, seats: int) -> Arm:
@@ -164,18 +163,8 @@ def game_to_show(deal: Deal, seed: int) -> SimulatedGame:
         shuffles += 1
 
 
-class SimulatedCamera:
-    live = False
-
-    def __init__(self, deal: Deal, seed: int) -> None:
-        self._stage = Stage(wood(np.random.default_rng(seed), SIZE), CARD_PX, seed)
-        self._moves = game_to_show(deal, seed).moves
-
-    def frames(self) -> Iterator[Frame]:
-        return moves.filmed(self._stage, self._moves, linger=4)
-
-    def close(self) -> None:
-        pass
+def one_pile_table(seed: int) -> Stage:
+    return Stage(wood(np.random.default_rng(seed), SIZE), CARD_PX, seed)
 
 
 def sandwich_deck() -> TaughtDeck:

@@ -1,15 +1,13 @@
 """What players do at the table. A move is a generator of what is moving in each frame."""
 
+import cmath
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-import numpy as np
-
 from slapref.core.clock import SECOND
-from slapref.core.pictures import Picture
 from slapref.devices.camera.frames import Frame
-from slapref.simulator.stage import Sprite, Stage, hand, moved
+from slapref.simulator.stage import Sprite, Stage, hand_picture, moved
 
 FPS = 30
 REACH = 2.6  # card lengths from the pile to where a hand is out of sight
@@ -20,32 +18,36 @@ Steps = Iterator[list[Sprite]]
 Move = tuple[float, Callable[[Stage], Steps]]  # when it starts, in seconds
 
 
+def eased(start: complex, end: complex, seconds: float) -> list[tuple[complex, complex]]:
+    """Return a place on the way for each frame, slowing at the end, each with its blur."""
+    steps = max(1, round(seconds * FPS))
+    places = [end + (start - end) * (1 - n / steps) ** 1.6 for n in range(steps + 1)]
+    return [(at, 0 if at == end else (at - before) * EXPOSURE) for before, at in pairwise(places)]
+
+
 @dataclass(frozen=True)
 class Arm:
     side: complex  # points from the pile to the player
     skin: int
 
-    def path(self, start: float, end: float, seconds: float) -> Iterator[tuple[complex, complex]]:
-        """Yield places along the arm's line, slowing at the end, each with its blur."""
-        steps = max(1, round(seconds * FPS))
-        places = [(end + (start - end) * (1 - n / steps) ** 1.6) for n in range(steps + 1)]
-        for before, now in pairwise(places):
-            yield now * self.side, (now - before) * EXPOSURE * self.side * (now != end)
+    def path(self, start: float, seconds: float) -> list[tuple[complex, complex]]:
+        """Return offsets along the arm's line, from `start` in to 0, each with its blur."""
+        return [(at * self.side, streak * self.side) for at, streak in eased(start, 0, seconds)]
 
     def hand(self, at: complex, streak: complex = 0) -> Sprite:
-        return hand(self.skin, at + GRIP * self.side, self.side, streak)
+        fingertips, angle = at + GRIP * self.side, cmath.phase(self.side) - cmath.pi / 2
+        return Sprite(hand_picture(self.skin), fingertips, angle, 5.6, streak=streak, height=0.05)
 
-    def reach(self, at: complex, seconds: float = 0.25) -> Steps:
-        for offset, streak in self.path(REACH, 0, seconds):
+    def reach(self, at: complex, seconds: float = 0.25, far: float = REACH) -> Steps:
+        for offset, streak in self.path(far, seconds):
             yield [self.hand(at + offset, streak)]
 
     def stay(self, at: complex, seconds: float) -> Steps:
         for _ in range(round(seconds * FPS)):
             yield [self.hand(at)]
 
-    def leave(self, at: complex, seconds: float = 0.25, to: float = REACH) -> Steps:
-        for offset, streak in reversed(list(self.path(to, 0, seconds))):
-            yield [self.hand(at + offset, streak)]
+    def leave(self, at: complex, seconds: float = 0.25, far: float = REACH) -> Steps:
+        yield from reversed(list(self.reach(at, seconds, far)))
 
 
 def flip(
@@ -53,7 +55,7 @@ def flip(
     leave: float = 0.25, reach: float = REACH,
 ) -> Steps:  # fmt: skip
     """Land a card `flight` seconds in. A short `reach` keeps the hand in view throughout."""
-    for offset, streak in arm.path(reach, 0, flight):
+    for offset, streak in arm.path(reach, flight):
         away = abs(offset) / reach
         flying = replace(
             moved(card, offset, 0.5 * away),
@@ -69,7 +71,7 @@ def flip(
 
 def slide_under(stage: Stage, arm: Arm, card: Sprite) -> Steps:
     stage.cards.insert(0, card)
-    for offset, streak in arm.path(REACH, 0, 0.7):
+    for offset, streak in arm.path(REACH, 0.7):
         stage.cards[0] = replace(moved(card, offset), streak=streak)
         yield [arm.hand(card.at + offset + 0.1 * arm.side, streak)]
     yield from arm.leave(card.at + 0.1 * arm.side)
@@ -80,48 +82,10 @@ def pick_up(stage: Stage, arm: Arm) -> Steps:
         return
     at = cards[-1].at - 0.35 * arm.side
     yield from arm.reach(at)
-    for offset, streak in reversed(list(arm.path(REACH + 2, 0, 0.4))):
+    for offset, streak in reversed(arm.path(REACH + 2, 0.4)):
         stage.cards = [replace(moved(card, offset), streak=streak) for card in cards]
         yield [arm.hand(at + offset, streak)]
     stage.cards = []
-
-
-def nudge(stage: Stage, arm: Arm, by: complex, turn: float, tidy: float, seconds: float) -> Steps:
-    """Push the pile, and square it up by the share `tidy`. With no push, the hand just rests."""
-    cards, top = stage.cards, stage.cards[-1]
-    at = top.at - (0 if by else 0.4) * arm.side
-    yield from arm.reach(at)
-    for done in np.linspace(0, 1, round(seconds * FPS)):
-        stage.cards = [
-            moved(
-                c,
-                (by + (top.at - c.at) * tidy) * done,
-                (turn + (top.angle - c.angle) * tidy) * done,
-            )
-            for c in cards
-        ]
-        yield [arm.hand(at + by * done)]
-    yield from arm.leave(at + by)
-
-
-def pass_shadow(stage: Stage, side: complex, light_left: float, seconds: float) -> Steps:
-    for along in np.linspace(-3, 3, round(seconds * FPS)):
-        stage.shadow = (side * along, light_left)
-        yield []
-    stage.shadow = None
-
-
-def switch_light(stage: Stage, light: Picture, flicker: float) -> Steps:
-    stage.light, stage.flicker = light, flicker
-    yield []
-
-
-def bump(stage: Stage, aim: complex) -> Steps:
-    for wobble in (0.6, 1.3, 0.85, 1.05):
-        start, stage.aim = stage.aim, stage.aim + (aim - stage.aim) * wobble
-        yield []
-        stage.aim = start
-    stage.aim = aim
 
 
 def filmed(
@@ -140,3 +104,22 @@ def filmed(
         moving = [sprite for _, sprites in steps for sprite in sprites or ()]
         yield Frame(frame * SECOND // FPS, stage.photograph(frame / FPS, moving))
         frame, quiet = frame + 1, 0 if active else quiet + 1
+
+
+class SimulatedCamera:
+    live = False  # its frames are timed from the start, as a recording's are
+
+    def __init__(
+        self,
+        table: Callable[[], Stage],
+        moves: Iterable[Move],
+        linger: float = 1.5,
+        more: Callable[[], list[Move]] = list,
+    ) -> None:
+        self._frames = filmed(table(), moves, linger, more)
+
+    def frames(self) -> Iterator[Frame]:
+        return self._frames
+
+    def close(self) -> None:
+        pass

@@ -4,15 +4,14 @@ import math
 import multiprocessing
 import queue
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
 
 from slapref.core.clock import SECOND
 from slapref.core.observations import Pad
-from slapref.devices.camera.frames import Frame
-from slapref.devices.pads.edges import Edge, PadNews, Settling
+from slapref.devices.pads.edges import NewsBuffer, PadNews
 from slapref.notation.words import CallView
 from slapref.protocol.preferences import Preferences
 from slapref.protocol.views import MatchView, PracticeView, SetUpView, View
@@ -21,18 +20,17 @@ from slapref.rules.games import USUAL, game_called
 from slapref.rules.settings import Settings, with_house_rules
 from slapref.simulator import deck, moves
 from slapref.simulator.game import (
-    CARD_PX,
     FLIGHT,
-    SIZE,
     SLIPS,
     arm_of,
     face_of,
+    one_pile_table,
     pack,
     reaction,
     ringing,
 )
-from slapref.simulator.moves import Arm, Move, Steps
-from slapref.simulator.stage import Sprite, Stage, wood
+from slapref.simulator.moves import Arm, Move, SimulatedCamera, Steps
+from slapref.simulator.stage import Sprite, Stage
 
 PEOPLE = 3
 AHEAD = 0.15  # seconds, for a move to reach the camera's process
@@ -41,39 +39,22 @@ SMEARED_FLIP = 7  # once in each game of Slamwich, so that the referee has somet
 
 
 def lay(stage: Stage, arm: Arm, kind: str, at: complex, angle: float, under: bool) -> Steps:
-    return (moves.slide_under if under else moves.flip)(
-        stage, arm, Sprite(face_of(kind), at, angle)
-    )
+    move = moves.slide_under if under else moves.flip
+    return move(stage, arm, Sprite(face_of(kind), at, angle))
 
 
 def agreed(stage: str, chosen: Preferences) -> Deal:
-    """The game and house rules that the page shows. Only the usual game's deck is ever taught."""
+    """Return the game and rules that the page shows. Only the usual game's deck is ever taught."""
     if stage == "teach":
         return Deal(USUAL, (), Settings(), ())
     return Deal(game_called(chosen.game), (), with_house_rules(Settings(), chosen.rules), ())
 
 
-def one_pile_table(seed: int) -> Stage:
-    return Stage(wood(np.random.default_rng(seed), SIZE), CARD_PX, seed)
-
-
-class LiveCamera:
-    live = False  # its frames are timed from the start, as a recording's are
-
-    def __init__(self, table: Callable[[], Stage], planned: "multiprocessing.Queue[Move]") -> None:
-        self._stage, self._planned = table(), planned
-
-    def frames(self) -> Iterator[Frame]:
-        return moves.filmed(self._stage, [], math.inf, self._more)
-
-    def _more(self) -> list[Move]:
-        try:
-            return [self._planned.get_nowait()]
-        except queue.Empty:
-            return []
-
-    def close(self) -> None:
-        pass
+def next_move(planned: "multiprocessing.Queue[Move]") -> list[Move]:
+    try:
+        return [planned.get_nowait()]
+    except queue.Empty:
+        return []
 
 
 class Players:
@@ -83,10 +64,9 @@ class Players:
         self.piezos, self._people = [True] * people, people
         self._view: View | None = None
         self._planned: multiprocessing.Queue[Move] = multiprocessing.get_context("spawn").Queue()
-        self.camera = partial(LiveCamera, partial(one_pile_table, seed), self._planned)
+        self._table: Callable[[], Stage] = partial(one_pile_table, seed)
         self._rng = np.random.default_rng(seed)
-        self._edges: list[Edge] = []
-        self._settling = Settling()
+        self._news = NewsBuffer()
         self._t = 1.0  # when they are next free
         self._doing: tuple[object, ...] = ()
         self._agreed = Deal(USUAL, (), Settings(), ())
@@ -94,6 +74,12 @@ class Players:
         self._pile: list[str] = []
         self._obeyed = self._flips = 0
         self._asked_at = math.inf
+
+    @property
+    def camera(self) -> Callable[[], SimulatedCamera]:
+        """What opens their camera, in the vision process."""
+        more = partial(next_move, self._planned)
+        return partial(SimulatedCamera, self._table, [], math.inf, more)
 
     def watch(self, view: View) -> None:
         self._view = view
@@ -105,8 +91,7 @@ class Players:
         if self._view and self._view.paired and now / SECOND >= self._t:
             self._t = now / SECOND + AHEAD
             self._act(self._view, self._view.paired.set_up)
-        edges, self._edges = self._edges, []
-        return PadNews(self._settling.release(edges, now), now)
+        return self._news.release(now)
 
     def fileno(self) -> None:
         return None
@@ -228,4 +213,4 @@ class Players:
             self._pile, self._t = [], self._t + 1.2
 
     def _slap(self, pad: int, after: float) -> None:
-        self._edges += ringing(self._rng, round((self._t + after) * SECOND), pad)
+        self._news.edges += ringing(self._rng, round((self._t + after) * SECOND), pad)

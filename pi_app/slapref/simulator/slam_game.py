@@ -1,6 +1,6 @@
 """Simulated people play Slam: fast, with both hands, and now and then a card that does not fit."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
@@ -12,20 +12,19 @@ from slapref.core.calls import Call, Kind
 from slapref.core.clock import SECOND
 from slapref.core.observations import BACK
 from slapref.core.pictures import Picture
-from slapref.devices.camera.frames import Frame
 from slapref.devices.pads.edges import Edge
 from slapref.rules.game import Deal
 from slapref.rules.slam import cards as slam_cards
 from slapref.rules.slam import engine
 from slapref.rules.slam.table import LAYOUT, ranks_of
-from slapref.simulator import moves, standard_deck
 from slapref.simulator import slam_stage as acts
+from slapref.simulator import standard_deck
 from slapref.simulator.game import ringing
-from slapref.simulator.moves import Move, Steps
-from slapref.simulator.slam_stage import Hand, Heap, Lying, SlamStage
+from slapref.simulator.moves import Arm, Move, Steps
+from slapref.simulator.slam_stage import Heap, Lying, SlamStage
 from slapref.vision.mat import Mat
 
-PLACES = 5
+PLACES, STOCK = 5, -1  # in a layout, and the stock's number beside theirs
 
 # Each seat's least time from one card to the next, in seconds: three a second in all, or more.
 PACES = {2: (0.34, 0.27), 3: (0.55, 0.42, 0.62), 4: (0.62, 0.46, 0.7, 0.66)}
@@ -42,6 +41,7 @@ SPOTS = {
 
 @dataclass
 class Place:
+    number: int
     hidden: list[str] = field(default_factory=list)
     faces: list[str] = field(default_factory=list)  # a stack of one rank
     free_at: float = 0  # when the last hand has left it
@@ -51,7 +51,7 @@ class Holding:
     """The cards in front of one player."""
 
     def __init__(self, cards: list[str]) -> None:
-        self.stock, self.places = cards[LAYOUT:], [Place() for _ in range(PLACES)]
+        self.stock, self.places = cards[LAYOUT:], [Place(n) for n in range(PLACES)]
         rows = [place for row in range(PLACES) for place in self.places[row:]]
         for place, card in zip(rows, cards, strict=False):
             place.hidden.append(card)
@@ -75,8 +75,14 @@ class Holding:
 
 
 def card_px(mat: Mat) -> int:
-    """At 1280x720, a whole table is 75 cm across, and two centre piles 54."""
+    """Return a card's length. The view is 75 cm wide for a whole table, and 54 for two piles."""
     return 150 if mat.whole else 210 if mat.players == 2 else 170
+
+
+def slam_table(
+    mat: Mat, seed: int, faces: Callable[[str], Picture] = standard_deck.face
+) -> SlamStage:
+    return SlamStage(faces, card_px(mat), seed)
 
 
 class SlamGame:
@@ -107,49 +113,43 @@ class SlamGame:
     def _act(self, t: float, act: Callable[..., Steps], **fields: Any) -> None:
         self.moves.append((t, partial(act, **fields)))
 
-    def _arm(self, seat: int, at: complex) -> Hand:
-        """Either hand, so that arms cross."""
+    def _arm(self, seat: int, at: complex) -> Arm:
+        """Return either of a player's arms, so that arms cross."""
         shoulder = self._mat.towards(seat) * (6 + 2j * self._rng.choice([-1, 1]))
-        return Hand(seat, (shoulder - at) / abs(shoulder - at))
+        return Arm((shoulder - at) / abs(shoulder - at), seat)
 
     def _slap(self, seat: int, t: float, pile: int = 0) -> None:
         pad = 2 * seat + pile if self._deal.settings.pile_pads else seat
         self.edges += ringing(self._rng, round(t * SECOND), pad)
 
-    def _spot(self, seat: int, place: int) -> complex:
-        """Place -1 is the stock."""
-        if not self._mat.whole:
-            return (
-                self._mat.towards(seat)
-                * (4.2 if seat % 2 and len(self._seats) == 4 else 2.9)
-                * (1 - 0.12j * (place - 2))
-            )
-        return self._mat.towards(seat) * (0.15 + 2.8j if place < 0 else 1.62 - 0.92j * (place - 2))
+    def _spot(self, seat: int, place: Place | None) -> complex:
+        """Return where a place of the layout is or, for None, the stock."""
+        towards, along = self._mat.towards(seat), (place.number if place else STOCK) - 2
+        if self._mat.whole:
+            return towards * (1.62 - 0.92j * along if place else 0.15 + 2.8j)
+        away = 4.2 if seat % 2 and len(self._seats) == 4 else 2.9
+        return towards * away * (1 - 0.12j * along)
 
     def _heap(self, seat: int, place: Place | None) -> list[Heap]:
-        """A place of the layout or, for None, the stock, as it now lies."""
+        """Return a place of the layout or, for None, the stock, as it now lies."""
         if not self._mat.whole:
             return []
-        holding = self._holdings[seat]
-        number = next((n for n, each in enumerate(holding.places) if each is place), -1)
-        faces, hidden = (place.faces, place.hidden) if place else ([], holding.stock)
+        faces, hidden = (place.faces, place.hidden) if place else ([], self._holdings[seat].stock)
         pictures, lying = [BACK] * min(2, len(hidden)) + faces[-2:], []
         for card in pictures:
-            at = self._spot(seat, number) + complex(*self._rng.normal(0, 0.025, 2))
+            at = self._spot(seat, place) + complex(*self._rng.normal(0, 0.025, 2))
             lying.append(Lying(card, at, self._rng.normal(0, 0.05)))
-        return [(f"{seat}/{number}", lying)]
+        return [(f"{seat}/{place.number if place else STOCK}", lying)]
 
     def _lay_out(self) -> None:
         for cards in self._cards:
             self._rng.shuffle(cards)
         self._holdings = [Holding(cards) for cards in self._cards]
         self._piles: list[list[Lying]] = [[] for _ in self._seats]
-        heaps = [
-            h
-            for s in self._seats
-            for p in (None, *self._holdings[s].places)
-            for h in self._heap(s, p)
-        ]
+        heaps = []
+        for seat, holding in enumerate(self._holdings):
+            for place in (None, *holding.places):
+                heaps += self._heap(seat, place)
         self._act(self._t, acts.set_out, heaps=heaps)
         for pile in (n for n in self._seats if not self._holdings[n].stock):
             if self._deal.settings.borrow != "live":
@@ -174,9 +174,8 @@ class SlamGame:
             assert seat is not None
             card = self._holdings[seat].stock.pop()
             self._put(seat, None, card, pile, landed)
-            self._tell(
-                seen.Spit, landed, tuple(card if n == pile else seen.NO_CARD for n in self._seats)
-            )
+            cards = tuple(card if n == pile else seen.NO_CARD for n in self._seats)
+            self._tell(seen.Spit, landed, cards)
         self._open_at = [t + 0.7] * len(self._seats)  # when each pile can next be played on
         self._ready_at = [
             t + 0.3 + self._paces[seat] + self._rng.uniform(0, 0.2) for seat in self._seats
@@ -188,18 +187,11 @@ class SlamGame:
         at = SPOTS[len(self._seats)][pile] + complex(*np.clip(rng.normal(0, 0.08, 2), -0.2, 0.2))
         lying = Lying(card, at, rng.normal(0, 0.35) + np.angle(self._mat.towards(seat) / 1j))
         self._piles[pile].append(lying)
-        number = next(
-            (n for n, each in enumerate(self._holdings[seat].places) if each is place), -1
-        )
-        times = (
-            4 / 30,
-            int(rng.integers(6, 10)) / 30,
-            rng.uniform(0.03, 0.12),
-            rng.uniform(0.17, 0.25),
-        )
+        reach, flight = 4 / 30, int(rng.integers(6, 10)) / 30
+        times = (reach, flight, rng.uniform(0.03, 0.12), rng.uniform(0.17, 0.25))
         self._act(
-            landed - times[0] - times[1], acts.carry, arm=self._arm(seat, at), card=lying,
-            start=self._spot(seat, number), before=self._heap(seat, place),
+            landed - reach - flight, acts.carry, arm=self._arm(seat, at), card=lying,
+            start=self._spot(seat, place), before=self._heap(seat, place),
             after=[(f"pile {pile}", self._piles[pile][-6:])], times=times,
         )  # fmt: skip
 
@@ -264,9 +256,7 @@ class SlamGame:
     def _take_back(self, seat: int, place: Place, card: str, pile: int) -> None:
         t, lying = self._t + self._rng.uniform(0.7, 1.1), self._piles[pile].pop()
         place.faces.append(card)
-        home = self._spot(
-            seat, next(n for n, p in enumerate(self._holdings[seat].places) if p is place)
-        )
+        home = self._spot(seat, place)
         self._act(
             t, acts.carry, arm=self._arm(seat, lying.at), card=replace(lying, at=home, angle=0),
             start=lying.at, before=[(f"pile {pile}", self._piles[pile][-6:])],
@@ -284,10 +274,8 @@ class SlamGame:
             heaps = [heap for each in filter(None, (place, to)) for heap in self._heap(seat, each)]
             at = heaps[0][1][-1].at
             self._act(t, acts.touch, arm=self._arm(seat, at), at=at, heaps=heaps)
-        self._ready_at[seat], self._stirred_at = (
-            t + 0.3 + self._paces[seat] / 2,
-            max(self._stirred_at, t + 0.35),
-        )
+        self._ready_at[seat] = t + 0.3 + self._paces[seat] / 2
+        self._stirred_at = max(self._stirred_at, t + 0.35)
 
     def _be_stuck(self) -> None:
         self._t, turnable = self._stirred_at + 1.7, self.state.table.turnable()
@@ -314,9 +302,8 @@ class SlamGame:
             }
             for seat in sorted(times, key=times.__getitem__) if picker is None else [picker]:
                 self._slap(seat, times[seat], pile)
-                self._tell(
-                    seen.Slap, times[seat], seat, pile if self._deal.settings.pile_pads else None
-                )
+                chosen = pile if self._deal.settings.pile_pads else None
+                self._tell(seen.Slap, times[seat], seat, chosen)
             t = max(times.values()) + 0.9
             self._tell(seen.Wait, t)
         self._cards = [holding.layout + holding.stock for holding in self._holdings]
@@ -326,32 +313,6 @@ class SlamGame:
                 lying = self._piles[call.pile]
                 self._cards[call.player] += [each.card for each in lying if each.card != BACK]
                 arm = self._arm(call.player, lying[-1].at)
-                self._act(
-                    t + rng.uniform(0, 0.3),
-                    acts.gather,
-                    arm=arm,
-                    name=f"pile {call.pile}",
-                    cards=lying,
-                )
+                start = t + rng.uniform(0, 0.3)
+                self._act(start, acts.gather, arm=arm, name=f"pile {call.pile}", cards=lying)
         self._t = t + 1.5
-
-
-class SlamCamera:
-    live = False
-
-    def __init__(
-        self,
-        deal: Deal,
-        mat: Mat,
-        seed: int,
-        faces: Callable[[str], Picture] = standard_deck.face,
-        rounds: int = 1000,
-    ) -> None:
-        self._stage = SlamStage(faces, card_px(mat), seed)
-        self._moves = SlamGame(deal, mat, seed, rounds).moves
-
-    def frames(self) -> Iterator[Frame]:
-        return moves.filmed(self._stage, self._moves)
-
-    def close(self) -> None:
-        pass

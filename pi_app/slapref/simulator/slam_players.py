@@ -1,8 +1,6 @@
 """Two simulated people play Slam in real time. Their game is planned ahead, and can be paused."""
 
-import math
 from collections import deque
-from dataclasses import replace
 from functools import partial
 
 from slapref.core.calls import Kind, Topic
@@ -11,26 +9,22 @@ from slapref.core.observations import Pad
 from slapref.devices.pads.edges import Edge
 from slapref.protocol.views import MatchView
 from slapref.rules.deal import even_deal
-from slapref.simulator import slam_stage, standard_deck
+from slapref.simulator import slam_stage
 from slapref.simulator.moves import Move
-from slapref.simulator.players import AHEAD, LiveCamera, Players
-from slapref.simulator.slam_game import SPOTS, SlamGame, card_px
-from slapref.simulator.slam_stage import Lying, SlamStage
+from slapref.simulator.players import AHEAD, Players
+from slapref.simulator.slam_game import SPOTS, SlamGame, slam_table
+from slapref.simulator.slam_stage import Lying
 from slapref.vision.mat import Mat
 
 HEAPS = ["pile 0", "pile 1", *(f"{seat}/{place}" for seat in (0, 1) for place in range(-1, 5))]
 LAYING_OUT = 5  # seconds, between rounds
 
 
-def slam_table(mat: Mat, seed: int) -> SlamStage:
-    return SlamStage(standard_deck.face, card_px(mat), seed)
-
-
 class SlamPlayers(Players):
     def __init__(self, seed: int, mat: Mat) -> None:
         super().__init__(seed, people=2)
         self.piezos = [True] * 4  # for a pad for each pile
-        self.camera = partial(LiveCamera, partial(slam_table, mat, seed), self._planned)
+        self._table = partial(slam_table, mat, seed)
         self._mat, self._seed = mat, seed
         self._game: SlamGame | None = None
         self._moves: deque[Move] = deque()
@@ -61,9 +55,8 @@ class SlamPlayers(Players):
         self._t -= AHEAD / 2
 
     def _deal_out(self, match: MatchView) -> None:
-        deal = even_deal(
-            self._agreed.game, [each.name for each in match.players], self._agreed.settings
-        )
+        names = [player.name for player in match.players]
+        deal = even_deal(self._agreed.game, names, self._agreed.settings)
         self._game = game = SlamGame(deal, self._mat, self._seed + match.number - 1)
         self._moves = deque(sorted(game.moves, key=lambda move: move[0]))
         self._slaps = deque(sorted(game.edges))
@@ -89,7 +82,7 @@ class SlamPlayers(Players):
         while self._slaps and self._slaps[0].t < self._played * SECOND:
             edge = self._slaps.popleft()
             pad = edge.pad if self._agreed.settings.pile_pads else pads[edge.pad]
-            self._edges.append(replace(edge, t=edge.t + round((late + AHEAD) * SECOND), pad=pad))
-        if self._played > (self._rounds[0] if self._rounds else math.inf):
+            self._news.add_edge(edge.t + round((late + AHEAD) * SECOND), pad)
+        if self._rounds and self._played > self._rounds[0]:
             self._rounds.popleft()
             self._last = self._t + LAYING_OUT

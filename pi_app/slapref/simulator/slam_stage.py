@@ -7,8 +7,8 @@ import cv2
 import numpy as np
 
 from slapref.core.pictures import Picture
-from slapref.simulator.moves import EXPOSURE, FPS, GRIP, Steps
-from slapref.simulator.stage import Sprite, Stage, hand, wood
+from slapref.simulator.moves import Arm, Steps, eased
+from slapref.simulator.stage import Sprite, Stage, wood
 
 SIZE = (1280, 720)
 TURNS = 48  # at which a hand is drawn
@@ -20,12 +20,6 @@ class Lying:
     card: str
     at: complex
     angle: float
-
-
-@dataclass(frozen=True)
-class Hand:
-    skin: int
-    side: complex  # points along the arm
 
 
 Heap = tuple[str, Sequence[Lying]]  # its name, and what lies there from now on
@@ -99,60 +93,36 @@ class SlamStage(Stage):
         return self._stamps[key]
 
 
-def eased(start: complex, end: complex, seconds: float) -> list[tuple[complex, complex]]:
-    """Return places on the way, slowing at the end, each with its blur."""
-    steps = max(1, round(seconds * FPS))
-    places = [end + (start - end) * (1 - n / steps) ** 1.6 for n in range(steps + 1)]
-    return [(at, (at - places[n]) * EXPOSURE * (at != end)) for n, at in enumerate(places[1:])]
-
-
-def holding(arm: Hand, at: complex, streak: complex = 0) -> Sprite:
-    return hand(arm.skin, at + GRIP * arm.side, arm.side, streak)
-
-
-def reach(arm: Hand, at: complex, seconds: float) -> Steps:
-    for place, streak in eased(at + OUT_OF_SIGHT * arm.side, at, seconds):
-        yield [holding(arm, place, streak)]
-
-
-def withdraw(arm: Hand, at: complex, seconds: float) -> Steps:
-    for place, streak in reversed(eased(at + OUT_OF_SIGHT * arm.side, at, seconds)):
-        yield [holding(arm, place, streak)]
-
-
 def carry(
-    stage: SlamStage, arm: Hand, card: Lying, start: complex, before: Sequence[Heap],
+    stage: SlamStage, arm: Arm, card: Lying, start: complex, before: Sequence[Heap],
     after: Sequence[Heap], times: tuple[float, float, float, float],
 ) -> Steps:  # fmt: skip
     """Move a card between heaps. `times` are to reach, to fly, to hold and to withdraw."""
-    yield from reach(arm, start, times[0])
+    yield from arm.reach(start, times[0], OUT_OF_SIGHT)
     yield from set_out(stage, before)
     for at, streak in eased(start, card.at, times[1])[:-1]:
         away = min(1, abs(at - card.at) / 1.5)
         flying = replace(stage.sprite(card), at=at, angle=card.angle + 0.3 * away, streak=streak)
-        yield [
-            replace(flying, width=1 - 0.25 * away, height=0.012 + 0.06 * away),
-            holding(arm, at, streak),
-        ]
+        lifted = replace(flying, width=1 - 0.25 * away, height=0.012 + 0.06 * away)
+        yield [lifted, arm.hand(at, streak)]
     yield from set_out(stage, after)
-    for _ in range(round(times[2] * FPS)):
-        yield [holding(arm, card.at)]
-    yield from withdraw(arm, card.at, times[3])
+    yield from arm.stay(card.at, times[2])
+    yield from arm.leave(card.at, times[3], OUT_OF_SIGHT)
 
 
-def touch(stage: SlamStage, arm: Hand, at: complex, heaps: Sequence[Heap]) -> Steps:
-    yield from reach(arm, at, 0.17)
+def touch(stage: SlamStage, arm: Arm, at: complex, heaps: Sequence[Heap]) -> Steps:
+    yield from arm.reach(at, 0.17, OUT_OF_SIGHT)
     yield from set_out(stage, heaps)
-    yield from withdraw(arm, at, 0.17)
+    yield from arm.leave(at, 0.17, OUT_OF_SIGHT)
 
 
-def gather(stage: SlamStage, arm: Hand, name: str, cards: Sequence[Lying]) -> Steps:
+def gather(stage: SlamStage, arm: Arm, name: str, cards: Sequence[Lying]) -> Steps:
     at = cards[-1].at
-    yield from reach(arm, at, 0.25)
+    yield from arm.reach(at, 0.25, OUT_OF_SIGHT)
     stage.lay(name, ())
     for place, streak in reversed(eased(at + OUT_OF_SIGHT * arm.side, at, 0.4)):
         moved = [replace(stage.sprite(c), at=c.at + place - at, streak=streak) for c in cards[-3:]]
-        yield [*moved, holding(arm, place, streak)]
+        yield [*moved, arm.hand(place, streak)]
 
 
 def set_out(stage: SlamStage, heaps: Sequence[Heap]) -> Steps:

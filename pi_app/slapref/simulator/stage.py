@@ -1,4 +1,4 @@
-"""What the simulated camera sees: a table, the cards on it, hands and the light."""
+"""What the simulated camera sees: a table, the cards on it, and hands."""
 
 from dataclasses import dataclass, replace
 from functools import cache
@@ -53,58 +53,38 @@ def hand_picture(skin: int) -> Picture:
     return page
 
 
-def hand(skin: int, fingertips: complex, side: complex, streak: complex = 0) -> Sprite:
-    """Return a hand's sprite. `side` points from the pile to the player."""
-    angle = float(np.angle(side)) - np.pi / 2
-    return Sprite(hand_picture(skin), fingertips, angle, 5.6, streak=streak, height=0.05)
-
-
 class Stage:
     def __init__(self, table: Picture, card_px: float, seed: int) -> None:
         self.cards: list[Sprite] = []
-        self.light = np.ones(3)
-        self.flicker = 0.0
-        self.aim = 0j  # in pixels; a bump moves it
-        self.shadow: tuple[complex, float] | None = None  # where, and how much light is left
         self._table, self._card_px = table, card_px
+        self._middle = complex(*table.shape[1::-1]) / 2
         self._rng = np.random.default_rng(seed)
         self._noise = self._rng.integers(0, 7, (len(table) + 32, *table.shape[1:]), np.uint8)
-        self._drawn: tuple[tuple[Sprite, ...], complex, Picture] = ((), 0j, table)
+        self._drawn: tuple[tuple[Sprite, ...], Picture] = ((), table)
         self._shrunk: dict[int, Picture] = {}
 
     def photograph(self, t: float, moving: list[Sprite]) -> Picture:
+        page, grain = self._scene(t, moving), int(self._rng.integers(32))
+        return cv2.add(page, self._noise[grain : grain + len(page)], dst=page)
+
+    def _scene(self, t: float, moving: list[Sprite]) -> Picture:
         page = self._resting().copy()
         for sprite in moving:
             self.draw(page, sprite)
-        rows, columns = page.shape[:2]
-        if self.shadow:
-            at, left = self.shadow
-            dark = np.full((rows // 16, columns // 16, 3), 255, np.uint8)
-            middle = self._pixel(at) / 16
-            spot = (round(middle.real), round(middle.imag))
-            cv2.circle(dark, spot, int(self._card_px / 14), (255 * left,) * 3, -1, cv2.LINE_AA)
-            page = cv2.multiply(page, cv2.resize(dark, (columns, rows)), scale=1 / 255)
-        if self.flicker:  # a rolling shutter turns it into bands that drift
-            for top in range(0, rows, 12):
-                gain = 1 - self.flicker * (1 + np.sin(top / rows * 14 + t * 63)) / 2
-                page[top : top + 12] = cv2.convertScaleAbs(page[top : top + 12], alpha=gain)
-        if (self.light != 1).any():
-            page = cv2.transform(page, np.diag(self.light))
-        grain = int(self._rng.integers(32))
-        return cv2.add(page, self._noise[grain : grain + rows], dst=page)
+        return page
 
     def _resting(self) -> Picture:
-        cards, aim, page = self._drawn
+        cards, page = self._drawn
         now = tuple(self.cards[-DRAWN_CARDS:])
-        if aim != self.aim or list(map(id, cards)) != list(map(id, now)):
-            page = np.roll(self._table, (round(self.aim.imag), round(self.aim.real)), (0, 1))
+        if list(map(id, cards)) != list(map(id, now)):
+            page = self._table.copy()
             for card in now:
                 self.draw(page, card)
-            self._drawn = (now, self.aim, page)
+            self._drawn = (now, page)
         return page
 
     def _pixel(self, at: complex) -> complex:
-        return complex(*self._table.shape[1::-1]) / 2 + self.aim + at * self._card_px
+        return self._middle + at * self._card_px
 
     def draw(self, page: Picture, sprite: Sprite) -> None:
         art = self._at_scale(sprite)

@@ -13,7 +13,7 @@ SMALLEST_PX = 85  # the side of a square of the area of a standard card 100 pixe
 
 
 def advice(picture: Picture, card: Outline | None) -> list[str]:
-    """Any of dark, glare, blur, small and no-card."""
+    """Return what is wrong with a view: any of dark, glare, blur, small and no-card."""
     grey = cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY)
     if card:
         x, y, width, height = cv2.boundingRect(np.maximum(card.points, 0).astype(np.int32))

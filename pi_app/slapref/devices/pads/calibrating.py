@@ -38,7 +38,7 @@ def take_seat(bench: Bench, player: str, taken: Sequence[MeasuredPad], say: Say)
             f"{len(blows)} of {player}'s {SLAPS} slaps were felt. Check the wires, and --pins."
         )
     felt = Counter(pad for blow in blows for pad in blow.firsts)
-    pulses = Counter(edge.pad for blow in blows for edge in blow.edges)
+    pulses = Counter[int](edge.pad for blow in blows for edge in blow.edges)
     # The pad that was hit rings most, even if a keener one fires sooner.
     own = max(felt, key=lambda pad: (felt[pad], pulses[pad]))
     for seat in taken:
@@ -54,7 +54,8 @@ def take_seat(bench: Bench, player: str, taken: Sequence[MeasuredPad], say: Say)
                 f"pad {next(iter(others)) + 1} fired before {player}'s own, pad {own + 1}, so it "
                 "could steal a pile. Put the pads on foam and further apart, and try again."
             )
-        lags += [min(others.values()) - blow.firsts[own]] if others else []
+        if others:
+            lags.append(min(others.values()) - blow.firsts[own])
     ringing = max(blow.ringing(own) for blow in blows)
     soonest = in_ms(min(lags)) if lags else None
     return MeasuredPad(player, own + 1, in_ms(ringing), len(lags) / SLAPS, soonest)

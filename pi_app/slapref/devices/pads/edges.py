@@ -2,24 +2,29 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Generic, Protocol
 
-from slapref.core.observations import Trouble
+from typing_extensions import TypeVar
+
+from slapref.core.clock import DeviceTime
+from slapref.core.observations import Pad, Trouble
+
+Time = TypeVar("Time", bound=int, default=DeviceTime)  # a record's edges are in match time
 
 
 @dataclass(frozen=True, order=True)
-class Edge:
-    t: int
-    pad: int  # from 0, in the device's order
+class Edge(Generic[Time]):
+    t: Time
+    pad: Pad
     pressed: bool = True  # False when a button is let go
 
 
 @dataclass(frozen=True)
 class PadNews:
     edges: list[Edge]  # in order
-    complete: int  # there are no more before this time
+    complete: DeviceTime  # there are no more before this time
     held: frozenset[int] = frozenset()  # the pads that are down now
-    troubles: Sequence[tuple[Trouble, int | None]] = ()  # each with its pad; None for all
+    troubles: Sequence[tuple[Trouble, Pad | None]] = ()  # each with its pad; None for all
 
 
 class Pads(Protocol):
@@ -32,18 +37,27 @@ class Pads(Protocol):
         """Return what has happened since the last time, without blocking."""
 
     def fileno(self) -> int | None:
-        """Something to wait on for news."""
+        """Return a descriptor to wait on for news, if there is one."""
 
     def close(self) -> None: ...
 
 
-class Settling:
-    """Holds the newest edges back for any that are older, since pads are served one by one."""
+class NewsBuffer:
+    """Collects a driver's edges and troubles, and puts the edges of all its pads in order."""
 
     def __init__(self) -> None:
-        self._waiting: list[Edge] = []
+        self.edges: list[Edge] = []
+        self._troubles: list[tuple[Trouble, Pad | None]] = []
 
-    def release(self, edges: Iterable[Edge], complete: int) -> list[Edge]:
-        waiting = sorted([*self._waiting, *edges], key=lambda edge: edge.t)
-        self._waiting = [edge for edge in waiting if edge.t >= complete]
-        return [edge for edge in waiting if 0 <= edge.t < complete]
+    def add_edge(self, t: int, pad: int, pressed: bool = True) -> None:
+        self.edges.append(Edge(DeviceTime(t), Pad(pad), pressed))
+
+    def add_trouble(self, trouble: Trouble, pad: int | None = None) -> None:
+        self._troubles.append((trouble, None if pad is None else Pad(pad)))
+
+    def release(self, complete: int, held: Iterable[int] = ()) -> PadNews:
+        """Return the news up to a time. Later edges wait, since older ones may still come."""
+        edges, troubles = sorted(self.edges, key=lambda edge: edge.t), self._troubles
+        self.edges, self._troubles = [edge for edge in edges if edge.t >= complete], []
+        ready = [edge for edge in edges if 0 <= edge.t < complete]
+        return PadNews(ready, DeviceTime(complete), frozenset(held), troubles)

@@ -56,7 +56,7 @@ class SlapFilter:
         if t - pad.burst_began > LONGEST_BURST or t - pad.slaps[0] < WITHIN:
             return found + self._mute(pad, t, Trouble.CHATTERING)
         if fresh:
-            found.append(Hit(DeviceTime(t), pad.number, echo=self._may_be_echo(pad, t)))
+            found.append(Hit(t, pad.number, echo=self._may_be_echo(pad, t)))
         return found
 
     def _may_be_echo(self, pad: PadState, t: int) -> bool:
@@ -64,7 +64,7 @@ class SlapFilter:
         others = (other for other in self._pads if other is not pad)
         return pad.piezo and any(0 < t - other.last_blow <= CROSSTALK for other in others)
 
-    def _check(self, pad: PadState, t: int, held: bool) -> list[Observation[DeviceTime]]:
+    def _check(self, pad: PadState, t: DeviceTime, held: bool) -> list[Observation[DeviceTime]]:
         pad.held_since = min(pad.held_since, t) if held else NEVER
         if not pad.muted and t - pad.held_since >= STUCK:
             return self._mute(pad, t, Trouble.STUCK)
@@ -74,9 +74,11 @@ class SlapFilter:
             return self._mute(pad, t, None)
         return []
 
-    def _mute(self, pad: PadState, t: int, why: Trouble | None) -> list[Observation[DeviceTime]]:
+    def _mute(
+        self, pad: PadState, t: DeviceTime, why: Trouble | None
+    ) -> list[Observation[DeviceTime]]:
         pad.muted = why
-        return [PadFault(DeviceTime(t), why or Trouble.WORKING, pad.number)]
+        return [PadFault(t, why or Trouble.WORKING, pad.number)]
 
     def _faults(self, news: PadNews) -> Iterable[PadFault]:
         for trouble, number in news.troubles:
@@ -86,6 +88,4 @@ class SlapFilter:
                 if news.complete - self._lost_at < LOSSES_APART:
                     continue
                 self._lost_at = news.complete
-            yield PadFault(
-                DeviceTime(news.complete), trouble, None if number is None else Pad(number)
-            )
+            yield PadFault(news.complete, trouble, number)

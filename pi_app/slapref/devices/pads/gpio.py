@@ -2,7 +2,7 @@
 
 import errno
 import selectors
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -10,7 +10,7 @@ from slapref.core.clock import MS
 from slapref.core.errors import BadInputError
 from slapref.core.log import log
 from slapref.core.observations import Trouble
-from slapref.devices.pads.edges import Edge, PadNews, Settling
+from slapref.devices.pads.edges import NewsBuffer, PadNews
 from slapref.devices.pads.wiring import Wiring
 
 if TYPE_CHECKING:
@@ -65,7 +65,7 @@ class GpioPads:
         self._origin = 0
         self._requests: list[gpiod.LineRequest] = []
         self._counts = [0] * len(wiring)
-        self._settling = Settling()
+        self._news = NewsBuffer()
         self._ready = selectors.DefaultSelector()
         for number, pad in enumerate(wiring):
             try:
@@ -81,26 +81,22 @@ class GpioPads:
         self._origin = origin
 
     def read(self, now: int) -> PadNews:
-        edges: list[Edge] = []
-        troubles = []
         for key, _ in self._ready.select(0):
-            events = self._requests[key.data].read_edge_events(BUFFERED_EDGES)
-            if events[-1].line_seqno != (self._counts[key.data] + len(events)) % 2**32:
-                log.warning("lost edges from a GPIO pad")
-                troubles.append((Trouble.LOST_EDGES, key.data))
-            self._counts[key.data] = events[-1].line_seqno
-            edges += self._edges(key.data, events)
-        held = frozenset(pad for pad, line in enumerate(self._requests) if line.get_values()[0])
-        return PadNews(
-            self._settling.release(edges, now - DELIVERY), now - DELIVERY, held, troubles
-        )
+            self._read_line(key.data)
+        held = (pad for pad, line in enumerate(self._requests) if line.get_values()[0])
+        return self._news.release(now - DELIVERY, held)
 
-    def _edges(self, pad: int, events: Sequence["gpiod.EdgeEvent"]) -> Iterator[Edge]:
+    def _read_line(self, pad: int) -> None:
+        events = self._requests[pad].read_edge_events(BUFFERED_EDGES)
+        if events[-1].line_seqno != (self._counts[pad] + len(events)) % 2**32:
+            log.warning("lost edges from a GPIO pad")
+            self._news.add_trouble(Trouble.LOST_EDGES, pad)
+        self._counts[pad] = events[-1].line_seqno
         for event in events:
             # A button may have bounced back by the time that the kernel reads its level.
             pressed = self.piezos[pad] or not self._down[pad]
             self._down[pad] = event.event_type == event.Type.RISING_EDGE
-            yield Edge(event.timestamp_ns - self._origin, pad, pressed)
+            self._news.add_edge(event.timestamp_ns - self._origin, pad, pressed)
 
     def fileno(self) -> int:
         return self._ready.fileno()

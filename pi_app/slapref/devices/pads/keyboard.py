@@ -6,8 +6,9 @@ import sys
 import termios
 import tty
 
-from slapref.core.clock import MS, NEVER, SECOND
-from slapref.devices.pads.edges import Edge, PadNews, Pads, Settling
+from slapref.core.clock import MS, NEVER, SECOND, DeviceTime
+from slapref.core.observations import Pad
+from slapref.devices.pads.edges import Edge, NewsBuffer, PadNews, Pads
 from slapref.devices.pads.wiring import MAX_PADS
 
 KEYS = "alzmqpvy"  # far apart, for hands that slap; the digits 1 to 8 work too
@@ -20,10 +21,10 @@ PAGE_DELIVERY = 50 * MS
 class KeyboardPads:
     def __init__(self, pads: int) -> None:
         self.piezos = [False] * pads
-        self._seats = {key: seat for seat in range(pads) for key in (KEYS[seat], str(seat + 1))}
+        self._pads = {key: Pad(n) for n in range(pads) for key in (KEYS[n], str(n + 1))}
         self._terminal = sys.stdin.fileno()
         self._modes = termios.tcgetattr(self._terminal)
-        self._last = Edge(-NEVER, 0)
+        self._last_pad, self._last_at = 0, -NEVER
         tty.setcbreak(self._terminal)
 
     def start(self, origin: int) -> None:
@@ -31,21 +32,18 @@ class KeyboardPads:
 
     def read(self, now: int) -> PadNews:
         """Return the keys typed since the last read, all with one time, so that they tie."""
-        edges = []
+        t, edges = DeviceTime(now), []
         if select.select([self._terminal], [], [], 0)[0]:
             typed = os.read(self._terminal, 1024)
             if not typed:  # the terminal has gone
                 raise KeyboardInterrupt
             for key in typed.decode(errors="ignore").casefold():
-                if key in self._seats:
-                    edges.append(self._edge(now, self._seats[key]))
-        return PadNews(edges, now)
-
-    def _edge(self, now: int, seat: int) -> Edge:
-        # A held key starts to repeat after half a second, which is no second slap.
-        held = seat == self._last.pad and now - self._last.t < REPEAT_DELAY
-        self._last = Edge(now, seat, pressed=not held)
-        return self._last
+                if (pad := self._pads.get(key)) is not None:
+                    # A held key starts to repeat after half a second, which is no second slap.
+                    held = pad == self._last_pad and t - self._last_at < REPEAT_DELAY
+                    self._last_pad, self._last_at = pad, t
+                    edges.append(Edge(t, pad, pressed=not held))
+        return PadNews(edges, t)
 
     def fileno(self) -> int:
         return self._terminal
@@ -59,8 +57,7 @@ class PageKeys:
 
     def __init__(self, others: Pads | None) -> None:
         self.piezos = [False] * MAX_PADS
-        self._others, self._settling = others, Settling()
-        self._edges: list[Edge] = []
+        self._others, self._news = others, NewsBuffer()
         self._offset, self._last = 0, -NEVER
 
     def press(self, pad: int, stamp: int, now: int) -> None:
@@ -68,16 +65,16 @@ class PageKeys:
         if now - self._last > SECOND or abs(stamp + self._offset - now) > SECOND // 2:
             self._offset = now - stamp
         self._last = now
-        self._edges.append(Edge(stamp + self._offset, pad))
+        self._news.add_edge(stamp + self._offset, pad)
 
     def start(self, origin: int) -> None:
         if self._others:
             self._others.start(origin)
 
     def read(self, now: int) -> PadNews:
-        typed = self._others.read(now).edges if self._others else []
-        edges, self._edges = [*self._edges, *typed], []
-        return PadNews(self._settling.release(edges, now - PAGE_DELIVERY), now - PAGE_DELIVERY)
+        if self._others:
+            self._news.edges += self._others.read(now).edges
+        return self._news.release(now - PAGE_DELIVERY)
 
     def fileno(self) -> int | None:
         return self._others.fileno() if self._others else None

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from slapref.core.errors import BadInputError
-from slapref.core.log import log
+from slapref.core.log import log, logged
 from slapref.devices.pads import calibration, gpio, keyboard, pico_port, usb
 from slapref.devices.pads.calibration import Calibration
 from slapref.devices.pads.edges import Pads
@@ -75,10 +75,10 @@ def kind_of(name: str) -> str:
 
 
 def found_kind() -> str:
-    """The last kind that is connected, or else the keyboard."""
+    """Return the last kind that is connected, or else the keyboard."""
     found = "keyboard"
     for name, kind in KINDS.items():
-        with suppress(BadInputError, OSError):
+        with suppress(BadInputError), logged(OSError):  # the first only says that there is none
             found = name if kind.find and kind.find() else found
     return found
 
@@ -103,27 +103,21 @@ def seat_pads(
     if not known:
         return open_pads(name, pins, len(players))
     pads = open_pads(name, known.pins or None, len(players))
-    return SeatedPads(pads.device, known.pads_of(players), pads.kind, pads.wiring, known)
+    return replace(pads, seats=known.pads_of(players), calibration=known)
 
 
 def misfit_of(known: Calibration, pins: str | None, players: int) -> str | None:
     if len(known.seats) < players:
         return f"for {len(known.seats)} players"
     if pins and known.pins:
-        given = ",".join(
-            map(
-                str,
-                parse_wiring(
-                    pins, players if "," in pins else len(known.seats), KINDS[known.device].pins
-                ),
-            )
-        )
+        count = players if "," in pins else len(known.seats)
+        given = ",".join(map(str, parse_wiring(pins, count, KINDS[known.device].pins)))
         return None if given == known.pins else "on other pins"
     return None
 
 
 def kinds_of(known: Calibration) -> str | None:
-    """The wiring to keep when a further player joins: a box of buttons is still one."""
+    """Return the wiring to keep when a further player joins: a box of buttons is still one."""
     kinds = {pad.partition(":")[2] for pad in known.pins.split(",")}
     return kinds.pop() or None if len(kinds) == 1 else known.pins
 
@@ -134,17 +128,15 @@ def page_keys_alone(players: int = 0) -> SeatedPads:
 
 def page_keys(players: Sequence[str], warn: Callable[[str], None]) -> SeatedPads:
     """Take keys from the page, beside the terminal's or else any USB keyboard's."""
-    try:
+    with logged(BadInputError):
         typed = seat_pads("keyboard", None, players, warn)
-    except BadInputError:
-        return page_keys_alone(len(players))
-    return replace(typed, device=PageKeys(typed.device), kind="keyboard")
+        return replace(typed, device=PageKeys(typed.device), kind="keyboard")
+    return page_keys_alone(len(players))
 
 
 def open_as_chosen(name: str, pins: str, warn: Callable[[str], None]) -> SeatedPads:
     """Open the pads that set-up chose, before it is known who sits at them."""
     if name == "keyboard":
         return page_keys("AB", warn)
-    return seat_pads(
-        name, pins or (None if calibration.path_of(name).exists() else BUTTONS), "AB", warn
-    )
+    usual = None if calibration.path_of(name).exists() else BUTTONS
+    return seat_pads(name, pins or usual, "AB", warn)

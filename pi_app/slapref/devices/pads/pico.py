@@ -13,7 +13,7 @@ from slapref.core.clock import MS, NEVER, SECOND
 from slapref.core.errors import BadInputError
 from slapref.core.log import log, logged
 from slapref.core.observations import Trouble
-from slapref.devices.pads.edges import Edge, PadNews, Settling
+from slapref.devices.pads.edges import NewsBuffer, PadNews
 from slapref.devices.pads.pico_port import Port
 from slapref.devices.pads.wiring import PICO_PINS, Wiring
 
@@ -138,10 +138,8 @@ class PicoPads:
         # Unused pins are pulled down, so that they do not chatter.
         self._pulls = "".join(self._wired[n][1].pull if n in self._wired else "d" for n in range(8))
         self._port, self._clock, self._origin = port, clock, 0
-        self._reader, self._settling = LineReader(), Settling()
+        self._reader, self._news = LineReader(), NewsBuffer()
         self._session: Session | None = None
-        self._edges: list[Edge] = []
-        self._troubles: list[tuple[Trouble, int | None]] = []
         self._unplugged, self._version = False, VERSION
         port.open()
         self._received_at = self._tried_at = clock()
@@ -161,23 +159,19 @@ class PicoPads:
     def start(self, origin: int) -> None:
         self._port.discard()
         self._origin, self._received_at, self._session = origin, self._clock(), None
-        self._edges, self._troubles, self._settling = [], [], Settling()
+        self._news = NewsBuffer()
 
     def read(self, now: int) -> PadNews:
         self._read_port()
-        session, complete, held = self._session, now, frozenset[int]()
-        if session:
-            complete = min(now, session.complete + session.clock.offset - self._origin)
-            held = frozenset(
-                number
-                for place, (number, pad) in self._wired.items()
-                if (session.levels[place] == "1") == pad.active_high
-            )
-        news = PadNews(
-            self._settling.release(self._edges, complete), complete, held, self._troubles
+        if not (session := self._session):
+            return self._news.release(now)
+        complete = min(now, session.complete + session.clock.offset - self._origin)
+        held = (
+            number
+            for place, (number, pad) in self._wired.items()
+            if (session.levels[place] == "1") == pad.active_high
         )
-        self._edges, self._troubles = [], []
-        return news
+        return self._news.release(complete, held)
 
     def _read_port(self) -> None:
         gone = True
@@ -193,7 +187,7 @@ class PicoPads:
     def _reconnect(self) -> None:
         if not self._unplugged:
             log.warning("lost the Pico")
-            self._troubles.append((Trouble.UNPLUGGED, None))
+            self._news.add_trouble(Trouble.UNPLUGGED)
         self._port.close()
         self._session, self._unplugged, self._received_at = None, True, -NEVER
         if self._clock() - self._tried_at >= RETRY:
@@ -207,7 +201,7 @@ class PicoPads:
         if self._session and line.boot != self._session.boot:
             self._session = None
             log.warning("the Pico restarted")
-            self._troubles.append((Trouble.LOST_EDGES, None))
+            self._news.add_trouble(Trouble.LOST_EDGES)
         if not self._session and isinstance(line, Beat):
             self._begin(line, arrived)
         if not (session := self._session):
@@ -229,7 +223,7 @@ class PicoPads:
             self._session = Session(beat)
             if self._unplugged:
                 log.info("found the Pico again")
-                self._troubles.append((Trouble.WORKING, None))
+                self._news.add_trouble(Trouble.WORKING)
             self._unplugged = False
         elif arrived - self._sent_at >= ASK_AGAIN:
             self._sent_at = arrived
@@ -241,7 +235,7 @@ class PicoPads:
         if arrived - session.gap_since >= GIVE_UP:
             log.warning("timed out waiting for edges from the Pico")
             session.sequence = line.sequence - isinstance(line, Stamp)
-            self._troubles.append((Trouble.LOST_EDGES, None))
+            self._news.add_trouble(Trouble.LOST_EDGES)
         elif arrived - self._sent_at >= ASK_AGAIN:
             self._sent_at = arrived
             self._port.write(f"again {session.sequence + 1}")
@@ -254,9 +248,9 @@ class PicoPads:
         if pressed or not pad.piezo:
             session.clock.edge(stamp.t)
             t = stamp.t + session.clock.offset - self._origin
-            self._edges.append(Edge(t, number, pressed))
+            self._news.add_edge(t, number, pressed)
         if stamp.last:
-            self._troubles.append((Trouble.LOST_EDGES, number))
+            self._news.add_trouble(Trouble.LOST_EDGES, number)
 
     def fileno(self) -> int | None:
         return self._port.fileno()

@@ -6,9 +6,10 @@ from bisect import bisect_left
 from collections.abc import Iterable
 from pathlib import Path
 
-from slapref.core.clock import NEVER, parse_time
+from slapref.core.clock import NEVER, DeviceTime, parse_time
 from slapref.core.errors import BadInputError
 from slapref.core.files import located, read_lines
+from slapref.core.observations import Pad
 from slapref.devices.pads.edges import Edge, PadNews
 
 COLUMNS = ({"t", "time", "seconds"}, {"pad"})
@@ -30,7 +31,7 @@ class RecordedPads:
     def read(self, now: int) -> PadNews:
         first = self._played
         self._played = bisect_left(self.edges, now, first, key=lambda edge: edge.t)
-        return PadNews(self.edges[first : self._played], now)
+        return PadNews(self.edges[first : self._played], DeviceTime(now))
 
     def fileno(self) -> None:
         return None
@@ -48,14 +49,14 @@ def cells(line: str, separator: str) -> list[str]:
 
 
 def heading_columns(row: list[str]) -> list[int]:
-    """Where t and pad are, if this row is the heading."""
+    """Return where t and pad are, if this row is the heading."""
     names = [re.sub(r"\(.*\)|[\s#*:]", "", cell).casefold() for cell in row]
     found = [[at for at, name in enumerate(names) if name in wanted] for wanted in COLUMNS]
     return [places[0] for places in found] if all(found) else []
 
 
 def layout(lines: list[str], path: Path) -> tuple[int, str, list[int]]:
-    """How many lines come before the edges, what separates cells, and where t and pad are."""
+    """Return how many lines precede the edges, what separates cells, and where t and pad are."""
     for skipped, line in enumerate(lines[:100]):
         for separator in ";\t,| ":
             with located(path, skipped + 1):
@@ -93,4 +94,4 @@ def parse_edge(row: list[str], columns: list[int], width: int, pads: int) -> Edg
             f"there is no pad {pad[:40]!r} with {pads} players. "
             f"Number the pads 1 to {pads}, or name every player in --players."
         )
-    return Edge(parse_time(t), int(whole[1]) - 1)
+    return Edge(DeviceTime(parse_time(t)), Pad(int(whole[1]) - 1))

@@ -5,14 +5,13 @@ import os
 import selectors
 import struct
 import time
-from contextlib import suppress
 from pathlib import Path
 
 from slapref.core.clock import MS, SECOND
 from slapref.core.errors import BadInputError
-from slapref.core.log import log
+from slapref.core.log import log, logged
 from slapref.core.observations import Trouble
-from slapref.devices.pads.edges import Edge, PadNews, Settling
+from slapref.devices.pads.edges import NewsBuffer, PadNews
 
 TIE_MS = 10  # most are polled every 8 ms
 DELIVERY = 2 * MS
@@ -29,7 +28,7 @@ PADS = {key: pad for keys in (LETTERS, DIGITS, JOYSTICK, GAMEPAD) for pad, key i
 def open_keys(path: Path) -> int | None:
     """Open an input device, or return None if it has none of the pads' keys, like a mouse."""
     device = os.open(path, os.O_RDONLY | os.O_NONBLOCK)
-    with suppress(OSError):
+    with logged(OSError):
         keys = int.from_bytes(fcntl.ioctl(device, GET_KEYS, bytes(0x60)), "little")
         if any(keys >> key & 1 for key in PADS):
             fcntl.ioctl(device, SET_CLOCK, struct.pack("i", time.CLOCK_MONOTONIC))
@@ -45,7 +44,7 @@ class UsbPads:
         self._devices: dict[Path, int] = {}
         self._held: set[int] = set()
         self._missing = 0
-        self._settling = Settling()
+        self._news = NewsBuffer()
         self._ready = selectors.DefaultSelector()
         refused = self._scan()
         if not self._devices:
@@ -74,28 +73,24 @@ class UsbPads:
         self._origin, self._scanned = origin, 0
 
     def read(self, now: int) -> PadNews:
-        edges = []
-        troubles: list[tuple[Trouble, int | None]] = []
         for key, _ in self._ready.select(0):
             try:
                 events = EVENT.iter_unpack(os.read(key.fd, EVENT.size * 1024))
             except OSError as error:
                 log.warning("lost the keys at %s: %s", key.data, error)
                 self._drop(key.data)
-                troubles.append((Trouble.UNPLUGGED, None))
                 continue
             for seconds, micros, kind, code, value in events:
                 if (kind, code) == (EV_SYN, SYN_DROPPED):
                     self._held.clear()
-                    troubles.append((Trouble.LOST_EDGES, None))
+                    self._news.add_trouble(Trouble.LOST_EDGES)
                 elif kind == EV_KEY and value != REPEAT and PADS.get(code, 99) < len(self.piezos):
                     t = seconds * SECOND + micros * 1000 - self._origin
-                    edges.append(Edge(t, PADS[code], bool(value)))
+                    self._news.add_edge(t, PADS[code], bool(value))
                     (self._held.add if value else self._held.discard)(PADS[code])
         if self._missing and self._has_returned(now):
-            troubles.append((Trouble.WORKING, None))
-        edges = self._settling.release(edges, now - DELIVERY)
-        return PadNews(edges, now - DELIVERY, frozenset(self._held), troubles)
+            self._news.add_trouble(Trouble.WORKING)
+        return self._news.release(now - DELIVERY, self._held)
 
     def _drop(self, path: Path) -> None:
         device = self._devices.pop(path)
@@ -103,6 +98,7 @@ class UsbPads:
         os.close(device)
         self._held.clear()
         self._missing += 1
+        self._news.add_trouble(Trouble.UNPLUGGED)
 
     def _has_returned(self, now: int) -> bool:
         if now - self._scanned < SECOND:

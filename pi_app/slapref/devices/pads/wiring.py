@@ -41,7 +41,7 @@ class Wiring:
 
 
 def parse_wiring(text: str | None, pads: int, usual: Sequence[int] = PAD_PINS) -> list[Wiring]:
-    """`17,27:button` is a piezo on pin 17 and a button on pin 27; `button` is all buttons."""
+    """Parse --pins: `17,27:button` is a piezo on 17 and a button on 27; `button` is all buttons."""
     words = [word.strip() for word in (text or "piezo").casefold().strip(", ").split(",")]
     if all(word in KINDS for word in words) and len(words) <= MAX_PADS:
         words = words * pads if len(words) == 1 else words

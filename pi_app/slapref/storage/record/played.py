@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from slapref import __version__
-from slapref.core.clock import LONGEST, SECOND
+from slapref.core.clock import LONGEST, SECOND, MatchTime
 from slapref.core.errors import BadInputError
-from slapref.core.observations import Observation
+from slapref.core.observations import Observation, Pad
 from slapref.devices.pads.edges import Edge
 from slapref.notation.script import parse_script, words_of
 from slapref.notation.verbs import parse_observation
@@ -30,7 +30,7 @@ class Played:
     deal: Deal
     entries: list[Entry]
     seen: dict[int, Observation] = field(default_factory=dict)  # by entry number
-    edges: dict[int, list[Edge]] = field(default_factory=dict)
+    edges: dict[int, list[Edge[MatchTime]]] = field(default_factory=dict)
 
     def bodies(self, kind: str) -> list[Any]:
         return [entry.body for entry in self.entries if entry.kind == kind]
@@ -71,10 +71,10 @@ def deal_in(entries: list[Entry]) -> Deal:
     raise BadInputError("entry 1 does not describe a match")
 
 
-def edge_in(row: object) -> Edge:
+def edge_in(row: object) -> Edge[MatchTime]:
     match row:
         case [int(t), int(pad), int(pressed)] if abs(t) <= LONGEST:
-            return Edge(t, pad, bool(pressed))
+            return Edge(MatchTime(t), Pad(pad), bool(pressed))
     raise BadInputError("an edge is a time, a pad and 1 or 0")
 
 
