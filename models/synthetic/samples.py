@@ -18,6 +18,7 @@ from .picture_cards import picture_deck
 from .standard import back, standard_face
 from .tables import table
 
+FINDER_CELLS = 32  # along a side of the finder's maps
 Sample = tuple[Picture, Picture]  # what the network sees, and the right answer
 UNLABELLED = -1
 
@@ -153,7 +154,7 @@ class Studio:
         if before is not None:
             before[(page == views.OUT_OF_FRAME).all(axis=2)] = views.OUT_OF_FRAME
             change = views.detail(page) - views.detail(before)
-        cells = (views.FINDER_CELLS,) * 2
+        cells = (FINDER_CELLS,) * 2
         return views.with_change(page, change), cv2.resize(
             maps, cells, interpolation=cv2.INTER_AREA
         )

@@ -39,10 +39,8 @@ class Mat:
             (complex(*corner) - middle) * SIDES[self.side] + middle
             for corner in (area[:2], area[2:])
         )
-        (left, right), (top, bottom) = (
-            sorted((one.real, other.real)),
-            sorted((one.imag, other.imag)),
-        )
+        left, right = sorted((one.real, other.real))
+        top, bottom = sorted((one.imag, other.imag))
         return left, top, right, bottom
 
 

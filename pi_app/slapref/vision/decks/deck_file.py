@@ -24,9 +24,9 @@ from slapref.vision.decks.catalog import (
     reading,
     unzipped,
 )
-from slapref.vision.decks.tracing import filled, traced
+from slapref.vision.decks.tracing import traced
 from slapref.vision.detect.finder import Outline
-from slapref.vision.detect.views import cut_out, scaling
+from slapref.vision.detect.views import cut_out, filled, scaling
 from slapref.vision.read.matching import Cutout
 from slapref.vision.read.reading import Reader, load_picture
 from slapref.vision.read.standard import StandardReader
@@ -112,9 +112,8 @@ def store(path: Path, deck: TaughtDeck) -> None:
         listing = []
         for number, lesson in enumerate(deck.lessons):
             name, outline = f"{number}.png", lesson.outline.points.astype(float).round(2)
-            archive.writestr(
-                zipfile.ZipInfo(name), cv2.imencode(".png", lesson.picture)[1].tobytes()
-            )
+            png = cv2.imencode(".png", lesson.picture)[1].tobytes()
+            archive.writestr(zipfile.ZipInfo(name), png)
             listing.append({"kind": lesson.kind, "file": name, "outline": outline.tolist()})
         contents = {"format": FORMAT, "pictures": listing, "counts": deck.counts}
         archive.writestr(zipfile.ZipInfo("deck.json"), json.dumps(contents))
@@ -161,7 +160,7 @@ def open_reader(name: str, one_deck: bool = True) -> Reader:
 
 def cut_out_png(lesson: Lesson) -> bytes:
     """Cut a card out, so that nothing else that the camera saw is in its picture."""
-    alpha = filled(lesson.outline, lesson.picture.shape, 0) * np.uint8(255)
+    alpha = filled(lesson.outline.points, lesson.picture.shape) * np.uint8(255)
     x, y, width, height = cv2.boundingRect(alpha)
     soft = np.minimum(alpha, cv2.GaussianBlur(alpha, (0, 0), 1.5))
     card = np.dstack([lesson.picture * (alpha[..., None] > 0), soft])

@@ -9,8 +9,8 @@ import numpy as np
 from slapref.core.pictures import Picture
 from slapref.vision.decks.catalog import MAX_PICTURES
 from slapref.vision.decks.deck_file import Lesson, lesson_from
-from slapref.vision.decks.tracing import filled
 from slapref.vision.detect.finder import Detection, Outline, closer
+from slapref.vision.detect.views import filled
 from slapref.vision.messages import Learnt
 from slapref.vision.read.matching import Cutout, Overlay, in_pixels, overlaid
 from slapref.vision.read.reading import Reading
@@ -39,7 +39,7 @@ def outlined(top: Top, before: Detection | None) -> Outline:
     picture = top.detection.picture
     close_ups = (closer(picture, top.outline, attempt, before) for attempt in range(VOTES))
     outlines = [top.outline, *(found[1] for found in close_ups if found)]
-    votes = np.mean([filled(outline, picture.shape, 0) for outline in outlines], axis=0)
+    votes = np.mean([filled(outline.points, picture.shape) for outline in outlines], axis=0)
     card = (cv2.blur(votes, (11, 11)) > 0.35).view(np.uint8)
     contours, _ = cv2.findContours(card, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
     edge = max(contours, key=cv2.contourArea, default=None)
@@ -83,6 +83,5 @@ def is_equal(overlay: Overlay, card: Cutout) -> bool:
 def learnt(folder: Path, card: int, kind: str) -> Lesson:
     picture = cv2.imdecode(np.fromfile(folder / f"{card}.png", np.uint8), cv2.IMREAD_COLOR)
     assert picture is not None
-    return Lesson(
-        kind, picture, Outline(np.array(json.loads((folder / f"{card}.json").read_text())))
-    )
+    points = json.loads((folder / f"{card}.json").read_text())
+    return Lesson(kind, picture, Outline(np.array(points)))

@@ -5,14 +5,9 @@ import numpy as np
 
 from slapref.core.pictures import Picture
 from slapref.vision.detect.finder import Outline, search
-from slapref.vision.read.matching import shrunk
+from slapref.vision.detect.views import eroded, filled
 
 WORKING_PX = 240
-
-
-def filled(outline: Outline, shape: tuple[int, ...], offset: float) -> Picture:
-    points = np.rint(outline.points - offset - 0.5).astype(np.int32)
-    return cv2.fillPoly(np.zeros(shape[:2], np.uint8), [points], 1)
 
 
 def traced(picture: Picture) -> Outline | None:
@@ -23,8 +18,8 @@ def traced(picture: Picture) -> Outline | None:
     # With the table carried on past its edges, a tight crop does not look like a card itself.
     margin = max(small.shape) // 6
     roomy = cv2.copyMakeBorder(small, margin, margin, margin, margin, cv2.BORDER_REPLICATE)
-    votes = [filled(outline, small.shape, margin) for _, outline in search(roomy, most=1)]
-    votes += [filled(outline, small.shape, 0) for _, outline in search(small, 3, most=1)]
+    votes = [filled(outline.points - margin, small.shape) for _, outline in search(roomy, most=1)]
+    votes += [filled(outline.points, small.shape) for _, outline in search(small, 3, most=1)]
     if len(votes) < 3:
         return None
     rough = np.mean(votes, axis=0) > 0.5
@@ -43,8 +38,8 @@ def snapped(picture: Picture, rough: Picture) -> Picture:
     card = cv2.resize(rough.view(np.uint8), small.shape[1::-1]).view(bool)
     band = max(2, round(np.sqrt(card.sum()) * 0.12))
     labels = np.where(card, cv2.GC_PR_FGD, cv2.GC_PR_BGD).astype(np.uint8)
-    labels[shrunk(~card, band)] = cv2.GC_BGD
-    labels[shrunk(np.pad(card, 1), band)[1:-1, 1:-1]] = cv2.GC_FGD
+    labels[eroded(~card, band)] = cv2.GC_BGD
+    labels[eroded(np.pad(card, 1), band)[1:-1, 1:-1]] = cv2.GC_FGD
     if (~card).sum() < 50:
         return rough
     cv2.setRNGSeed(0)

@@ -19,6 +19,7 @@ from slapref.vision.detect.views import (
     count,
     cut_out,
     detail,
+    grown,
     halved,
     padded,
     scaling,
@@ -29,6 +30,7 @@ from slapref.vision.detect.views import (
 
 SIZE = (FINDER_PX, FINDER_PX)
 TOP, CARDS, HAND = range(len(FINDER_MAPS))
+TURNS = 12  # at which a card is tried, in half a circle
 SMALLEST = 70  # pixels of a window; anything less is no card
 STILL = 0.93  # agreement with the frame before
 CHANGE = 0.2  # of a pixel's brightness against its surroundings
@@ -44,9 +46,9 @@ class Window:
     angle: float = 0
 
     @classmethod
-    def whole(cls, picture: Picture, margin: float = 1) -> "Window":
+    def whole(cls, picture: Picture, margin: float = 1, angle: float = 0) -> "Window":
         rows, columns = picture.shape[:2]
-        return cls(columns / 2, rows / 2, max(rows, columns) * margin)
+        return cls(columns / 2, rows / 2, max(rows, columns) * margin, angle)
 
     def inside(self, picture: Picture) -> "Window":
         """Return the window moved and shrunk to lie inside the picture, as far as it can."""
@@ -78,6 +80,14 @@ class Window:
     def mask(self, points: Points) -> Picture:
         corners = np.rint((carried(self.from_picture, points) - 0.5) * 8).astype(np.int32)
         return cv2.fillPoly(np.zeros(SIZE, np.uint8), [corners], 1, shift=3).view(bool)
+
+    def turns(self, mask: Picture) -> Iterator[tuple[float, Picture, Matrix]]:
+        """Yield each angle, a mask turned by it, and the matrix from that to the picture."""
+        half = FINDER_PX / 2
+        for angle in np.arange(TURNS) * np.pi / TURNS:
+            matrix = scaling(1, 1, half, half) @ turning(angle) @ scaling(1, 1, -half, -half)
+            turned = warped(mask.astype(np.float32), matrix, SIZE, (0,))
+            yield angle, turned, np.linalg.inv(matrix @ self.from_picture)
 
 
 @lru_cache(4)
@@ -148,10 +158,9 @@ class Detection:
     def _maps(self) -> Sequence[Picture]:
         before, self._before, change = self._before, None, None  # or old frames would pile up
         if before:
-            same = before.window == self.window
-            change = (
-                self.detail - (before if same else Detection(before.picture, self.window)).detail
-            )
+            if before.window != self.window:
+                before = Detection(before.picture, self.window)
+            change = self.detail - before.detail
         logits = network("finder")(with_change(self.pixels, change))
         chances = 255 / (1 + np.exp(-np.maximum(logits, -20)))
         return [cv2.resize(each, SIZE) for each in cv2.split(chances.astype(np.uint8))]
@@ -172,7 +181,7 @@ class Detection:
     def clear(self) -> Picture:
         """The pixels that are in frame, and well away from any hand."""
         hidden = (self._maps[HAND] > 90) | out_of_frame(self.window, *self.picture.shape[:2])
-        return ~cv2.dilate(hidden.view(np.uint8), np.ones((5, 5), np.uint8)).view(bool)
+        return ~grown(hidden, 2)
 
     def clear_in(self, from_picture: Matrix, size: tuple[int, int]) -> Picture:
         onto = from_picture @ np.linalg.inv(self.window.from_picture)
@@ -236,12 +245,9 @@ def search(
     picture: Picture, attempts: int = 6, most: int = 3
 ) -> Iterator[tuple[Detection, Outline]]:
     """Yield guesses at the top card of a photograph."""
-    whole = Window.whole(picture)
     for attempt in range(attempts):
         margin = (1.15, 1.6, 0.7)[attempt % 3]
-        detection = Detection(
-            picture, Window(whole.x, whole.y, whole.side * margin, attempt // 3 * 0.8)
-        )
+        detection = Detection(picture, Window.whole(picture, margin, attempt // 3 * 0.8))
         for outline in detection.tops[:most]:
             if found := closer(picture, outline, attempt):
                 yield found

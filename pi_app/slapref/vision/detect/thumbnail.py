@@ -7,7 +7,7 @@ import numpy as np
 
 from slapref.core.pictures import Picture
 from slapref.vision.detect.finder import Detection, Window
-from slapref.vision.detect.views import halved, scaling, warped
+from slapref.vision.detect.views import grown, halved, scaling, warped
 
 THUMB_CELLS = 64
 MOTION = 0.09  # of a cell's brightness
@@ -54,4 +54,4 @@ class Thumbnail:
         """Return the cells that a hand covers, with a margin for its shadow."""
         onto = scaling(1 / self.cell) @ np.linalg.inv(detection.window.from_picture)
         hand = warped(detection.hand.view(np.uint8), onto, self.cells.shape[::-1], (0,))
-        return cv2.dilate(hand, np.ones((3, 3), np.uint8)).view(bool)
+        return grown(hand, 1)

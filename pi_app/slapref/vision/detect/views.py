@@ -16,7 +16,6 @@ OUT_OF_FRAME = (128, 128, 128)
 UNIT_CARD = np.array([[0, 0], [1, 0], [1, 1], [0, 1]], np.float32)
 
 FINDER_PX = 128
-FINDER_CELLS = 32
 FINDER_MAPS = ("top", "cards", "hand")
 
 NUMBERS = ("A", "2", "3", "4", "5", "6", "7", "8", "9", "10")
@@ -94,6 +93,20 @@ def with_change(picture: Picture, change: Picture | None) -> Picture:
 
 def count(mask: Picture) -> int:
     return int(np.count_nonzero(mask))
+
+
+def filled(points: Points, shape: tuple[int, ...]) -> Picture:
+    """Return a picture that is 1 inside a polygon, and 0 elsewhere."""
+    return cv2.fillPoly(np.zeros(shape[:2], np.uint8), [np.rint(points - 0.5).astype(np.int32)], 1)
+
+
+def grown(mask: Picture, pixels: int) -> Picture:
+    return cv2.dilate(mask.view(np.uint8), np.ones((2 * pixels + 1,) * 2, np.uint8)).view(bool)
+
+
+def eroded(mask: Picture, pixels: int) -> Picture:
+    kernel = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * pixels + 1,) * 2)
+    return cv2.erode(mask.view(np.uint8), kernel).view(bool)
 
 
 def padded(picture: Picture, left: int, top: int, side: int) -> Picture:

@@ -8,7 +8,17 @@ import numpy as np
 
 from slapref.core.pictures import Picture
 from slapref.vision.detect.finder import Detection, Outline
-from slapref.vision.detect.views import Matrix, Points, carried, count, cut_out, scaling, warped
+from slapref.vision.detect.views import (
+    Matrix,
+    Points,
+    carried,
+    count,
+    cut_out,
+    eroded,
+    filled,
+    scaling,
+    warped,
+)
 from slapref.vision.read import rings
 
 SIDE = 112
@@ -20,11 +30,6 @@ TO_SKETCH = scaling(SKETCH_SIDE / SIDE, None, -0.5, -0.5)
 PROBES = np.array([[10, 10], [38, 10], [38, 38], [10, 38]])
 # Lightness, red against green and yellow against blue.
 OPPONENTS = np.array([[0.25, 0.45, 0.3], [0, -0.7, 0.7], [-0.6, 0.3, 0.3]], np.float32)
-
-
-def shrunk(mask: Picture, pixels: int) -> Picture:
-    kernel = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * pixels + 1,) * 2)
-    return cv2.erode(mask.view(np.uint8), kernel).view(bool)
 
 
 def local_sum(values: Picture, reach: int) -> Picture:
@@ -54,13 +59,12 @@ class Cutout:
 
     @cached_property
     def card(self) -> Picture:
-        points = np.rint(self.points - 0.5).astype(np.int32)
-        return cv2.fillPoly(np.zeros(SIZE, np.uint8), [points], 1).view(bool)
+        return filled(self.points, SIZE).view(bool)
 
     @cached_property
     def inside(self) -> Picture:
         """The visible pixels away from the edge, where the table and other cards would show."""
-        inside: Picture = shrunk(self.card, 4) & self.clear
+        inside: Picture = eroded(self.card, 4) & self.clear
         return inside
 
     @cached_property

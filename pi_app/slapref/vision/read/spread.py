@@ -8,8 +8,8 @@ import numpy as np
 
 from slapref.core.observations import BACK
 from slapref.core.pictures import Picture
-from slapref.vision.detect.finder import SIZE, Detection, Outline, Window, closer, piles
-from slapref.vision.detect.views import FINDER_PX, carried, scaling, turning, warped
+from slapref.vision.detect.finder import Detection, Outline, Window, closer, piles
+from slapref.vision.detect.views import FINDER_PX, carried, turning
 from slapref.vision.read.reading import Reader, Reading
 
 SAME_PLACE = 0.6  # the share of a card that two readings have in common, if they are of one card
@@ -17,7 +17,6 @@ SAME_RANK = 0.25  # the same, if they agree: twins that overlap so far count as 
 TAKEN = 0.6  # the share of a reading that may lie on surer cards
 SURE = 0.99
 
-TURNS = 12
 FILLED = 0.7  # the share of a pose that must lie on unread card
 
 ZOOMS = (1.6, 1.15, 0.7, 0.42, 0.25)  # a window's side, in lengths of the picture
@@ -91,36 +90,28 @@ def settled(votes: Sequence[Vote]) -> list[Vote]:
     return cards
 
 
-def unread(detection: Detection, known: Sequence[Outline]) -> Picture:
-    mask: Picture = detection.cards.copy()
-    for outline in known:
-        mask &= ~detection.window.mask(outline.points)
-    return mask
-
-
 def gaps(detection: Detection, known: Sequence[Outline], like: Outline, most: int) -> list[Outline]:
     """Return poses of the card `like`, those that best fill a corner of what is unread first."""
-    mask = unread(detection, known).astype(np.float32)
+    unread = detection.cards.copy()
+    for outline in known:
+        unread &= ~detection.window.mask(outline.points)
     corners = like.corners()
     across, down = np.linalg.norm(corners[1:3] - corners[:2], axis=1)
     width, length = (
         max(3, round(side * FINDER_PX / detection.window.side)) for side in (across, down)
     )
-    if mask.sum() < FILLED * width * length:
+    if unread.sum() < FILLED * width * length:
         return []
     level = carried(
         turning(-np.arctan2(*(corners[1] - corners[0])[::-1])), like.points - like.centre
     )
-    middle, step = FINDER_PX / 2, max(3, width // 3) | 1
+    step = max(3, width // 3) | 1
     poses = []
-    for angle in np.arange(TURNS) * np.pi / TURNS:
-        matrix = scaling(1, 1, middle, middle) @ turning(angle) @ scaling(1, 1, -middle, -middle)
-        turned = warped(mask, matrix, SIZE, (0,))
+    for angle, turned, to_picture in detection.window.turns(unread):
         inside = cv2.blur(turned, (width, length), borderType=cv2.BORDER_CONSTANT)
         around = cv2.blur(turned, (width + 8, length + 8), borderType=cv2.BORDER_CONSTANT)
         fit = (inside - 0.5 * around) * (inside > FILLED)
         peaks = (fit > 0) & (fit == cv2.dilate(fit, np.ones((step, step), np.uint8)))
-        to_picture = np.linalg.inv(matrix @ detection.window.from_picture)
         spots = {(y // step, x // step): (x, y) for y, x in np.argwhere(peaks)}  # plateaus
         for x, y in spots.values():
             centre = carried(to_picture, np.array([[x + 0.5, y + 0.5]]))

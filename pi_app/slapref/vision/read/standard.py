@@ -5,13 +5,12 @@ import numpy as np
 
 from slapref.core.observations import BACK
 from slapref.core.pictures import Picture
-from slapref.vision.detect.finder import SIZE, Detection, Outline
+from slapref.vision.detect.finder import Detection, Outline
 from slapref.vision.detect.network import network
 from slapref.vision.detect.views import (
     COURT_LETTERS,
     FACE,
     FACES,
-    FINDER_PX,
     INDEX,
     INDICES,
     NUMBERS,
@@ -22,14 +21,11 @@ from slapref.vision.detect.views import (
     carried,
     cut_out,
     placing,
-    scaling,
     turning,
-    warped,
 )
 from slapref.vision.read.reading import Reading
 
 WIDTH = 0.68  # of a card's length
-TURNS = 12
 LENGTHS = 96 * 0.9 ** np.arange(12)
 
 SURE = 0.95
@@ -61,18 +57,13 @@ NO_FACE = [FACES.index(BACK), FACES.index("other")]
 
 def oblongs(detection: Detection, most: int) -> list[Points]:
     """Return the ways that a card could lie in the pile, those that best follow its edge first."""
-    middle = FINDER_PX / 2
     found: list[tuple[float, Points]] = []
-    turned = []
-    for angle in np.arange(TURNS) * np.pi / TURNS:
-        matrix = scaling(1, 1, middle, middle) @ turning(angle) @ scaling(1, 1, -middle, -middle)
-        cards = warped(detection.cards.astype(np.float32), matrix, SIZE, (0,))
-        turned.append((cards, np.linalg.inv(matrix @ detection.window.from_picture)))
+    turns = list(detection.window.turns(detection.cards))
     sizes = 0
     for length in LENGTHS:
         box = (round(length * WIDTH), round(length))
         step = max(2, round(length * 0.09))
-        for cards, to_picture in turned:
+        for _, cards, to_picture in turns:
             inside = cv2.blur(cards, box, borderType=cv2.BORDER_CONSTANT)[::step, ::step]
             around = cv2.blur(cards, (box[0] + 10, box[1] + 10))[::step, ::step]
             for y, x in np.argwhere(inside > 0.92):

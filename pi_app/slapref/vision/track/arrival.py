@@ -199,9 +199,8 @@ class Sampler:
     def thorough(
         self, t: int, detection: Detection, outline: Outline, attempt: int
     ) -> Iterator[CardSample]:
-        yield from self._kept(
-            t, detection, outline, self._reader.read(detection, outline, thorough=True)
-        )
+        reading = self._reader.read(detection, outline, thorough=True)
+        yield from self._kept(t, detection, outline, reading)
         yield from self.closer(t, detection, outline, attempt)
 
     def closer(

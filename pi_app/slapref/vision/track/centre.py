@@ -180,11 +180,8 @@ class CentrePile:
             lately = other.last.t > self._past.seen_at and other.samples[0].t <= since
             if lately and clashes.lay_under(self._past, other, arrival):
                 self._decide(other, placed=False)
-        if (
-            self.lying
-            and self._past.depth_of(arrival) is None
-            and (under := clashes.unseen(self._past, arrival))
-        ):
+        new = self.lying and self._past.depth_of(arrival) is None
+        if new and (under := clashes.unseen(self._past, arrival)):
             self._decide(under, placed=False)
         self._decide(arrival, placed=arrival.landed)
 
@@ -216,9 +213,7 @@ class CentrePile:
             self._settle(read[-1])
         elif self._still >= TRIES and visible(detection, outline) > 0.95:
             top = self._past.top
-            if (
-                top and top.find(detection, Fit(), search=True).agreement > SAME
-            ):  # it was only nudged
+            if top and top.find(detection, Fit(), search=True).agreement > SAME:  # only nudged
                 self._rest(CardSample(t, top.reading, outline, detection), replacing=1)
             elif outline.sureness > 0.75:
                 self._past.arrivals = []

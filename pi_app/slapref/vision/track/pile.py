@@ -129,12 +129,8 @@ class Pile:
         self._bare_since = None
         if outline:
             self._trail.follow(t, detection, outline)
-        if (
-            top
-            and fit.agreement > SAME
-            and fit.visible > 0.3
-            and not (outline and self._trail.covered)
-        ):
+        shows = fit.agreement > SAME and fit.visible > 0.3
+        if top and shows and not (outline and self._trail.covered):
             self._top_is_there(t, detection, last, top, fit, at_rest)
         elif outline:
             self._consider(t, detection, last, outline)
@@ -250,9 +246,7 @@ class Pile:
             self.give_up()
             self._trail.follow(t, detection, outline)
             return
-        if not last or not detection.is_still(last, mask):
-            return
-        if visible < 0.45:
+        if not last or not detection.is_still(last, mask) or visible < 0.45:
             return
         candidate = self._candidate = self._candidate or Candidate(t, detection, outline)
         # A thorough reading of a back would only find the face that lies beneath it.

@@ -59,12 +59,8 @@ class PileHistory:
         likeness = card.likeness_under(last.detection, self.lying[-1]) if depth else None
         if likeness is not None and likeness > AKIN:
             return True
-        if (
-            likeness is not None
-            and likeness < AKIN / 2
-            and card.placed
-            and len(arrival.samples) < TRIES
-        ):
+        unlike = likeness is not None and likeness < AKIN / 2
+        if unlike and card.placed and len(arrival.samples) < TRIES:
             return False
         return self.is_plain(arrival.last) and len(arrival.samples) > max(2, 2 * depth**2)
 
@@ -76,9 +72,8 @@ class PileHistory:
         top, detection = self.lying[-1], sample.detection
         if any(card.is_uncovered(detection, top) for card in self.lying[-2:-1]):
             return True
-        plain = top.share(top.middle & detection.cards & ~detection.hand) >= 0.85 * top.share(
-            top.middle
-        )
+        bare = top.middle & detection.cards & ~detection.hand
+        plain = top.share(bare) >= 0.85 * top.share(top.middle)
         return plain and sample.visible > 0.8
 
     def depth_of(self, arrival: Arrival) -> int | None:

@@ -111,7 +111,7 @@ class LayoutWatcher:
         reading = self._reader.read(detection, outline, thorough=attempt > 0)
         if not reading.card and (found := closer(detection.picture, outline, attempt)):
             reading = self._reader.read(*found, thorough=True)
-        return Reading(reading.card, reading.confidence, reading.outline or outline, reading.rank)
+        return replace(reading, outline=reading.outline or outline)
 
     def _cards(self) -> list[Reading]:
         readings = [reading for strip in self._strips for reading in strip.cards]

@@ -9,18 +9,24 @@ import numpy as np
 
 from slapref.core.pictures import Picture
 from slapref.vision.detect.finder import SIZE, Detection, Outline, agreement, changed_share
-from slapref.vision.detect.views import FINDER_PX, Matrix, carried, count, scaling, turning, warped
-from slapref.vision.read.matching import Cutout, shrunk
+from slapref.vision.detect.views import (
+    FINDER_PX,
+    Matrix,
+    carried,
+    count,
+    eroded,
+    grown,
+    scaling,
+    turning,
+    warped,
+)
+from slapref.vision.read.matching import Cutout
 from slapref.vision.read.reading import Reading
 
 SAME = 0.8  # agreement above which print is the same
 STEPS = np.arange(-8, 9, 2)
 JUMPS = (STEPS[None] + 1j * STEPS[:, None]).ravel().astype(np.complex64)
 STIFFNESS = np.diag(np.array([0.02, 0.02, 5], np.float32))  # against shifts and turns
-
-
-def grown(mask: Picture, pixels: int) -> Picture:
-    return cv2.dilate(mask.view(np.uint8), np.ones((2 * pixels + 1,) * 2, np.uint8)).view(bool)
 
 
 @dataclass(frozen=True)
@@ -56,16 +62,13 @@ class Top:
     @property
     def _card_pixels(self) -> Picture:
         """The pixels found to be card, or the whole outline if the finder missed most of it."""
-        return (
-            self.detection.cards
-            if self.share(self.mask & self.detection.cards) > 0.5
-            else self.mask
-        )
+        cards = self.detection.cards
+        return cards if self.share(self.mask & cards) > 0.5 else self.mask
 
     @cached_property
     def known(self) -> Picture:
         """The part of its face that was in plain view."""
-        known: Picture = shrunk(self.mask & self._card_pixels, 2) & self.detection.clear
+        known: Picture = eroded(self.mask & self._card_pixels, 2) & self.detection.clear
         return known
 
     @cached_property
@@ -131,7 +134,7 @@ class Top:
         """Look for the card where it was a frame ago, then, if `search`, all around."""
         if not self.known.any():
             return Fit(visible=0, agreement=0)
-        fit = self._fitted(detection, last.shift, last.angle, 4 * search)
+        fit = self._fitted(detection, last.shift, last.angle, 4 if search else 0)
         if not fit.whole and last.moved:
             fit = max(fit, self._fitted(detection, 0, 0, 0), key=lambda each: each.agreement)
         if not fit.whole and search:

@@ -13,8 +13,8 @@ import numpy as np
 from slapref.core.clock import MS, NEVER, SECOND
 from slapref.core.pictures import Picture
 from slapref.vision.detect.finder import Detection, Outline
-from slapref.vision.detect.views import carried, count
-from slapref.vision.track.top import SAME, Fit, Top, grown
+from slapref.vision.detect.views import carried, count, grown
+from slapref.vision.track.top import SAME, Fit, Top
 
 OVER = 0.65  # cards from its resting place at which a card is over the pile
 NEARLY_THERE = 0.5  # cards from the top card
@@ -51,12 +51,8 @@ class Trail:
 
     def is_gliding(self, t: int, detection: Detection, last: Detection, top: Top) -> bool:
         """Whether a card covers the pile and is still moving, so the finder need not run."""
-        if (
-            not self.covered
-            or self.face is None
-            or len(self.hand) < 2
-            or detection.window != last.window
-        ):
+        brought = self.covered and len(self.hand) >= 2
+        if not brought or self.face is None or detection.window != last.window:
             return False
         since, outline = self.path[-1] if self.path else (-NEVER, top.outline)
         above = t - since < GLIDE and top.outline.distance(outline) < NEARLY_THERE

@@ -16,7 +16,7 @@ from slapref.core.pictures import Picture
 from slapref.devices.camera.frames import Frame
 from slapref.vision.detect.finder import Detection, Outline, Window
 from slapref.vision.detect.thumbnail import Thumbnail
-from slapref.vision.detect.views import FINDER_PX, count
+from slapref.vision.detect.views import FINDER_PX, count, grown
 from slapref.vision.messages import Crop
 from slapref.vision.read.reading import Reader
 from slapref.vision.track.pile import Pile, PileEvent
@@ -74,7 +74,7 @@ class OffPileWatcher:
                 return None
         if count(left) < SMALLEST:
             return None
-        joined = cv2.dilate(left.view(np.uint8), np.ones((5, 5), np.uint8))
+        joined = grown(left, 2).view(np.uint8)
         _, labels, blobs, middles = cv2.connectedComponentsWithStats(joined)
         largest = 1 + int(blobs[1:, 4].argmax())
         blob = left & (labels == largest)
