@@ -25,7 +25,7 @@ from slapref.core.pictures import Picture
 from slapref.devices.camera.frames import Frame
 from slapref.devices.pads.filter import SlapFilter
 from slapref.devices.pads.recording import RecordedPads
-from slapref.notation.verbs import line_for
+from slapref.notation.script import line_for
 from slapref.referee.pad_map import pad_map, usual_pads
 from slapref.referee.referee import UNTIMED, Judged, MatchState, Referee
 from slapref.rules.deal import even_deal

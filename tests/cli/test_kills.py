@@ -67,7 +67,7 @@ def test_no_announced_call_is_lost(spoken, tmp_path):
                 until(lambda heard=heard: spoken().count("Slip") > heard)
                 os.kill(family["referee"], signal.SIGKILL)
             slapref.process.wait(60)
-        record = journal.read_record(journal.find_match(str(number)))
+        record = journal.read_match(journal.find_match(str(number)))
         stored = [json.loads(body) for body in record.bodies("call")]
         printed = [line for line in map(json.loads, slapref.out) if line["call"] != "state"]
         said = [line.strip() for line in spoken().splitlines() if "Slip" in line]

@@ -72,7 +72,7 @@ def table(begin):
 
 
 def entries(kind):
-    return [*map(json.loads, journal.read_record(journal.find_match("last")).bodies(kind))]
+    return [*map(json.loads, journal.read_match(journal.find_match("last")).bodies(kind))]
 
 
 def test_no_game_is_dealt_until_every_pad_has_answered_in_turn(begin):
@@ -83,7 +83,7 @@ def test_no_game_is_dealt_until_every_pad_has_answered_in_turn(begin):
 
 
 def test_the_events_rules_are_played_and_not_the_boxs(table):
-    header = " ".join(journal.read_record(journal.find_match("last")).header)
+    header = " ".join(journal.read_match(journal.find_match("last")).header)
     assert all(words in header for words in ("game snap", "tie_ms=7 ", "slap_in=off"))
     assert table.match.left_s < 600
     for what, fields in (("set", {"changes": {"rules": []}}), ("deal", {}), ("rematch", {})):
@@ -194,7 +194,7 @@ def test_a_game_that_the_desk_takes_back_is_not_played(begin, desk):
 
 def test_the_photo_finish_flags_a_flipper_who_beat_their_own_card(table):
     table.flip("9C").hit(2, then=0.06).flip("9D", then=0.2).hit(0).wait(2)
-    record = journal.read_record(journal.find_match("last"))
+    record = journal.read_match(journal.find_match("last"))
     finish = history.photo_finish(record, history.calls_of(record)[-1]["t"])
     assert [(slap.seat, slap.seat in finish.early) for slap in finish.slaps] == [
         (2, True),

@@ -187,7 +187,7 @@ fill()
 evening.flip("5C", "5D", then=0.4).slap("Ben").wait(2).do("correct", words=["end"]).host.close()
 assert "not being saved" in str(evening.outputs.warn.call_args_list)
 fill()
-print(journal.read_record(journal.find_match("1")).bodies("state")[-1])
+print(journal.read_match(journal.find_match("1")).bodies("state")[-1])
 print(a_game().error[1][:15])
 """
 
@@ -230,10 +230,10 @@ def cut_copies(path, ending, home, step):
 
 
 def test_a_log_that_a_power_cut_left_short_opens_as_far_as_it_goes(long_game, home):
-    whole, lengths = journal.read_record(long_game.path).entries, set()
+    whole, lengths = journal.read_match(long_game.path).entries, set()
     for size, copy in cut_copies(long_game.path, "-wal", home, 30_011):
         if size > 30_000:  # the first few pages are synced before play
-            entries = journal.read_record(copy).entries
+            entries = journal.read_match(copy).entries
             assert entries == whole[: len(entries)]
             lengths.add(len(entries))
     assert len(lengths) > 20
@@ -242,17 +242,17 @@ def test_a_log_that_a_power_cut_left_short_opens_as_far_as_it_goes(long_game, ho
 def test_a_journal_that_is_cut_short_opens_and_can_be_played_on(long_game, home, tmp_path):
     long_game.evening.host.close()
     long_game.evening.host.close = Mock()
-    whole = journal.read_record(long_game.path).entries
+    whole = journal.read_match(long_game.path).entries
     for size, copy in cut_copies(long_game.path, "", home, 1009):
         if size > 16_384:
-            entries = journal.read_record(copy).entries
+            entries = journal.read_match(copy).entries
             assert entries
             assert entries == whole[: len(entries)]
     long_game.path.write_bytes(long_game.path.read_bytes()[:-5000])
     evening = Evening(tmp_path, 10**4 * SECOND, **SNAP).do("resume")
     assert evening.match.paused
     evening.host.close()
-    assert journal.read_record(long_game.path).whole
+    assert journal.read_match(long_game.path).whole
     assert long_game.path.with_suffix(".damaged").exists()
 
 

@@ -101,7 +101,7 @@ def test_a_hand_on_the_pile_gets_pads_only_but_not_when_tidying_later(game):
 def test_a_call_is_stored_before_it_is_spoken(game):
     stored = []
     path = game.host.match.journal.path
-    game.voice.say.side_effect = lambda *_: stored.extend(journal.read_record(path).bodies("call"))
+    game.voice.say.side_effect = lambda *_: stored.extend(journal.read_match(path).bodies("call"))
     game.flip("jam", then=0.4).slap("Ben")
     assert [json.loads(call)["call"] for call in stored] == ["pile"]
 

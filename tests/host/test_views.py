@@ -6,9 +6,9 @@ import pytest
 
 from evening import Evening, player
 from slapref.core.clock import SECOND
-from slapref.notation.verbs import parse_correction
+from slapref.notation.script import parse_correction
 from slapref.referee.referee import MatchState
-from slapref.storage import snapshot
+from slapref.storage import resuming
 
 PAIR = (player("Ana", 0), player("Ben", 1))
 CARDS = ["5H", "5S", "6C", "4D", "7D", "QS", None]
@@ -46,7 +46,7 @@ def play_at_random(evening, dice):
 @pytest.mark.parametrize("game", ["ratscrew", "slam"])
 @pytest.mark.parametrize("every", [7, 1000])
 def test_it_is_the_same_after_a_crash_and_a_resume(game, every, tmp_path, monkeypatch):
-    monkeypatch.setattr(snapshot, "EVERY", every)
+    monkeypatch.setattr(resuming, "EVERY", every)
     banners = set()
     for seed in range(15):
         first = play_at_random(evening_of(game, tmp_path), random.Random(seed))

@@ -3,8 +3,7 @@
 import pytest
 
 from notation import ruled
-from slapref.notation.script import parse_script
-from slapref.notation.verbs import line_for
+from slapref.notation.script import line_for, parse_script
 from slapref.rules.slam.description import SLAM
 
 RANKS = ["A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K"]

@@ -8,15 +8,14 @@ import pytest
 from long_match import store_long_match
 from slapref.notation import script
 from slapref.rules.deal import replay
-from slapref.storage import journal, snapshot
-from slapref.storage.resuming import unfinished
-from slapref.storage.snapshot import Snapshot
+from slapref.storage import journal, resuming
+from slapref.storage.resuming import Snapshot, unfinished
 
 
 @pytest.fixture
 def record():
     store_long_match(250)
-    return journal.read_record(journal.find_match("last"))
+    return journal.read_match(journal.find_match("last"))
 
 
 def resumed(record, lines):
@@ -31,7 +30,7 @@ def resumed(record, lines):
 def test_it_gives_the_state_that_ruling_everything_gives(record):
     lines = record.bodies("seen")
     quick, ruled = resumed(record, lines)
-    assert ruled < snapshot.EVERY
+    assert ruled < resuming.EVERY
     assert unfinished(simulated=False)
     record.path.with_suffix(".bookmark").unlink()
     assert resumed(record, lines) == (quick, len(lines))
@@ -41,7 +40,7 @@ def test_it_is_passed_over_unless_the_journal_is_the_same(record, monkeypatch):
     lines = record.bodies("seen")
     for other in (lines[:150], ["1 flip jam", *lines[1:]]):
         assert resumed(record, other)[1] == len(other)
-    monkeypatch.setattr(snapshot, "rules_hash", lambda: "other")
+    monkeypatch.setattr(resuming, "rules_hash", lambda: "other")
     assert resumed(record, lines)[1] == len(lines)
 
 
@@ -54,6 +53,6 @@ def test_a_damaged_one_is_passed_over(record):
 
 
 def test_it_holds_only_the_rules_values():
-    for value in (print, replay, journal.Record):
+    for value in (print, replay, journal.StoredMatch):
         with pytest.raises((pickle.UnpicklingError, AttributeError, TypeError)):
-            snapshot.Reader(io.BytesIO(pickle.dumps(value))).load()
+            resuming.StateUnpickler(io.BytesIO(pickle.dumps(value))).load()

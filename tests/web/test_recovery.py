@@ -45,7 +45,7 @@ def test_kill_9_in_a_muncher_then_both_clocks_set_back(browser, spoken, home, pr
         os.kill(first.referee, signal.SIGKILL)
         sees(page, "not answering")
     match = home / "demo" / "matches" / "1.sqlite"
-    stored = [json.loads(body).get("said") for body in journal.read_record(match).bodies("call")]
+    stored = [json.loads(body).get("said") for body in journal.read_match(match).bodies("call")]
     announced = [line for line in spoken().splitlines() if "takes" in line or "Slip" in line]
     assert announced
     assert not Counter(announced) - Counter(stored)
@@ -68,7 +68,7 @@ def test_kill_9_in_a_muncher_then_both_clocks_set_back(browser, spoken, home, pr
         heard = spoken().count("takes")
         press(page, "Play on")
         until(lambda: spoken().count("takes") > heard)
-    later = [json.loads(body).get("said") for body in journal.read_record(match).bodies("call")]
+    later = [json.loads(body).get("said") for body in journal.read_match(match).bodies("call")]
     assert later[: len(stored)] == stored
     assert not faults
 
@@ -107,5 +107,5 @@ def test_a_laptop_starts_at_the_page_and_takes_keys_from_it(browser, spoken):
         sees(page, "Deal 27 cards each")
         page.keyboard.press("l")
         page.get_by_role("button", name="Pause").wait_for()
-    assert "slap_on=6/9" in "".join(journal.read_record(journal.find_match("last")).header)
+    assert "slap_on=6/9" in "".join(journal.read_match(journal.find_match("last")).header)
     assert not faults

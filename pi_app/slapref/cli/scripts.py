@@ -36,7 +36,7 @@ def export(options: Namespace) -> None:
         written = {"report": str(options.report)}
         write(json.dumps(written) if options.json else f"Wrote {options.report}.")
     if not options.record and not options.report:
-        for line in journal.read_record(match).lines:
+        for line in journal.read_match(match).lines:
             write(json.dumps({"line": line}) if options.json else line)
 
 

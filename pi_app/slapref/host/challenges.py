@@ -63,7 +63,7 @@ class Challenges:
         if not self.busy:
             if not any(self.left(name) for name in self._game.players):
                 raise BadInputError("no challenges are left. Play on.")
-            calls = history.calls_of(journal.read_record(match.journal.path))
+            calls = history.calls_of(journal.read_match(match.journal.path))
             if not (filmed := [call["t"] for call in calls if call["call"] in FILMED]):
                 raise BadInputError("there is no call to challenge yet. Play on.")
             self._asking, self._was_paused = (match.time, filmed[-1]), match.table.paused
@@ -81,7 +81,7 @@ class Challenges:
         if not self.left(name):
             self._drop(f"{name} has no challenges left.")
             return
-        finish = history.photo_finish(journal.read_record(self._match.journal.path), t)
+        finish = history.photo_finish(journal.read_match(self._match.journal.path), t)
         challenge = Challenge(
             id=f"{self._game.id[-34:]}-{len(self._state.challenges) + 1}",
             game=self._game.id,

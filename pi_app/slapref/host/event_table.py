@@ -26,7 +26,7 @@ from slapref.referee.pad_map import pad_map, usual_pads
 from slapref.rules.games import game_called
 from slapref.rules.state import Table
 from slapref.storage import journal, record
-from slapref.storage.journal import Record
+from slapref.storage.journal import StoredMatch
 from slapref.storage.resuming import Resumable, resumable
 
 LAST_WORD = 20 * SECOND  # after a game, in which its last call may be challenged
@@ -49,7 +49,7 @@ class EventTable:
         """The game that was being played when slapref last stopped."""
         if game := self._state.playing:
             with logged(BadInputError, ValueError):
-                stored = journal.read_record(journal.find_match(str(self._state.number)))
+                stored = journal.read_match(journal.find_match(str(self._state.number)))
                 games = [json.loads(body)["game"] for body in stored.bodies("event")]
                 if games == [game.id] and (match := resumable(stored)):
                     self.game = game
@@ -120,7 +120,7 @@ class EventTable:
         """Keep a closed match's result. If it was not over, the game is played again."""
         game, state, path = self.game, self._state, match.journal.path
         if game and match.table.over:
-            digest, order = "", places(match.table, journal.read_record(path))
+            digest, order = "", places(match.table, journal.read_match(path))
             try:
                 digest = record.write(path, home() / "records" / f"{game.id}.slapref")
             except BadInputError as error:
@@ -212,9 +212,9 @@ class EventTable:
         )
 
 
-def places(table: Table, record: Record) -> tuple[int, ...]:
+def places(table: Table, stored: StoredMatch) -> tuple[int, ...]:
     """Rank the winner, then by cards, then by who stayed in longer. Level players share a place."""
-    calls = map(json.loads, record.bodies("call"))
+    calls = map(json.loads, stored.bodies("call"))
     out_at = {call["player"]: call["t"] for call in calls if call["call"] == Kind.OUT}
     sign = -1 if table.deal.game.fewest_win else 1
     merits = [

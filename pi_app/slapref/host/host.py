@@ -19,7 +19,7 @@ from slapref.host.run_mode import RunMode
 from slapref.host.set_up import SetUp
 from slapref.link import ticket
 from slapref.notation import words
-from slapref.notation.verbs import parse_correction
+from slapref.notation.script import parse_correction
 from slapref.protocol import commands as do
 from slapref.protocol.commands import Bare
 from slapref.protocol.preferences import Preferences
@@ -176,7 +176,7 @@ class Host:
                 self._go("home")
             case do.Go():
                 self._go(command.stage)
-            case do.Change() if not match:
+            case do.SetPreferences() if not match:
                 set_up.change(command.changes.model_dump(include=command.changes.model_fields_set))
             case do.EditGroup():
                 set_up.draft.edit(command)

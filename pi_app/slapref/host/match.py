@@ -23,8 +23,7 @@ from slapref.rules.game import Deal
 from slapref.rules.state import Table
 from slapref.storage import journal
 from slapref.storage.journal import Journal, Seating
-from slapref.storage.resuming import Resumable
-from slapref.storage.snapshot import Snapshot
+from slapref.storage.resuming import Resumable, Snapshot
 from slapref.vision.messages import Clip, RecordCommand, Report
 
 CHIMES = {
@@ -175,7 +174,7 @@ class Match:
             elif recording and recording.started and over:
                 self.recording = None
                 self._devices.send(RecordCommand(None))
-                recording.finish(journal.read_record(self.journal.path), [*self.pads])
+                recording.finish(journal.read_match(self.journal.path), [*self.pads])
                 self._outputs.warn(f"The game is recorded in {recording.folder}.")
         except BadInputError as error:
             self._outputs.warn(f"The game is not being recorded: {error}")

@@ -10,7 +10,7 @@ from slapref.core.observations import Pad
 from slapref.protocol.preferences import Preferences
 from slapref.rules.game import Deal
 from slapref.rules.settings import house_rules
-from slapref.storage.journal import Record
+from slapref.storage.journal import StoredMatch
 from slapref.vision.decks import catalog
 from slapref.vision.messages import RecordCommand
 
@@ -51,7 +51,7 @@ class Recording:
             *(f"--set={rule}" for rule in house_rules(deal.settings) if rule != "shout=on"),
         ]
 
-    def finish(self, stored: Record, pads: list[Pad]) -> None:
+    def finish(self, stored: StoredMatch, pads: list[Pad]) -> None:
         """Save the match's edges, script and calls beside the video."""
         edges = (edge for body in stored.bodies("edges") for edge in json.loads(body))
         rows = [

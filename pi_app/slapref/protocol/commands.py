@@ -40,7 +40,7 @@ class Go(Signed):
     stage: Step
 
 
-class Change(Model):
+class SetPreferences(Model):
     do: Literal["set"]
     changes: Preferences  # only the fields that are given
     receipt: int = 0  # the view lists it once this is dealt with
@@ -87,7 +87,7 @@ class RuleOnChallenge(Signed):
 
 
 AtAnEvent = Join | Leave | Confirm | ChallengeCall | RuleOnChallenge
-Command = Bare | Key | Correct | Go | Change | EditGroup | KeepDeck | AtAnEvent
+Command = Bare | Key | Correct | Go | SetPreferences | EditGroup | KeepDeck | AtAnEvent
 COMMAND: TypeAdapter[Command] = TypeAdapter(Annotated[Command, Field(discriminator="do")])
 
 

@@ -18,7 +18,7 @@ DRUMMING = 2  # slaps in a run, before the one that counts as drumming
 
 
 @dataclass(frozen=True)
-class Result:
+class RaceResult:
     level: list[Slap]  # the best slap, and any that tie with it
     gap: int | None = None  # between the first two of a tie
     doubt: Topic | None = None  # what must be asked before anyone wins
@@ -31,7 +31,7 @@ class Result:
 def decide(
     state: State[Table], now: int, enters: Callable[[Slap], bool], needs_shout: bool,
     wins_ties: Seat | None = None,
-) -> Result | None:  # fmt: skip
+) -> RaceResult | None:  # fmt: skip
     """Decide the race that the slap at the head of the queue is in; None if it must wait."""
     table, deal, earliest = state.table, state.table.deal, state.queue[0]
     assert isinstance(earliest, Slap)
@@ -49,10 +49,10 @@ def decide(
         return None
     # With a head start, an echo could overtake the very slap that it came from.
     if is_stray_echo(table, level[0]) or (level[0].echo and earliest not in level):
-        return Result(level, doubt=Topic.CROSSTALK)
+        return RaceResult(level, doubt=Topic.CROSSTALK)
     if len(level) > 1:
-        return Result(level, gap=counted(table, level[1]) - counted(table, level[0]))
-    return Result(level, doubt=Topic.SHOUT if unheard else None)
+        return RaceResult(level, gap=counted(table, level[1]) - counted(table, level[0]))
+    return RaceResult(level, doubt=Topic.SHOUT if unheard else None)
 
 
 def leaders(table: Table, slaps: list[Slap], enters: Callable[[Slap], bool]) -> list[Slap]:

@@ -11,7 +11,7 @@ import numpy as np
 
 from slapref.core.clock import SECOND
 from slapref.core.observations import Pad
-from slapref.devices.pads.edges import NewsBuffer, PadNews
+from slapref.devices.pads.edges import NewsBuffer, PadNews, Pads
 from slapref.notation.words import CallView
 from slapref.protocol.preferences import Preferences
 from slapref.protocol.views import MatchView, PracticeView, SetUpView, View
@@ -57,7 +57,7 @@ def next_move(planned: "multiprocessing.Queue[Move]") -> list[Move]:
         return []
 
 
-class Players:
+class Players(Pads):
     """People who are pads to the referee, and whose table `camera` shows."""
 
     def __init__(self, seed: int, people: int = PEOPLE) -> None:
@@ -84,17 +84,11 @@ class Players:
     def watch(self, view: View) -> None:
         self._view = view
 
-    def start(self, origin: int) -> None:
-        pass
-
     def read(self, now: int) -> PadNews:
         if self._view and self._view.paired and now / SECOND >= self._t:
             self._t = now / SECOND + AHEAD
             self._act(self._view, self._view.paired.set_up)
         return self._news.release(now)
-
-    def fileno(self) -> None:
-        return None
 
     def close(self) -> None:
         self._planned.cancel_join_thread()

@@ -14,9 +14,8 @@ from slapref.core.observations import Flip, Pad, Play, Seat, Slap, Wait
 from slapref.notation import words
 from slapref.notation.script import Script, parse_script
 from slapref.notation.words import CallFields, CallView
-from slapref.rules.game import Deal
 from slapref.storage import journal
-from slapref.storage.journal import Record
+from slapref.storage.journal import StoredMatch
 
 LISTED = 200
 IN_THE_AIR = 400 * MS
@@ -73,10 +72,10 @@ class PhotoFinish:
     frames: list[int]  # by match time, in milliseconds
 
 
-def calls_of(record: Record) -> list[CallFields]:
+def calls_of(stored: StoredMatch) -> list[CallFields]:
     """The calls as they were made, each slapped pile with its margin."""
     calls: list[CallFields] = []
-    for call in map(json.loads, record.bodies("call")):
+    for call in map(json.loads, stored.bodies("call")):
         if call["call"] != Kind.MARGIN:
             calls.append(call)
         elif "margin_ms" in call:
@@ -86,9 +85,9 @@ def calls_of(record: Record) -> list[CallFields]:
     return calls
 
 
-def hands_over_time(record: Record, deal: Deal) -> list[tuple[float, list[int]]]:
-    points, t = [(0.0, [*deal.hands])], 0.0
-    for kind, body in record.entries:
+def hands_over_time(stored: StoredMatch) -> list[tuple[float, list[int]]]:
+    points, t = [(0.0, [*stored.deal.hands])], 0.0
+    for kind, body in stored.entries:
         if kind == "call":
             t = max(t, json.loads(body).get("t", t))
         elif kind == "state":
@@ -96,19 +95,20 @@ def hands_over_time(record: Record, deal: Deal) -> list[tuple[float, list[int]]]
     return points
 
 
-def heading(record: Record, deal: Deal, calls: list[CallFields]) -> Heading:
+def heading(stored: StoredMatch, calls: list[CallFields]) -> Heading:
+    deal = stored.deal
     winners = [call["player"] for call in calls if call["call"] == Kind.WINNER]
     return Heading(
-        record.number, record.started, record.table.get("deck", "standard"), deal.players,
-        record.table.get("pads", [*map(Pad, deal.seats)]), winners[-1] if winners else None,
+        stored.number, stored.started, stored.table.get("deck", "standard"), deal.players,
+        stored.table.get("pads", [*map(Pad, deal.seats)]), winners[-1] if winners else None,
     )  # fmt: skip
 
 
 def listing() -> Iterator[Heading | Unreadable]:
     for number, path in reversed(list(journal.stored_matches().items())[-LISTED:]):
         try:
-            record = journal.read_record(path)
-            yield heading(record, parse_script(record.header, path).deal, calls_of(record))
+            stored = journal.read_match(path)
+            yield heading(stored, calls_of(stored))
         except BadInputError as error:
             yield Unreadable(number, str(error))
 
@@ -139,8 +139,8 @@ def beat_own_card(script: Script, slap: SlapNear) -> bool:
     return bool(state.table.on_turn == slap.seat)
 
 
-def summary(record: Record) -> Summary:
-    script, calls = parse_script(record.lines, record.path), calls_of(record)
+def summary(stored: StoredMatch) -> Summary:
+    script, calls = parse_script(stored.lines, stored.path), calls_of(stored)
     deal = script.deal
     races = [call for call in calls if call["call"] == Kind.PILE and "after_ms" in call]
     faults = [call["player"] for call in calls if call["call"] in (Kind.SLIP_SLAP, Kind.ILLEGAL)]
@@ -156,13 +156,13 @@ def summary(record: Record) -> Summary:
         for name, own in zip(deal.players, times, strict=True)
     ]  # fmt: skip
     return Summary(
-        heading(record, deal, calls), players, words.phrase_for(deal.game, "faults").sentence,
-        hands_over_time(record, deal), [words.call_view(call, deal) for call in calls],
+        heading(stored, calls), players, words.phrase_for(deal.game, "faults").sentence,
+        hands_over_time(stored), [words.call_view(call, deal) for call in calls],
     )  # fmt: skip
 
 
-def photo_finish(record: Record, t: float) -> PhotoFinish:
-    script, calls = parse_script(record.lines, record.path), calls_of(record)
+def photo_finish(stored: StoredMatch, t: float) -> PhotoFinish:
+    script, calls = parse_script(stored.lines, stored.path), calls_of(stored)
     found = [call for call in calls if call["call"] in FILMED and abs(call["t"] - t) < 1e-6]
     if not found:
         raise BadInputError("there is no such call. Choose one from the match's list.")
@@ -170,14 +170,14 @@ def photo_finish(record: Record, t: float) -> PhotoFinish:
     deal, slaps, clip = (
         script.deal,
         slaps_near(script, found[-1]),
-        journal.clip_path(record.path, t),
+        journal.clip_path(stored.path, t),
     )
     frames = []
     if clip.exists():
         with logged(OSError, zipfile.BadZipFile), zipfile.ZipFile(clip) as archive:
             frames = [int(name.removesuffix(".jpg")) for name in archive.namelist()]
     return PhotoFinish(
-        heading(record, deal, calls), words.call_view(found[-1], deal), slaps,
+        heading(stored, calls), words.call_view(found[-1], deal), slaps,
         [slap.seat for slap in slaps if beat_own_card(script, slap)],
         deal.settings.tie_window / MS, frames,
     )  # fmt: skip

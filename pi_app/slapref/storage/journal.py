@@ -12,6 +12,7 @@ from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -25,7 +26,7 @@ from slapref.core.log import log, logged
 from slapref.core.observations import Observation, Pad
 from slapref.devices.pads.edges import Edge
 from slapref.notation import script, words
-from slapref.notation.verbs import line_for
+from slapref.notation.script import line_for
 from slapref.rules.game import Deal
 from slapref.rules.state import Table
 from slapref.storage.versions import versions
@@ -79,7 +80,7 @@ class Journal:
         deal: Deal,
         seating: Seating,
         warn: Callable[[str], None],
-        resumed: "Record | None" = None,
+        resumed: "StoredMatch | None" = None,
     ) -> None:
         self._deal, self._warn = deal, warn
         self._unwritten: list[tuple[str, str]] = []
@@ -186,7 +187,7 @@ def find_match(name: str) -> Path:
 
 
 @dataclass(frozen=True)
-class Record:
+class StoredMatch:
     path: Path
     started: str
     header: list[str]
@@ -197,6 +198,10 @@ class Record:
     @property
     def number(self) -> int:
         return int(self.path.stem)
+
+    @cached_property
+    def deal(self) -> Deal:
+        return script.parse_script(self.header, self.path).deal
 
     def bodies(self, kind: str) -> list[str]:
         return [body for each, body in self.entries if each == kind]
@@ -214,7 +219,7 @@ class Record:
         return dict(json.loads(next(iter(self.bodies("table")), "{}")))
 
 
-def read_record(path: Path) -> Record:
+def read_match(path: Path) -> StoredMatch:
     """Read a stored match or, if it is damaged, as much as can be read from its start."""
     try:
         try:
@@ -227,7 +232,7 @@ def read_record(path: Path) -> Record:
         raise BadInputError(f"{path} is damaged ({error}). Restore it from a copy.") from None
 
 
-def opened(path: Path, how: str) -> Record:
+def opened(path: Path, how: str) -> StoredMatch:
     with closing(sqlite3.connect(f"{path.absolute().as_uri()}?{how}", uri=True)) as database:
         database.execute("PRAGMA writable_schema = ON")  # or a file that is cut short is refused
         (version,) = database.execute("PRAGMA user_version").fetchone()
@@ -243,23 +248,23 @@ def opened(path: Path, how: str) -> Record:
                     break
                 entries.append((kind, body))
             else:
-                return Record(path, started, header.split("\n"), entries, release)
-    return Record(path, started, header.split("\n"), entries, release, whole=False)
+                return StoredMatch(path, started, header.split("\n"), entries, release)
+    return StoredMatch(path, started, header.split("\n"), entries, release, whole=False)
 
 
 def is_text(value: object) -> bool:
     return isinstance(value, str) and "\0" not in value
 
 
-def mend(record: Record) -> None:
+def mend(stored: StoredMatch) -> None:
     """Write a damaged match afresh so that it can be played on, and keep the old file."""
-    path, match = record.path, (record.started, record.release, "\n".join(record.header))
+    path, match = stored.path, (stored.started, stored.release, "\n".join(stored.header))
     try:
         shutil.copyfile(path, path.with_suffix(".damaged"))
         with replacing(path) as draft, closing(sqlite3.connect(draft)) as database:
             database.executescript(SCHEMA)
             database.execute("INSERT INTO match VALUES (?, ?, ?)", match)
-            database.executemany("INSERT INTO entry (kind, body) VALUES (?, ?)", record.entries)
+            database.executemany("INSERT INTO entry (kind, body) VALUES (?, ?)", stored.entries)
             database.commit()
             for ending in ("-wal", "-shm"):
                 Path(f"{path}{ending}").unlink(missing_ok=True)

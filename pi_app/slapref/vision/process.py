@@ -25,7 +25,8 @@ class Vision(Protocol):
 
     def __init__(self, camera: OpenCamera, config: WatchConfig) -> None: ...
 
-    def wait_until_ready(self) -> None: ...
+    def wait_until_ready(self) -> None:
+        """Wait until the camera is open and the reader loaded."""
 
     def start(self, origin: int) -> None:
         """Count frames' times from this reading of the monotonic clock."""
@@ -34,7 +35,8 @@ class Vision(Protocol):
 
     def reports(self) -> Iterator[Report]: ...
 
-    def fileno(self) -> int | None: ...
+    def fileno(self) -> int | None:
+        return None
 
     def close(self) -> None: ...
 
@@ -114,7 +116,7 @@ class VisionProcess:
         self._process.join()
 
 
-class VisionInStep:
+class VisionInStep(Vision):
     """Reads one frame of a recording each time that it is asked, in this process."""
 
     def __init__(self, camera: OpenCamera, config: WatchConfig) -> None:
@@ -123,12 +125,6 @@ class VisionInStep:
         self.ended, self._worker, self._camera = False, VisionWorker(config), camera()
         self._reports = self._worker.reports(self._camera.frames())
 
-    def wait_until_ready(self) -> None:
-        pass
-
-    def start(self, origin: int) -> None:
-        pass
-
     def send(self, command: VisionCommand) -> None:
         self._worker.obey(command)
 
@@ -136,9 +132,6 @@ class VisionInStep:
         if report := next(self._reports, None):
             yield report
         self.ended = not report
-
-    def fileno(self) -> None:
-        return None
 
     def close(self) -> None:
         self._camera.close()

@@ -30,6 +30,10 @@ LONGEST_COMMAND = 16_384
 anyone, paired = APIRouter(), APIRouter(prefix="/api")
 
 
+def download(name: str, data: bytes | str, kind: str) -> Response:
+    return Response(data, 200, {"Content-Disposition": f'attachment; filename="{name}"'}, kind)
+
+
 def is_paired(request: Request | WebSocket) -> bool:
     pairing: Pairing = request.app.state.pairing
     return pairing.knows(request.cookies.get(pairing.cookie))

@@ -21,7 +21,7 @@ from slapref.protocol.desk_views import DeskLive, ListedEvent, LogView, ResultVi
 from slapref.tournament import archive, roster, spreadsheet, views
 from slapref.tournament.desk import Desk
 from slapref.tournament.event import Event
-from slapref.web.auth import STATIC, guarded, server_of
+from slapref.web.auth import STATIC, download, guarded, server_of
 from slapref.web.live import Live
 from slapref.web.pairing import Pairing
 
@@ -51,10 +51,6 @@ async def body(request: Request, most: int, mend: str) -> bytes:
         if len(data := data + chunk) > most:
             raise BadInputError(f"the limit is {most / 1e6:g} MB. {mend}")
     return data
-
-
-def download(name: str, data: bytes, kind: str) -> Response:
-    return Response(data, 200, {"Content-Disposition": f'attachment; filename="{name}"'}, kind)
 
 
 @anyone.get("/")

@@ -11,6 +11,7 @@ from slapref.core.errors import BadInputError
 from slapref.protocol.views import SetUpView
 from slapref.system.doctor import findings, report
 from slapref.system.doctor.findings import Finding
+from slapref.web.auth import download
 
 # In a process of its own, so that the networks do not stay in the page's memory.
 COMMAND = (sys.executable, "-m", "slapref", "doctor", "--no-devices", "--json")
@@ -52,6 +53,5 @@ def bug_report(request: Request, pictures: bool = False) -> Response:
     state = request.app.state
     preview = state.scratch / "preview.jpg"
     view = preview.read_bytes() if preview.exists() else b""
-    saved_as = {"Content-Disposition": 'attachment; filename="slapref-report.zip"'}
     data = report.packed(getattr(state, "findings", []), pictures, view)
-    return Response(data, 200, saved_as, "application/zip")
+    return download("slapref-report.zip", data, "application/zip")

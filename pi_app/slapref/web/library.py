@@ -18,6 +18,7 @@ from slapref.storage import history, journal
 from slapref.storage import record as records
 from slapref.vision.decks import catalog
 from slapref.vision.decks.catalog import LETTERINGS
+from slapref.web.auth import download
 
 MAX_UPLOAD_MB = 60
 
@@ -25,8 +26,8 @@ router = APIRouter(prefix="/api")
 opening = threading.Lock()
 
 
-def record(number: int) -> journal.Record:
-    return journal.read_record(journal.find_match(str(number)))
+def stored(number: int) -> journal.StoredMatch:
+    return journal.read_match(journal.find_match(str(number)))
 
 
 def match_shown(request: Request) -> MatchView | None:
@@ -50,7 +51,7 @@ def matches() -> list[history.Heading | history.Unreadable]:
 
 @router.get("/matches/{number}")
 def summary(number: int) -> history.Summary:
-    return history.summary(record(number))
+    return history.summary(stored(number))
 
 
 @router.delete("/matches/{number}")
@@ -81,13 +82,13 @@ def export_record(number: int) -> Response:
 @router.get("/matches/{number}/report")
 def export_report(number: int) -> Response:
     """Send a report as a download, since the server's policy would strip its styles."""
-    download = {"Content-Disposition": f'attachment; filename="match-{number}.html"'}
-    return Response(records.report(journal.find_match(str(number))), 200, download, "text/html")
+    report = records.report(journal.find_match(str(number)))
+    return download(f"match-{number}.html", report, "text/html")
 
 
 @router.get("/matches/{number}/calls/{t}")
 def photo_finish(number: int, t: float) -> history.PhotoFinish:
-    return history.photo_finish(record(number), t)
+    return history.photo_finish(stored(number), t)
 
 
 @router.get("/matches/{number}/calls/{t}/{frame}.jpg")

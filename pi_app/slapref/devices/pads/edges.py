@@ -32,14 +32,17 @@ class Pads(Protocol):
 
     def start(self, origin: int) -> None:
         """Count times from this reading of the monotonic clock."""
+        return
 
     def read(self, now: int) -> PadNews:
         """Return what has happened since the last time, without blocking."""
 
     def fileno(self) -> int | None:
         """Return a descriptor to wait on for news, if there is one."""
+        return None
 
-    def close(self) -> None: ...
+    def close(self) -> None:
+        return None
 
 
 class NewsBuffer:

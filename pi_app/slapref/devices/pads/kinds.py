@@ -23,7 +23,7 @@ BUTTONS = ",".join(["button"] * 6)  # unlike a piezo's, an unwired button's pin 
 
 
 @dataclass(frozen=True)
-class Kind:
+class PadKind:
     label: str
     open: Callable[[Sequence[Wiring], str], Pads]  # given what follows a colon in its name
     tie_ms: float = USUAL_TIE_MS
@@ -39,14 +39,14 @@ def open_pico(wiring: Sequence[Wiring], port: str) -> Pads:
 
 
 KINDS = {
-    "keyboard": Kind(
+    "keyboard": PadKind(
         "A key each", lambda *_: keyboard.KeyboardPads(MAX_PADS), keyboard.TIE_MS, keys=True
     ),
-    "gpio": Kind(
+    "gpio": PadKind(
         "Pads on the Pi", lambda wiring, _: GpioPads(wiring), pins=PAD_PINS, find=gpio.find_chip
     ),
-    "pico": Kind("Pads on a Pico", open_pico, pins=PICO_PINS, find=pico_port.find_port),
-    "usb": Kind("USB arcade buttons", lambda *_: usb.UsbPads(MAX_PADS), usb.TIE_MS, keys=True),
+    "pico": PadKind("Pads on a Pico", open_pico, pins=PICO_PINS, find=pico_port.find_port),
+    "usb": PadKind("USB arcade buttons", lambda *_: usb.UsbPads(MAX_PADS), usb.TIE_MS, keys=True),
 }
 
 

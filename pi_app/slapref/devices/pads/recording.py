@@ -10,12 +10,12 @@ from slapref.core.clock import NEVER, DeviceTime, parse_time
 from slapref.core.errors import BadInputError
 from slapref.core.files import located, read_lines
 from slapref.core.observations import Pad
-from slapref.devices.pads.edges import Edge, PadNews
+from slapref.devices.pads.edges import Edge, PadNews, Pads
 
 COLUMNS = ({"t", "time", "seconds"}, {"pad"})
 
 
-class RecordedPads:
+class RecordedPads(Pads):
     def __init__(self, edges: Iterable[Edge], pads: int) -> None:
         self.piezos = [True] * pads
         self.edges = sorted(edges)
@@ -25,19 +25,10 @@ class RecordedPads:
     def next_edge(self) -> int:
         return self.edges[self._played].t if self._played < len(self.edges) else NEVER
 
-    def start(self, origin: int) -> None:
-        pass
-
     def read(self, now: int) -> PadNews:
         first = self._played
         self._played = bisect_left(self.edges, now, first, key=lambda edge: edge.t)
         return PadNews(self.edges[first : self._played], DeviceTime(now))
-
-    def fileno(self) -> None:
-        return None
-
-    def close(self) -> None:
-        pass
 
 
 def cells(line: str, separator: str) -> list[str]:

@@ -9,15 +9,15 @@ from slapref.rules.slam.table import (
     ABOUT_THE_RACE,
     ANY_RANK,
     Laid,
-    Race,
-    Table,
+    SlamRace,
+    SlamTable,
     beside,
     ranks_of,
 )
 from slapref.rules.state import added
 
 
-def count_to_three(table: Table, t: MatchTime) -> None:
+def count_to_three(table: SlamTable, t: MatchTime) -> None:
     """Count for the stock cards or, with none left to turn, start the race."""
     if table.race:
         return
@@ -31,11 +31,11 @@ def count_to_three(table: Table, t: MatchTime) -> None:
         table.counted = True
         table.say(Call(t, Kind.COUNT, "start" if table.laying_out else "stuck"))
     else:
-        table.race = Race(t, None)
+        table.race = SlamRace(t, None)
         table.say(Call(t, Kind.NO_STOCK, "stuck", picker(table)))
 
 
-def may_slam(table: Table) -> list[Seat]:
+def may_slam(table: SlamTable) -> list[Seat]:
     """Who may slam: everyone or, where the first pile is picked, those level for the pick."""
     if not table.race or not table.deal.settings.choose or table.is_slammed:
         return list(table.seats)
@@ -44,19 +44,19 @@ def may_slam(table: Table) -> list[Seat]:
     return [seat for seat in table.seats if table.layouts[seat] == min(table.layouts)]
 
 
-def picker(table: Table) -> Seat | None:
+def picker(table: SlamTable) -> Seat | None:
     """Who takes a pile at leisure, before the others race."""
     players = may_slam(table)
     return players[0] if len(players) == 1 else None
 
 
-def call_off_race(table: Table) -> None:
+def call_off_race(table: SlamTable) -> None:
     table.race = None
     if table.question in ABOUT_THE_RACE:
         table.question = None
 
 
-def spit(table: Table, turned: Spit) -> None:
+def spit(table: SlamTable, turned: Spit) -> None:
     if table.is_slammed or (table.race and table.race.gone_out is not None):
         return
     for pile, card in enumerate(turned.cards):
@@ -77,7 +77,7 @@ def spit(table: Table, turned: Spit) -> None:
         check_layouts(table, turned.t)
 
 
-def play(table: Table, card: Play) -> None:
+def play(table: SlamTable, card: Play) -> None:
     t, number = card.t, card.pile
     strays = table.piles[number].strays
     if strays and not strays[-1].sure and not table.is_slammed:
@@ -105,12 +105,12 @@ def play(table: Table, card: Play) -> None:
         table.ask(t, Topic.FITS, number, card.card)
 
 
-def refuse(table: Table, card: Play, reason: str) -> None:
+def refuse(table: SlamTable, card: Play, reason: str) -> None:
     table.change(card.pile, strays=(*table.piles[card.pile].strays[-9:], replace(card, sure=True)))
     table.say(Call(card.t, Kind.ILLEGAL, reason, card.player, pile=card.pile, card=card.card))
 
 
-def land(table: Table, card: Play, ranks: frozenset[int]) -> None:
+def land(table: SlamTable, card: Play, ranks: frozenset[int]) -> None:
     """Lay a card. Nobody's is charged to the fullest layout, so that a guess puts nobody out."""
     known = card.player is not None and table.layouts[card.player]
     player = card.player if known else max(table.seats, key=table.layouts.__getitem__)
@@ -129,7 +129,7 @@ def land(table: Table, card: Play, ranks: frozenset[int]) -> None:
     check_layouts(table, card.t)
 
 
-def pass_on_a_guess(table: Table, player: Seat) -> None:
+def pass_on_a_guess(table: SlamTable, player: Seat) -> None:
     """Charge a guessed card of theirs to someone else, so that it does not put them out."""
     fullest = max(table.seats, key=table.layouts.__getitem__)
     for number, pile in enumerate(table.piles):
@@ -141,17 +141,17 @@ def pass_on_a_guess(table: Table, player: Seat) -> None:
                 return
 
 
-def check_layouts(table: Table, t: MatchTime) -> None:
+def check_layouts(table: SlamTable, t: MatchTime) -> None:
     race, empty = table.race, [seat for seat in table.seats if not table.layouts[seat]]
     if table.is_slammed or (race and race.gone_out in (*empty, None)):
         return
     call_off_race(table)
     if empty:
-        table.race, table.due = Race(t, empty[0]), frozenset()
+        table.race, table.due = SlamRace(t, empty[0]), frozenset()
         table.say(Call(t, Kind.OUT, "layout-empty", empty[0]))
 
 
-def let_stand(table: Table, t: MatchTime, pile: int) -> None:
+def let_stand(table: SlamTable, t: MatchTime, pile: int) -> None:
     """Accept the cards that seemed not to fit. Something was missed, so the counts are in doubt."""
     early, table.doubt = table.early, True
     for stray in table.piles[pile].strays:
@@ -162,7 +162,7 @@ def let_stand(table: Table, t: MatchTime, pile: int) -> None:
         table.question = None
 
 
-def take_back(table: Table, t: MatchTime, number: int) -> None:
+def take_back(table: SlamTable, t: MatchTime, number: int) -> None:
     pile = table.piles[number]
     if table.asked_about == number:
         table.question = None
@@ -177,7 +177,7 @@ def take_back(table: Table, t: MatchTime, number: int) -> None:
     table.say(Call(t, Kind.TAKEN_BACK, "illegal" if pile.strays else "legal", player, pile=number))
 
 
-def lift(table: Table, pile: int) -> Laid:
+def lift(table: SlamTable, pile: int) -> Laid:
     *beneath, laid = table.piles[pile].cards
     table.change(pile, cards=tuple(beneath))
     if laid.turned:
@@ -187,7 +187,7 @@ def lift(table: Table, pile: int) -> Laid:
     return laid
 
 
-def name_top(table: Table, t: MatchTime, number: int, card: str) -> None:
+def name_top(table: SlamTable, t: MatchTime, number: int, card: str) -> None:
     """Rename a pile's top card, and judge it again."""
     pile = table.piles[number]
     if table.asked_about == number:
@@ -204,7 +204,7 @@ def name_top(table: Table, t: MatchTime, number: int, card: str) -> None:
         check_layouts(table, t)
 
 
-def name_unread(table: Table, t: MatchTime, card: str) -> None:
+def name_unread(table: SlamTable, t: MatchTime, card: str) -> None:
     """Name an unread top card, and judge again any that lie on it."""
     tops = {number: pile.cards[-1] for number, pile in enumerate(table.piles) if pile.cards}
     unread = [number for number, top in tops.items() if top.card is None]
@@ -218,7 +218,7 @@ def name_unread(table: Table, t: MatchTime, card: str) -> None:
         play(table, replace(stray, t=t, sure=True))
 
 
-def may_be_out(table: Table) -> tuple[Seat, ...]:
+def may_be_out(table: SlamTable) -> tuple[Seat, ...]:
     """Those whose last cards may have been charged to someone else, or not counted at all."""
     guesses = [laid.player for pile in table.piles for laid in pile.cards if laid.guessed]
     unsure = sum(not stray.sure for pile in table.piles for stray in pile.strays)
@@ -226,7 +226,7 @@ def may_be_out(table: Table) -> tuple[Seat, ...]:
     return tuple(s for s in table.seats if table.layouts[s] <= slack - guesses.count(s))
 
 
-def go_out(table: Table, t: MatchTime, player: Seat) -> None:
+def go_out(table: SlamTable, t: MatchTime, player: Seat) -> None:
     """Empty a player's layout, whatever the count says."""
     for number, pile in enumerate(table.piles):
         if not all(stray.sure for stray in pile.strays):
@@ -244,5 +244,5 @@ def go_out(table: Table, t: MatchTime, player: Seat) -> None:
         table.layouts, table.doubt = added(table.layouts, player, -missed), True
     table.question = None
     if not table.race or table.race.gone_out != player:
-        table.race, table.due = Race(t, player), frozenset()
+        table.race, table.due = SlamRace(t, player), frozenset()
         table.say(Call(t, Kind.OUT, "layout-empty", player))

@@ -6,11 +6,11 @@ from slapref.core import observations as seen
 from slapref.core.calls import Call, Kind, Topic
 from slapref.core.clock import MatchTime
 from slapref.rules.slam import cards, slams
-from slapref.rules.slam.table import Race, Table
+from slapref.rules.slam.table import SlamRace, SlamTable
 from slapref.rules.state import added
 
 
-def correct(table: Table, correction: seen.Correction) -> None:
+def correct(table: SlamTable, correction: seen.Correction) -> None:
     t, said = correction.t, len(table.calls)
     call = Call(t, Kind.CORRECTION, correction.verb)
     match correction:
@@ -47,7 +47,7 @@ def correct(table: Table, correction: seen.Correction) -> None:
     table.calls = (*table.calls[:said], call, *table.calls[said:])
 
 
-def resume(table: Table, t: MatchTime) -> None:
+def resume(table: SlamTable, t: MatchTime) -> None:
     if table.stopped_since is None:
         return
     table.stopped_for += t - table.stopped_since
@@ -55,7 +55,7 @@ def resume(table: Table, t: MatchTime) -> None:
     table.restart_race(t)
 
 
-def recount(table: Table, t: MatchTime, hands: tuple[int, ...]) -> None:
+def recount(table: SlamTable, t: MatchTime, hands: tuple[int, ...]) -> None:
     """Set the hands. In play the layout takes up the difference, as stocks are easy to count."""
     table.over, table.winner = False, None
     if table.question == Topic.COUNTS:
@@ -70,7 +70,7 @@ def recount(table: Table, t: MatchTime, hands: tuple[int, ...]) -> None:
     cards.check_layouts(table, t)
 
 
-def awarded(table: Table, award: seen.Award) -> Table:
+def awarded(table: SlamTable, award: seen.Award) -> SlamTable:
     """Give a player a pile. Until the next round's first card, it overrules the last slam."""
     if table.last_round and (table.laying_out or table.is_slammed):
         free = award.player in slams.unserved(table) and table.is_slammed
@@ -80,7 +80,7 @@ def awarded(table: Table, award: seen.Award) -> Table:
         return table
     if table.question == Topic.CROSSTALK:
         table.restart_race(award.t)
-    table.race = table.race or Race(award.t, None)
+    table.race = table.race or SlamRace(award.t, None)
     pile = slams.unclaimed(table)[0] if award.pile is None else award.pile
     slams.claim(table, award.t, award.player, pile, "arbiter")
     return table

@@ -20,7 +20,7 @@ from slapref.rules.screen import (
 )
 from slapref.rules.slam import engine
 from slapref.rules.slam.landings import PLACES, SlamLandings
-from slapref.rules.slam.table import LAYOUT, Pile, Table
+from slapref.rules.slam.table import LAYOUT, CentrePile, SlamTable
 from slapref.rules.vocabulary import ECHO, Phrase, Phrases, Verb, cards_text
 
 VERBS = (
@@ -99,7 +99,7 @@ def hands(deal: Deal, _: int) -> Deal:
     return replace(deal, hands=(52 * decks // players,) * players)
 
 
-def screen(table: Table) -> Screen:
+def screen(table: SlamTable) -> Screen:
     hidden = table.deal.settings.pile_pads
     piles = [
         PileView(top_of(pile), None if hidden else len(pile.cards), bool(pile.strays))
@@ -110,11 +110,11 @@ def screen(table: Table) -> Screen:
     return Screen(piles, answers(table), corrections(table, laying_out), None, guides, table.round)
 
 
-def top_of(pile: Pile) -> tuple[str | None, ...]:
+def top_of(pile: CentrePile) -> tuple[str | None, ...]:
     return tuple(each.card for each in pile.strays[-1:] or pile.cards[-1:])
 
 
-def guide(table: Table, held: int) -> LayoutGuide:
+def guide(table: SlamTable, held: int) -> LayoutGuide:
     # Cards are dealt in rows, and each row starts one place further to the right.
     dealt = [place for row in range(PLACES) for place in range(row, PLACES)][:held]
     if held > LAYOUT:
@@ -126,7 +126,7 @@ def guide(table: Table, held: int) -> LayoutGuide:
     return LayoutGuide([dealt.count(place) for place in range(PLACES)], stock)
 
 
-def answers(table: Table) -> list[Choice]:
+def answers(table: SlamTable) -> list[Choice]:
     names, about = table.deal.players, table.asked_about
     pile = () if about is None else (str(about + 1),)
     match table.question:
@@ -140,7 +140,7 @@ def answers(table: Table) -> list[Choice]:
     return [*for_each(names, table.seats, "award", *pile), NOBODY]
 
 
-def corrections(table: Table, laying_out: bool) -> list[Section]:
+def corrections(table: SlamTable, laying_out: bool) -> list[Section]:
     names = table.deal.players
     if table.over or laying_out:
         slammed = table.seats if table.over or table.round > 1 else []

@@ -16,31 +16,31 @@ from slapref.core.observations import Observation, Slap
 from slapref.rules import race
 from slapref.rules.game import Deal
 from slapref.rules.slam import cards, corrections, slams
-from slapref.rules.slam.table import ABOUT_THE_RACE, State, Table
+from slapref.rules.slam.table import ABOUT_THE_RACE, SlamState, SlamTable
 from slapref.rules.state import UNDOS, LastSlap
 
-Timer = tuple[int, Callable[[Table, MatchTime], None]]
+Timer = tuple[int, Callable[[SlamTable, MatchTime], None]]
 IN_PLAY = (seen.Play, seen.Spit, seen.TakeBack, seen.Clear, seen.Stuck, seen.MustPlay)
 
 
-def begin(deal: Deal) -> State:
-    table = Table(deal=deal, last_slaps=(LastSlap(),) * len(deal.players), round=1)
+def begin(deal: Deal) -> SlamState:
+    table = SlamTable(deal=deal, last_slaps=(LastSlap(),) * len(deal.players), round=1)
     table.lay_out(deal.hands)
-    return State(table=table)
+    return SlamState(table=table)
 
 
-def step(state: State, observation: Observation) -> tuple[State, list[Call]]:
+def step(state: SlamState, observation: Observation) -> tuple[SlamState, list[Call]]:
     state = state.given(observation)
     return state, drain(state, state.now)
 
 
-def finish(state: State) -> tuple[State, list[Call]]:
+def finish(state: SlamState) -> tuple[SlamState, list[Call]]:
     """Decide whatever waits only on a timer, since nothing more will happen."""
     state = replace(state, table=copy(state.table))
     return state, drain(state, NEVER)
 
 
-def next_timer(table: Table) -> Timer | None:
+def next_timer(table: SlamTable) -> Timer | None:
     timers: list[Timer] = []
     if table.finish:
         timers.append((table.finish.t + race.MARGIN_WINDOW, lambda at, _: race.call_margin(at)))
@@ -49,14 +49,14 @@ def next_timer(table: Table) -> Timer | None:
     return min(timers, key=lambda timer: timer[0], default=None)
 
 
-def run_until(table: Table, t: int) -> int:
+def run_until(table: SlamTable, t: int) -> int:
     """Fire the timers that are due before `t`, and return when the next is."""
     while (timer := next_timer(table)) and timer[0] < t:
         timer[1](table, MatchTime(timer[0]))
     return timer[0] if timer else NEVER
 
 
-def drain(state: State, now: int) -> list[Call]:
+def drain(state: SlamState, now: int) -> list[Call]:
     while state.queue:
         head = state.queue[0]
         run_until(state.table, head.t)
@@ -85,12 +85,12 @@ def drain(state: State, now: int) -> list[Call]:
     return list(calls)
 
 
-def fits(table: Table, card: Observation) -> bool:
+def fits(table: SlamTable, card: Observation) -> bool:
     """Whether it is a card that fits, which counts even in a pause: it was on its way."""
     return isinstance(card, seen.Play) and bool(card.card and table.fits(card.card, card.pile))
 
 
-def judge_slam(state: State, slap: Slap, now: int) -> bool:
+def judge_slam(state: SlamState, slap: Slap, now: int) -> bool:
     """Judge the slam at the head of the queue, unless it must wait. Return whether it was."""
     table = state.table
     counts = not table.paused and race.is_rested(table, slap)
@@ -118,7 +118,7 @@ def judge_slam(state: State, slap: Slap, now: int) -> bool:
     return True
 
 
-def apply(state: State, observation: Observation) -> None:
+def apply(state: SlamState, observation: Observation) -> None:
     table, t = state.table, observation.t
     if table.over and not isinstance(observation, seen.Count | seen.Give | seen.Award):
         return
@@ -159,7 +159,7 @@ def apply(state: State, observation: Observation) -> None:
         state.table.race = replace(state.table.race, shouted=True)
 
 
-def move_on(table: Table, t: MatchTime) -> None:
+def move_on(table: SlamTable, t: MatchTime) -> None:
     """End a round whose question went unanswered. Whoever went out had first pick."""
     assert table.race
     table.doubt, waiting = True, slams.unserved(table)
@@ -169,7 +169,7 @@ def move_on(table: Table, t: MatchTime) -> None:
         slams.share_out(table, t)
 
 
-def undo(state: State, t: MatchTime) -> None:
+def undo(state: SlamState, t: MatchTime) -> None:
     if not state.steps:
         state.table.say(Call(t, Kind.UNDO, "nothing"))
         return

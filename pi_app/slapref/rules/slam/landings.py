@@ -10,7 +10,7 @@ from slapref.core.clock import MS, NEVER, SECOND, MatchTime
 from slapref.core.observations import NO_CARD, Flip, Layout, Observation, Seat
 from slapref.rules.game import Landings
 from slapref.rules.patterns import RANKS
-from slapref.rules.slam.table import ABOUT_THE_RACE, State, Table, beside, ranks_of
+from slapref.rules.slam.table import ABOUT_THE_RACE, SlamState, SlamTable, beside, ranks_of
 
 PLACES = 5
 MAY_BE_HELD = 5  # with pick_up=on
@@ -46,13 +46,13 @@ class Layouts:
         holders = self._holders.get(card, ())
         return min(holders) if len(holders) == 1 else None
 
-    def are_known(self, table: Table) -> bool:
+    def are_known(self, table: SlamTable) -> bool:
         """Whether every face-up card lies in plain view, and has been read."""
         layouts = [self._now.get(seat) for seat in table.seats]
         plain = all(each and each.still and each.faces and all(each.faces) for each in layouts)
         return plain and not any(self._may_be_held(table, seat) for seat in table.seats)
 
-    def playable(self, table: Table) -> list[tuple[Seat, str]]:
+    def playable(self, table: SlamTable) -> list[tuple[Seat, str]]:
         return [
             (player, card)
             for player, layout in self._now.items()
@@ -60,14 +60,14 @@ class Layouts:
             if any(table.fits(card, pile) for pile in table.seats)
         ]
 
-    def may_uncover(self, table: Table) -> bool:
+    def may_uncover(self, table: SlamTable) -> bool:
         """Whether someone could still uncover a card, by turning, stacking or filling a space."""
         return any(
             len({ranks_of(card) for card in layout.faces}) < min(PLACES, table.layouts[player])
             for player, layout in self._now.items()
         )
 
-    def bare(self, table: Table) -> list[Seat]:
+    def bare(self, table: SlamTable) -> list[Seat]:
         return [
             player
             for player, layout in self._now.items()
@@ -76,12 +76,12 @@ class Layouts:
         ]
 
     @staticmethod
-    def _may_be_held(table: Table, player: Seat) -> bool:
+    def _may_be_held(table: SlamTable, player: Seat) -> bool:
         return table.deal.settings.pick_up and table.layouts[player] <= MAY_BE_HELD
 
 
-class SlamLandings(Landings[State]):
-    def __init__(self, state: State) -> None:
+class SlamLandings(Landings[SlamState]):
+    def __init__(self, state: SlamState) -> None:
         super().__init__(state)
         self._layouts = Layouts()
         self._held: list[Flip] = []
@@ -91,7 +91,7 @@ class SlamLandings(Landings[State]):
         self._played_at: dict[int, int] = {}
         self._round_at, self._reminded = -NEVER, False
 
-    def follow(self, state: State, judged: Observation) -> None:
+    def follow(self, state: SlamState, judged: Observation) -> None:
         was, self.state = self.state.table.round, state
         if state.table.round != was:
             self._untaken = set(self._covered) if state.table.round > was else set()

@@ -8,23 +8,23 @@ from slapref.core.clock import MatchTime
 from slapref.core.observations import CROSSTALK, Seat, Slap
 from slapref.rules import race
 from slapref.rules.slam.cards import may_be_out, may_slam, picker
-from slapref.rules.slam.table import DOUBTED_SLAM, Table
+from slapref.rules.slam.table import DOUBTED_SLAM, SlamTable
 from slapref.rules.state import added
 
 SLAM = "slam"
 
 
-def unclaimed(table: Table) -> list[int]:
+def unclaimed(table: SlamTable) -> list[int]:
     """The piles that nobody has taken, smallest first."""
     free = (number for number, pile in enumerate(table.piles) if pile.taker is None)
     return sorted(free, key=lambda number: len(table.piles[number].cards))
 
 
-def unserved(table: Table) -> list[Seat]:
+def unserved(table: SlamTable) -> list[Seat]:
     return [seat for seat in table.seats if all(pile.taker != seat for pile in table.piles)]
 
 
-def target(table: Table, slap: Slap) -> int | None:
+def target(table: SlamTable, slap: Slap) -> int | None:
     """The pile that a slam races for; None if it is void."""
     if not table.race or table.question in DOUBTED_SLAM or slap.player not in may_slam(table):
         return None
@@ -34,12 +34,12 @@ def target(table: Table, slap: Slap) -> int | None:
     return pile if pile in free and slap.player in unserved(table) and not tied else None
 
 
-def needs_shout(table: Table) -> bool:
+def needs_shout(table: SlamTable) -> bool:
     heard = not table.race or table.race.shouted or table.is_slammed or picker(table) is not None
     return table.deal.settings.shout and not heard
 
 
-def end_race(table: Table, result: race.Result, pile: int) -> None:
+def end_race(table: SlamTable, result: race.RaceResult, pile: int) -> None:
     assert table.race
     first = result.level[0]
     if result.doubt:
@@ -55,7 +55,7 @@ def end_race(table: Table, result: race.Result, pile: int) -> None:
         claim(table, first.t, first.player, pile, SLAM, slammed=True)
 
 
-def note_void(table: Table, slap: Slap) -> None:
+def note_void(table: SlamTable, slap: Slap) -> None:
     """Remember a slam that came too soon, in case the last card lands just after, or was missed."""
     carried = slap.echo and any(slap.t - other.t <= CROSSTALK for other in table.early)
     if table.race or table.laying_out or carried:
@@ -68,7 +68,7 @@ def note_void(table: Table, slap: Slap) -> None:
 
 
 def claim(
-    table: Table, t: MatchTime, player: Seat, pile: int, reason: str, slammed: bool = False
+    table: SlamTable, t: MatchTime, player: Seat, pile: int, reason: str, slammed: bool = False
 ) -> None:
     assert table.race
     first = not table.is_slammed
@@ -85,7 +85,7 @@ def claim(
 
 
 def give(
-    table: Table, t: MatchTime, player: Seat, pile: int, reason: str, slammed: bool = False
+    table: SlamTable, t: MatchTime, player: Seat, pile: int, reason: str, slammed: bool = False
 ) -> None:
     assert table.race
     cards, after = len(table.piles[pile].cards), t - table.race.t if slammed else None
@@ -101,7 +101,9 @@ def give(
     table.change(pile, cards=(), strays=(), taker=player)
 
 
-def share_out(table: Table, t: MatchTime, winner: Seat | None = None, last: bool = False) -> None:
+def share_out(
+    table: SlamTable, t: MatchTime, winner: Seat | None = None, last: bool = False
+) -> None:
     """Give what is left to those who have not slammed, and end the round."""
     assert table.race
     for player, pile in zip(unserved(table), unclaimed(table), strict=True):
@@ -120,7 +122,7 @@ def share_out(table: Table, t: MatchTime, winner: Seat | None = None, last: bool
             table.ask(t, Topic.COUNTS)
 
 
-def stop(table: Table, t: MatchTime) -> None:
+def stop(table: SlamTable, t: MatchTime) -> None:
     """End the game by count, once every pile of a slammed round has been taken."""
     if table.is_slammed:
         share_out(table, t, last=True)
@@ -128,12 +130,12 @@ def stop(table: Table, t: MatchTime) -> None:
         end_by_count(table, t)
 
 
-def end_by_count(table: Table, t: MatchTime) -> None:
+def end_by_count(table: SlamTable, t: MatchTime) -> None:
     hands = table.hands
     table.end(t, [seat for seat in table.seats if hands[seat] == min(hands)], "fewest-cards")
 
 
-def rewound(table: Table, earlier: Table) -> Table:
+def rewound(table: SlamTable, earlier: SlamTable) -> SlamTable:
     """The cards as they were, on the clock as it is."""
     race.call_margin(table)
     back = copy(earlier)

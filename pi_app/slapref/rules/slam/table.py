@@ -6,10 +6,9 @@ from typing import Any
 from slapref.core.calls import Call, Kind, Topic
 from slapref.core.clock import NEVER, MatchTime
 from slapref.core.observations import Award, Observation, Out, Play, Seat, Slap
-from slapref.rules import state
 from slapref.rules.patterns import RANKS
 from slapref.rules.settings import Settings
-from slapref.rules.state import added
+from slapref.rules.state import State, Table, added
 
 LAYOUT = 15
 ANY_RANK = frozenset(range(len(RANKS)))
@@ -42,7 +41,7 @@ class Laid:
 
 
 @dataclass(frozen=True)
-class Pile:
+class CentrePile:
     cards: tuple[Laid, ...] = ()
     strays: tuple[Play, ...] = ()  # that did not fit, and are thought to lie there still
     borrowed: bool = False  # its player had no stock at the deal
@@ -54,7 +53,7 @@ class Pile:
 
 
 @dataclass(frozen=True)
-class Race:
+class SlamRace:
     t: MatchTime
     gone_out: Seat | None  # None if everyone is stuck for good
     shouted: bool = False
@@ -63,19 +62,19 @@ class Race:
 
 
 @dataclass(kw_only=True)
-class Table(state.Table):
+class SlamTable(Table):
     layouts: tuple[int, ...] = ()
     stocks: tuple[int, ...] = ()
     lent: tuple[int, ...] = ()  # of each stock, to mark a pile that has no cards
-    piles: tuple[Pile, ...] = ()
+    piles: tuple[CentrePile, ...] = ()
     round: int = 0
     due: frozenset[int] = frozenset()  # the piles that a stock card is about to be turned onto
     counted: bool = False  # the round's first count has been given
-    race: Race | None = None
+    race: SlamRace | None = None
     early: tuple[Slap, ...] = ()  # void slams since the last card
     doubt: bool = False  # that the counts are right
     asked_about: int | None = None  # a pile
-    last_round: "Table | None" = None  # as it stood before its first slam
+    last_round: "SlamTable | None" = None  # as it stood before its first slam
 
     @property
     def hands(self) -> tuple[int, ...]:
@@ -120,7 +119,7 @@ class Table(state.Table):
     def lay_out(self, hands: tuple[int, ...]) -> None:
         self.layouts = tuple(min(LAYOUT, held) for held in hands)
         self.stocks = tuple(max(0, held - LAYOUT) for held in hands)
-        self.piles = tuple(Pile(borrowed=not stock) for stock in self.stocks)
+        self.piles = tuple(CentrePile(borrowed=not stock) for stock in self.stocks)
         self.lent = (0,) * len(hands)
         for pile in self.piles:
             if pile.borrowed and self.deal.settings.borrow != "live" and any(self.stocks):
@@ -160,5 +159,7 @@ class Table(state.Table):
 
 
 @dataclass(kw_only=True)
-class State(state.State[Table]):
-    steps: tuple[tuple[Observation, Table], ...] = ()  # what can be undone, and the table before
+class SlamState(State[SlamTable]):
+    steps: tuple[
+        tuple[Observation, SlamTable], ...
+    ] = ()  # what can be undone, and the table before

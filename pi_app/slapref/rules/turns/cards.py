@@ -6,10 +6,10 @@ from slapref.core.calls import Call, Kind, Topic
 from slapref.core.clock import NEVER, MatchTime
 from slapref.core.observations import Flip, Seat
 from slapref.rules.turns.outcomes import collect, settle
-from slapref.rules.turns.table import Debt, Race, Table
+from slapref.rules.turns.table import Debt, Race, TurnsTable
 
 
-def flip(table: Table, card: Flip) -> None:
+def flip(table: TurnsTable, card: Flip) -> None:
     play_goes_on(table, card)
     named = card.player if card.player is not None and table.hands[card.player] else None
     if table.over or not table.holders:
@@ -34,7 +34,7 @@ def flip(table: Table, card: Flip) -> None:
     land(table, card, player)
 
 
-def play_goes_on(table: Table, card: Flip) -> None:
+def play_goes_on(table: TurnsTable, card: Flip) -> None:
     """End whatever was waiting, as a flip does. If that gives a pile, the flip is the lead."""
     if table.question == Topic.TAKEN:
         table.award(card.t, table.turn if card.player is None else card.player, "arbiter")
@@ -49,7 +49,7 @@ def play_goes_on(table: Table, card: Flip) -> None:
     settle(table, card.t)
 
 
-def land(table: Table, card: Flip, player: Seat) -> None:
+def land(table: TurnsTable, card: Flip, player: Seat) -> None:
     if table.race:
         table.covered = replace(table.race, t=card.t)
     if table.quiet_until == NEVER:
@@ -74,7 +74,7 @@ def land(table: Table, card: Flip, player: Seat) -> None:
     table.turn = table.holder_from(player + 1)
 
 
-def pick_up(table: Table, t: MatchTime) -> None:
+def pick_up(table: TurnsTable, t: MatchTime) -> None:
     if table.paused:
         table.won = table.won and replace(table.won, lying=False)
         return
@@ -90,7 +90,7 @@ def pick_up(table: Table, t: MatchTime) -> None:
         table.ask(t, Topic.TAKEN)
 
 
-def arbiter_awards(table: Table, t: MatchTime, player: Seat) -> None:
+def arbiter_awards(table: TurnsTable, t: MatchTime, player: Seat) -> None:
     """Give a player the present pile or, until the next starts, the one just won."""
     won = table.won
     if won and won.player != player:

@@ -11,12 +11,12 @@ from slapref.rules.race import call_margin
 from slapref.rules.state import UNDOS
 from slapref.rules.turns import cards
 from slapref.rules.turns.outcomes import settle
-from slapref.rules.turns.table import State, Step, Table
+from slapref.rules.turns.table import Step, TurnsState, TurnsTable
 
 REACTION = 300 * MS  # a card that was missed is put this long before the slap that followed it
 
 
-def correct(table: Table, correction: seen.Correction) -> None:
+def correct(table: TurnsTable, correction: seen.Correction) -> None:
     call = Call(correction.t, Kind.CORRECTION, correction.verb)
     match correction:
         case seen.Pause():
@@ -47,13 +47,13 @@ def correct(table: Table, correction: seen.Correction) -> None:
     table.say(replace(call, turn=table.holder_from(table.turn)))
 
 
-def resume(table: Table, t: MatchTime) -> None:
+def resume(table: TurnsTable, t: MatchTime) -> None:
     table.paused, table.on_its_way = False, None
     if table.race:  # it starts afresh, or it would run out at once
         table.race = replace(table.race, t=t)
 
 
-def restore(table: Table, player: Seat, cards: int) -> None:
+def restore(table: TurnsTable, player: Seat, cards: int) -> None:
     """Give a player cards, and so bring them back in, even if the game was over."""
     table.give(player, cards)
     if table.hands[player]:
@@ -61,14 +61,14 @@ def restore(table: Table, player: Seat, cards: int) -> None:
     table.over, table.winner = False, None
 
 
-def move(table: Table, player: Seat, to: Seat, cards: int) -> int:
+def move(table: TurnsTable, player: Seat, to: Seat, cards: int) -> int:
     cards = min(cards, table.hands[player])
     table.give(player, -cards)
     restore(table, to, cards)
     return cards
 
 
-def forgive(table: Table, call: Call, player: Seat) -> Call:
+def forgive(table: TurnsTable, call: Call, player: Seat) -> Call:
     slip = table.slips[player]
     assert slip
     table.slips = tuple(None if seat == player else s for seat, s in enumerate(table.slips))
@@ -83,7 +83,7 @@ def forgive(table: Table, call: Call, player: Seat) -> Call:
     return replace(call, player=player, cards=slip.cards)
 
 
-def name_unread(before: Table, since: list[Observation], card: str) -> bool:
+def name_unread(before: TurnsTable, since: list[Observation], card: str) -> bool:
     for place, each in reversed(list(enumerate(since))):
         if isinstance(each, Flip | Leftover) and each.card is None:
             since[place] = replace(each, card=card)
@@ -95,7 +95,7 @@ def name_unread(before: Table, since: list[Observation], card: str) -> bool:
     return True
 
 
-def mend(before: Table, since: list[Observation], change: seen.Mend) -> bool:
+def mend(before: TurnsTable, since: list[Observation], change: seen.Mend) -> bool:
     """Make the change, and return whether the pile had such a card."""
     flips = [place for place, each in enumerate(since) if isinstance(each, Flip)]
     if isinstance(change, seen.Insert) and change.depth <= len(flips) + 1:
@@ -123,7 +123,9 @@ def insert(since: list[Observation], flips: list[int], card: seen.Insert) -> Non
     )
 
 
-def mend_beneath(table: Table, since: list[Observation], change: seen.Mend, depth: int) -> bool:
+def mend_beneath(
+    table: TurnsTable, since: list[Observation], change: seen.Mend, depth: int
+) -> bool:
     """Put a leftover, or a card from before an undo, right where it lies."""
     for leftover in (each for each in since if isinstance(each, Leftover) and table.pile):
         table.pile = (*table.pile[1:], leftover.card)
@@ -151,7 +153,7 @@ def mend_beneath(table: Table, since: list[Observation], change: seen.Mend, dept
     return True
 
 
-def remember(state: State, judged: Observation, earlier: Table) -> None:
+def remember(state: TurnsState, judged: Observation, earlier: TurnsTable) -> None:
     moved = (state.table.hands, state.table.pile, state.table.turn) != (
         earlier.hands,
         earlier.pile,
@@ -163,7 +165,7 @@ def remember(state: State, judged: Observation, earlier: Table) -> None:
         state.steps = tuple(replace(last, cleared=True) for last in state.steps[-1:])
 
 
-def undo(state: State, t: MatchTime) -> None:
+def undo(state: TurnsState, t: MatchTime) -> None:
     now = state.table
     if not state.steps:
         now.say(Call(t, Kind.UNDO, "nothing"))

@@ -12,7 +12,7 @@ from slapref.rules.patterns import ANY, Pattern
 from slapref.rules.screen import NOBODY, Choice, PileView, Screen, Section, for_each
 from slapref.rules.turns import engine
 from slapref.rules.turns.landings import FlipAttribution
-from slapref.rules.turns.table import Table
+from slapref.rules.turns.table import TurnsTable
 from slapref.rules.vocabulary import ECHO, Phrase, Phrases, Verb
 
 SHOWN = 8  # cards that can be put right
@@ -82,7 +82,7 @@ def hands(deal: Deal, cards: int) -> Deal:
     return replace(deal, hands=(each,) * len(deal.players), leftovers=unread + deal.leftovers)
 
 
-def screen(table: Table) -> Screen:
+def screen(table: TurnsTable) -> Screen:
     names, top = table.deal.players, table.pile[-SHOWN:]
     answers = [*for_each(names, table.seats, "award"), NOBODY]
     if table.question == Topic.UNREAD:
@@ -91,7 +91,7 @@ def screen(table: Table) -> Screen:
     return Screen([pile], answers, [] if table.over else corrections(table), owed)
 
 
-def corrections(table: Table) -> list[Section]:
+def corrections(table: TurnsTable) -> list[Section]:
     names, top = table.deal.players, table.pile[-SHOWN:]
     of_a_card = [
         Choice("It is another card", ("change",), ("depth", "card")),

@@ -41,21 +41,21 @@ from slapref.rules.patterns import THIEF
 from slapref.rules.state import LastSlap
 from slapref.rules.turns import cards, corrections, outcomes, slaps
 from slapref.rules.turns.outcomes import settle
-from slapref.rules.turns.table import State, Table
+from slapref.rules.turns.table import TurnsState, TurnsTable
 
 
-def begin(deal: Deal) -> State:
+def begin(deal: Deal) -> TurnsState:
     seats = len(deal.hands)
-    table = Table(
+    table = TurnsTable(
         deal=deal, last_slaps=(LastSlap(),) * seats, slips=(None,) * seats, turn=deal.leader,
         hands=deal.hands, pile=deal.leftovers, flippers=(None,) * len(deal.leftovers),
         out=frozenset(seat for seat in deal.seats if not deal.hands[seat]),
     )  # fmt: skip
     table.turn = table.holder_from(table.turn)
-    return State(table=table, before=copy(table), needed=outcomes.run_timers(table, 0))
+    return TurnsState(table=table, before=copy(table), needed=outcomes.run_timers(table, 0))
 
 
-def step(state: State, observation: Observation) -> tuple[State, list[Call]]:
+def step(state: TurnsState, observation: Observation) -> tuple[TurnsState, list[Call]]:
     state = state.given(observation)
     calls = drain(state, state.now)
     if not state.queue:
@@ -63,7 +63,7 @@ def step(state: State, observation: Observation) -> tuple[State, list[Call]]:
     return state, calls + hand_over(state)
 
 
-def finish(state: State) -> tuple[State, list[Call]]:
+def finish(state: TurnsState) -> tuple[TurnsState, list[Call]]:
     """Decide whatever waits only on a timer, since nothing more will happen."""
     state = replace(state, table=copy(state.table))
     calls = drain(state, NEVER)
@@ -73,13 +73,13 @@ def finish(state: State) -> tuple[State, list[Call]]:
     return state, calls + hand_over(state)
 
 
-def hand_over(state: State) -> list[Call]:
+def hand_over(state: TurnsState) -> list[Call]:
     calls, state.table.calls = state.table.calls, ()
     state.said += calls
     return list(calls)
 
 
-def drain(state: State, now: int) -> list[Call]:
+def drain(state: TurnsState, now: int) -> list[Call]:
     calls: list[Call] = []
     while state.queue:
         head, table = state.queue[0], state.table
@@ -114,14 +114,14 @@ def drain(state: State, now: int) -> list[Call]:
     return calls
 
 
-def void_slaps_in_doubt(state: State) -> None:
+def void_slaps_in_doubt(state: TurnsState) -> None:
     """Forget the slaps of a question that has lapsed, or naming a card would bring them back."""
     if state.table.question:
         asked = max((call.t for call in state.said if call.kind == Kind.ASK), default=0)
         state.since = tuple(o for o in state.since if not isinstance(o, Slap) or o.t < asked)
 
 
-def apply(table: Table, observation: Observation) -> None:
+def apply(table: TurnsTable, observation: Observation) -> None:
     if table.over and not isinstance(observation, Count | Give):
         return
     match observation:
@@ -145,7 +145,7 @@ def apply(table: Table, observation: Observation) -> None:
     settle(table, observation.t)
 
 
-def judge_slap(state: State, slap: Slap, now: int) -> bool:
+def judge_slap(state: TurnsState, slap: Slap, now: int) -> bool:
     """Judge the slap at the head of the queue, unless it must wait. Return whether it was."""
     table, settings = state.table, state.table.deal.settings
     counts = not table.over and is_playing(table, slap) and race.is_rested(table, slap)
@@ -171,18 +171,18 @@ def judge_slap(state: State, slap: Slap, now: int) -> bool:
     return True
 
 
-def is_playing(table: Table, slap: Slap) -> bool:
+def is_playing(table: TurnsTable, slap: Slap) -> bool:
     return slap.player not in table.out or table.deal.settings.slap_in
 
 
-def enters_race(table: Table, slap: Slap) -> bool:
+def enters_race(table: TurnsTable, slap: Slap) -> bool:
     on = table.race
     if not on or not on.patterns or table.question or not is_playing(table, slap):
         return False
     return slap.t >= on.beep and (not on.rivals or slap.player in on.rivals)
 
 
-def end_race(table: Table, result: race.Result, patterns: tuple[str, ...]) -> None:
+def end_race(table: TurnsTable, result: race.RaceResult, patterns: tuple[str, ...]) -> None:
     first = result.level[0]
     if result.doubt:
         table.ask(first.t, result.doubt, result.players)
@@ -194,7 +194,7 @@ def end_race(table: Table, result: race.Result, patterns: tuple[str, ...]) -> No
         table.award(first.t, first.player, patterns[0], patterns)
 
 
-def overtake(state: State, slap: Slap) -> bool:
+def overtake(state: TurnsState, slap: Slap) -> bool:
     """Let a card just after the slap go first, if it opens a race. Return whether one did."""
     trial = copy(state.table)
     for place, seen in enumerate(state.queue):
@@ -215,7 +215,7 @@ def overtake(state: State, slap: Slap) -> bool:
     return False
 
 
-def rule_again(state: State, news: Named | Mend) -> list[Call]:
+def rule_again(state: TurnsState, news: Named | Mend) -> list[Call]:
     """Rule the present pile again with a card put right, and return the calls that are new."""
     before, since = copy(state.before), sorted(state.since, key=lambda o: o.t)
     mended = not (state.table.over or state.table.won) and (
@@ -229,7 +229,7 @@ def rule_again(state: State, news: Named | Mend) -> list[Call]:
     told = hand_over(state)
     if not mended:
         return told
-    again = State(table=copy(before), before=before, queue=tuple(since))
+    again = TurnsState(table=copy(before), before=before, queue=tuple(since))
     calls = drain(again, NEVER)
     outcomes.run_timers(again.table, news.t)
     settle(again.table, news.t)

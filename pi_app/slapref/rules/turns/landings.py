@@ -9,7 +9,7 @@ from dataclasses import replace
 from slapref.core.clock import MatchTime
 from slapref.core.observations import Flip, Leftover, Observation, Seat, Wait
 from slapref.rules.game import Landings
-from slapref.rules.turns.table import State
+from slapref.rules.turns.table import TurnsState
 
 LEARNT = 4  # flips from one side before a seat counts as known
 STEADY = 0.9  # the length of their mean direction
@@ -21,8 +21,8 @@ def gap(one: float, other: float) -> float:
     return abs((one - other + 180) % 360 - 180)
 
 
-class FlipAttribution(Landings[State]):
-    def __init__(self, state: State) -> None:
+class FlipAttribution(Landings[TurnsState]):
+    def __init__(self, state: TurnsState) -> None:
         super().__init__(state)
         self._bearings: dict[Seat, deque[float]] = defaultdict(lambda: deque(maxlen=8))
 
@@ -35,7 +35,7 @@ class FlipAttribution(Landings[State]):
             observation = self._attributed(observation, self.state)
         yield observation
 
-    def _attributed(self, flip: Flip, state: State) -> Flip:
+    def _attributed(self, flip: Flip, state: TurnsState) -> Flip:
         table, bearing = state.table, flip.bearing
         # Just after a slap, the turn is not yet the rules' to vouch for.
         unsettled = (

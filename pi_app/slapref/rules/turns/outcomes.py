@@ -5,17 +5,17 @@ from collections.abc import Callable
 from slapref.core.calls import Call, Kind, Topic
 from slapref.core.clock import NEVER, MatchTime
 from slapref.rules.race import MARGIN_WINDOW, call_margin
-from slapref.rules.turns.table import Table
+from slapref.rules.turns.table import TurnsTable
 
-Timer = tuple[int, Callable[[Table, MatchTime], None]]
+Timer = tuple[int, Callable[[TurnsTable, MatchTime], None]]
 
 
-def collect(table: Table, t: MatchTime) -> None:
+def collect(table: TurnsTable, t: MatchTime) -> None:
     assert table.debt
     table.award(t, table.debt.owner, table.deal.game.challenge)
 
 
-def settle(table: Table, t: MatchTime) -> None:
+def settle(table: TurnsTable, t: MatchTime) -> None:
     """Draw every consequence of the change that was just made."""
     table.keep_clock(t)
     if table.over:
@@ -43,7 +43,7 @@ def settle(table: Table, t: MatchTime) -> None:
         table.end(t, [seat for seat in left if table.hands[seat] == most], "most-cards")
 
 
-def put_out(table: Table, t: MatchTime) -> None:
+def put_out(table: TurnsTable, t: MatchTime) -> None:
     staying = {table.race and table.race.opener, table.debt and table.debt.owner}
     for seat in table.seats_from(table.deal.leader):
         if not table.hands[seat] and seat not in table.out | staying:
@@ -51,7 +51,7 @@ def put_out(table: Table, t: MatchTime) -> None:
             table.say(Call(t, Kind.OUT, "no-cards", seat))
 
 
-def running_timers(table: Table) -> list[Timer]:
+def running_timers(table: TurnsTable) -> list[Timer]:
     """Every timer but the match clock."""
     timers: list[Timer] = []
     if table.finish:
@@ -68,7 +68,7 @@ def running_timers(table: Table) -> list[Timer]:
     return timers
 
 
-def next_timer(table: Table) -> Timer | None:
+def next_timer(table: TurnsTable) -> Timer | None:
     timers = running_timers(table)
     stopped = table.time_up or table.over or table.stopped_since is not None
     if table.deal.settings.limit and not stopped:
@@ -76,7 +76,7 @@ def next_timer(table: Table) -> Timer | None:
     return min(timers, key=lambda timer: timer[0], default=None)
 
 
-def run_timers(table: Table, t: int) -> int:
+def run_timers(table: TurnsTable, t: int) -> int:
     """Fire the timers that are due before `t`, and return when the next is."""
     while (timer := next_timer(table)) and timer[0] < t:
         due, fire = MatchTime(timer[0]), timer[1]
@@ -85,20 +85,20 @@ def run_timers(table: Table, t: int) -> int:
     return timer[0] if timer else NEVER
 
 
-def no_runner_up(table: Table, _: int) -> None:
+def no_runner_up(table: TurnsTable, _: int) -> None:
     call_margin(table)
 
 
-def beep(table: Table, t: MatchTime) -> None:
+def beep(table: TurnsTable, t: MatchTime) -> None:
     assert table.race
     table.beep_due = NEVER
     table.say(Call(t, Kind.SLAP_OFF, "tie", players=table.race.rivals))
 
 
-def end_race(table: Table, _: int) -> None:
+def end_race(table: TurnsTable, _: int) -> None:
     # The pattern still shows, so slapping it is no offence.
     table.race, table.quiet_until = None, NEVER
 
 
-def time_up(table: Table, _: int) -> None:
+def time_up(table: TurnsTable, _: int) -> None:
     table.time_up = True

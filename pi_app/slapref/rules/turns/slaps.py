@@ -5,12 +5,12 @@ from dataclasses import replace
 from slapref.core.calls import Call, Kind, Topic
 from slapref.core.clock import MS, NEVER, SECOND, MatchTime
 from slapref.core.observations import Seat, Slap
-from slapref.rules.turns.table import Slip, Table
+from slapref.rules.turns.table import Slip, TurnsTable
 
 AFTER_SLIP = 500 * MS  # a card may still be on its way
 
 
-def tie(table: Table, t: MatchTime, players: tuple[Seat, ...], margin: int) -> None:
+def tie(table: TurnsTable, t: MatchTime, players: tuple[Seat, ...], margin: int) -> None:
     assert table.race
     table.say(Call(t, Kind.TIE, table.race.patterns[0], players=players, margin=margin))
     table.quiet_until = NEVER
@@ -25,7 +25,7 @@ def tie(table: Table, t: MatchTime, players: tuple[Seat, ...], margin: int) -> N
         table.ask(t, Topic.TIE, players)
 
 
-def judge_stray(table: Table, slap: Slap) -> None:
+def judge_stray(table: TurnsTable, slap: Slap) -> None:
     """Judge a slap that is in no race."""
     if table.question == Topic.TAKEN:
         if not slap.echo:
@@ -52,7 +52,7 @@ def judge_stray(table: Table, slap: Slap) -> None:
         slip_slap(table, slap, slap.t - table.flipped_at)
 
 
-def slip_slap(table: Table, slap: Slap, after: int) -> None:
+def slip_slap(table: TurnsTable, slap: Slap, after: int) -> None:
     paid = min(1, table.hands[slap.player])
     table.give(slap.player, -paid)
     table.penalties += paid

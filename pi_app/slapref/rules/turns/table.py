@@ -5,9 +5,8 @@ from dataclasses import dataclass, replace
 from slapref.core.calls import Call, Kind, Topic
 from slapref.core.clock import NEVER, SECOND, MatchTime
 from slapref.core.observations import Award, Observation, Seat, Slap
-from slapref.rules import state
 from slapref.rules.patterns import Role
-from slapref.rules.state import added
+from slapref.rules.state import State, Table, added
 
 AFTER_AWARD = SECOND  # slaps are ignored, and a card may still be on its way
 
@@ -46,7 +45,7 @@ class Slip:
 
 
 @dataclass(kw_only=True)
-class Table(state.Table):
+class TurnsTable(Table):
     hands: tuple[int, ...] = ()
     pile: tuple[str | None, ...]  # bottom first, without the penalty cards
     turn: Seat
@@ -150,13 +149,13 @@ class Step:
     """An observation that moved cards, and so can be undone."""
 
     observation: Observation
-    before: Table
+    before: TurnsTable
     cleared: bool = False  # the pile has been picked up since
 
 
 @dataclass(kw_only=True)
-class State(state.State[Table]):
-    before: Table  # when the present pile began
+class TurnsState(State[TurnsTable]):
+    before: TurnsTable  # when the present pile began
     since: tuple[Observation, ...] = ()  # what has been judged since
     said: tuple[Call, ...] = ()  # and the calls that it gave
     steps: tuple[Step, ...] = ()

@@ -14,14 +14,14 @@ from slapref.storage.record import archive, contents, printout
 
 def write(match: Path, to: Path) -> str:
     """Write a match's record, and return its digest. Close the match first."""
-    stored = journal.read_record(match)
+    stored = journal.read_match(match)
     with intact(match), saving(to) as file:
         return archive.pack(file, contents.lines_of(stored), contents.frames_of(stored))
 
 
 def report(match: Path) -> str:
     """Return a match's report, as HTML that needs no other file."""
-    stored = journal.read_record(match)
+    stored = journal.read_match(match)
     with intact(match):
         frames = {name: archive.sha(jpeg) for name, jpeg in contents.frames_of(stored)}
         listed = archive.Manifest(list(map(archive.sha, contents.lines_of(stored))), frames)

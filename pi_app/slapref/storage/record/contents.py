@@ -60,7 +60,7 @@ def body_of(text: str) -> Any:
     return text
 
 
-def lines_of(stored: journal.Record) -> list[bytes]:
+def lines_of(stored: journal.StoredMatch) -> list[bytes]:
     match = {"started": stored.started, "release": stored.release, "header": stored.header}
     return [line_of("match", match), *(line_of(k, body_of(text)) for k, text in stored.entries)]
 
@@ -84,7 +84,7 @@ def clip_at(match: Path, seconds: float) -> dict[int, bytes]:
         raise BadInputError(f"{error.filename}: {error.strerror}. Make it readable.") from None
 
 
-def frames_of(stored: journal.Record) -> Iterator[tuple[str, bytes]]:
+def frames_of(stored: journal.StoredMatch) -> Iterator[tuple[str, bytes]]:
     calls = map(json.loads, stored.bodies("call"))
     times = sorted(call["t"] for call in calls if call["call"] in FILMED and "t" in call)
     for folder, t in {folder_of(t): t for t in times}.items():

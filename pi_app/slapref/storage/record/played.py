@@ -9,8 +9,7 @@ from slapref.core.clock import LONGEST, SECOND, MatchTime
 from slapref.core.errors import BadInputError
 from slapref.core.observations import Observation, Pad
 from slapref.devices.pads.edges import Edge
-from slapref.notation.script import parse_script, words_of
-from slapref.notation.verbs import parse_observation
+from slapref.notation.script import parse_observation, parse_script, words_of
 from slapref.rules.game import Deal
 from slapref.storage.record.contents import MISSHAPEN, Fields, parsed
 from slapref.storage.versions import rules_hash

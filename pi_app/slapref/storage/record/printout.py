@@ -6,12 +6,11 @@ from pathlib import Path
 
 from slapref.core import observations as seen
 from slapref.core.clock import MS, SECOND
-from slapref.notation.script import parse_script
-from slapref.notation.verbs import line_for
+from slapref.notation.script import line_for, parse_script
 from slapref.notation.words import CallFields
 from slapref.rules.settings import Settings, house_rules
 from slapref.storage.history import calls_of, slaps_near
-from slapref.storage.journal import Record
+from slapref.storage.journal import StoredMatch
 from slapref.storage.record.contents import Fields, body_of, clip_at
 
 CLOSE_MS, MOST_PICTURED = 50, 40
@@ -24,7 +23,7 @@ CORRECTING = seen.Correction | seen.Undo | seen.Award | seen.Mend
 Row = tuple[object, ...]
 
 
-def page(stored: Record, digest: str) -> str:
+def page(stored: StoredMatch, digest: str) -> str:
     import jinja2
 
     templates = jinja2.Environment(
@@ -34,7 +33,7 @@ def page(stored: Record, digest: str) -> str:
         finalize=lambda value: "" if value is None else value,
     )
     templates.globals.update(clock=clock, CLOSE_MS=CLOSE_MS, MOST_PICTURED=MOST_PICTURED)
-    report = Report(stored)
+    report = Printout(stored)
     html = templates.get_template("report.html").render(
         report=report,
         stored=stored,
@@ -65,10 +64,10 @@ def plain(value: object) -> str:
     return str(value)
 
 
-class Report:
+class Printout:
     """The words and rows that the template shows of a stored match."""
 
-    def __init__(self, stored: Record) -> None:
+    def __init__(self, stored: StoredMatch) -> None:
         self.stored, self.calls = stored, calls_of(stored)
         self.script = parse_script(stored.lines, stored.path)
         self.deal = self.script.deal

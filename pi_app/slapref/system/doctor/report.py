@@ -40,7 +40,7 @@ def stored(pictures: bool) -> Iterator[tuple[str, bytes]]:
     matches = [*journal.stored_matches().values()][-MATCHES:]
     for path in matches:
         try:
-            record = journal.read_record(path)
+            record = journal.read_match(path)
             yield f"matches/{path.stem}.txt", "\n".join(record.lines).encode()
             yield f"matches/{path.stem}.jsonl", "\n".join(map(json.dumps, record.entries)).encode()
         except BadInputError as error:
