@@ -14,6 +14,7 @@ from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 from slapref.protocol import catalog, commands, desk_commands, desk_views, views
 from slapref.storage import history
 from slapref.system.doctor.findings import Finding
+from slapref.web.auth import Invitation
 
 FOLDER = Path("build/page-types")
 
@@ -52,7 +53,7 @@ STORED = history.Heading | history.Unreadable | history.Summary | history.PhotoF
 DESK_ROUTES = desk_views.EventView | desk_views.ListedEvent | desk_views.LogView
 
 FOLDER.mkdir(parents=True, exist_ok=True)
-declare("Table", "Message", views.View | catalog.Catalog | STORED | Finding, Received)
+declare("Table", "Message", views.View | catalog.Catalog | STORED | Finding | Invitation, Received)
 declare("Desk", "Message", desk_views.DeskLive | DESK_ROUTES, Received)
 declare("ToTable", "Command", commands.Command, Sent)
 declare("ToDesk", "Command", desk_commands.AnyDeskCommand, Sent)

@@ -11,6 +11,7 @@ import uvicorn
 from fastapi import APIRouter, Depends, FastAPI, HTTPException, Request, Response, WebSocket
 from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
+from typing_extensions import TypedDict
 
 from slapref.core.errors import BadInputError
 from slapref.core.log import log
@@ -86,8 +87,13 @@ async def live(browser: WebSocket) -> None:
         await browser.close()
 
 
+class Invitation(TypedDict):
+    pin: str
+    address: str
+
+
 @paired.get("/pairing")
-def pairing_details(request: Request) -> dict[str, str]:
+def pairing_details(request: Request) -> Invitation:
     return {"pin": request.app.state.pairing.pin, "address": request.app.state.address}
 
 

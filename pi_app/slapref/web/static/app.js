@@ -1,4 +1,4 @@
-import { client, element, start } from "./client.js";
+import { client, element, forget, start } from "./client.js";
 import { camera, seats } from "./devices.js";
 import { doctor } from "./doctor.js";
 import { betweenGames, join, signature } from "./event.js";
@@ -7,7 +7,7 @@ import { game } from "./game.js";
 import { history, summary } from "./history.js";
 import { home, invite, offer, pairing, waiting } from "./home.js";
 import { practice, rules } from "./rules.js";
-import { forget, KEYS, keepOwnChanges, send, state } from "./state.js";
+import { KEYS, keepOwnChanges, send, state } from "./state.js";
 import { deck, review, teach } from "./teach.js";
 
 const STEPS = { camera, seats, deck, teach, review, rules, practice, doctor };

@@ -13,6 +13,7 @@ const SHAPES = [
   "M35 6h30v29h29v30H65v29H35V65H6V35h29z",
   "M27 10h46l23 40-23 40H27L4 50z",
 ];
+export const COLOURS = "#d9480f #1667c2 #1f8a4c #d99a00 #c2307f #6f45c9 #0b8793 #6b5b4d".split(" ");
 const BREAD = "M18 44C-2 30 14 8 34 10q16 2 16 2t16-2c20-2 36 20 16 34v42q0 6-6 6H24q-6 0-6-6z";
 const OBLONG = "M27 6h46q9 0 9 9v70q0 9-9 9H27q-9 0-9-9V15q0-9 9-9z";
 const HAND =
@@ -38,7 +39,7 @@ const at = (x, y, size, turn, parts) => html`
     ${parts}
   </g>`;
 
-const shape = (pad) => path(`shape pad${pad}`, SHAPES[pad]);
+const shape = (pad) => html`<path class="shape" fill=${COLOURS[pad]} d=${SHAPES[pad]} />`;
 const disc = (name) => html`<circle cx="50" cy="50" r="48" /><path d=${SIGNS[name]} />`;
 const outline = (deck) => (deck.startsWith("standard") ? OBLONG : BREAD);
 

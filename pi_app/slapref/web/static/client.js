@@ -1,7 +1,7 @@
 // A page's link to its server: views come in, and each one draws the screen again.
 
 import { render } from "/static/vendor/preact.module.js";
-import { button, html } from "./ui.js";
+import { button, field, form, html, input, link, page } from "./ui.js";
 
 /** @type {{online: boolean, error: string, socket: WebSocket | null, draw(): void}} */
 export const client = { online: false, error: "", socket: null, draw() {} };
@@ -25,7 +25,40 @@ export async function request(path, options) {
   return null;
 }
 
-export const pair = (code) => request("/pair", { method: "POST", body: code });
+const fetched = new Map();
+
+// A route's answer, or undefined until it has come. It is asked for again when `version` changes,
+// and the last stays on the screen meanwhile, so nothing blinks.
+/** @param {string | number} version */
+export function loaded(path, version = 0) {
+  const kept = fetched.get(path) ?? {};
+  fetched.set(path, kept);
+  if (kept.version !== version && !kept.waiting) {
+    Object.assign(kept, { version, waiting: true });
+    request(path).then((answer) => {
+      Object.assign(kept, { answer: answer ?? kept.answer, waiting: false });
+      redraw();
+    });
+  }
+  return kept.answer;
+}
+
+export function forget() {
+  fetched.clear();
+  redraw();
+}
+
+const pair = (code) => request("/pair", { method: "POST", body: code });
+
+export function pairingPage(title, lead, watch) {
+  const givePin = async (data) => (await pair(data.get("pin"))) && location.reload();
+  const pin = field("PIN", input("pin", { class: "pin", inputmode: "numeric" }));
+  return page("pair", title, [
+    html`<p class="lead">${lead}</p>`,
+    form("panel", pin, "Pair", givePin),
+    link(watch, "/watch"),
+  ]);
+}
 
 function pairByLink() {
   const key = location.hash.match(/^#(\w{32})$/)?.[1];
@@ -45,8 +78,8 @@ export function start(server, screen, receive) {
     const lost = everOnline && !client.online;
     const trouble = lost ? `${server} is not answering. Trying again…` : client.error;
     const close = client.online && button("OK", () => complain(""));
-    const toast = trouble && html`<div class="toast" role="alert"><p>${trouble}</p>${close}</div>`;
-    render([main, toast], element("app"));
+    const toast = html`<div class="line toast" role="alert"><p class="wide">${trouble}</p>${close}</div>`;
+    render([main, trouble && toast], element("app"));
     if (main.key !== shownKey) {
       shownKey = main.key;
       scrollTo(0, 0);

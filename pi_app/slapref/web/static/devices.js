@@ -76,8 +76,8 @@ function marker([width, height], box) {
 /** @param {Table.CameraView} seen */
 const advised = ({ advice }) => html`
   <ul class="advice" aria-live="polite">
-    ${advice.map((key) => html`<li>${sign("note")}${ADVICE[key]}</li>`)}
-    ${!advice.length && html`<li>${sign("good")}I can see the card well.</li>`}
+    ${advice.map((key) => html`<li class="line">${sign("note")}${ADVICE[key]}</li>`)}
+    ${!advice.length && html`<li class="line">${sign("good")}I can see the card well.</li>`}
   </ul>`;
 
 // Where the piles and layouts must lie, drawn over what the camera sees.
@@ -147,7 +147,7 @@ export function camera(setUp, simulated) {
     </div>
     ${button("Next", () => go("seats"), "go big")}
     ${button("Doctor", () => go("doctor"), "quiet")}`;
-  return step("camera", "camera", "Aim the camera", body);
+  return step("Aim the camera", body);
 }
 
 /** @param {Table.Player[]} players @param {number} pad @param {Partial<Table.Player>} changes */
@@ -165,7 +165,7 @@ function seat({ preferences: { players }, pads }, place) {
   const optional = { placeholder: "optional" };
   return html`
     <li class="panel seat" key=${pad}>
-      <div class="who">
+      <div class="line who">
         <span class="bounce" key=${lastPad === pad ? hits : "still"}>${badge(pad)}</span>
         <small>${where}${place === 0 && ", leads"}</small>
       </div>
@@ -201,10 +201,5 @@ export function seats(setUp, simulated) {
       </ol>
     </div>
     ${button("Next", () => go("deck"), "go big", { disabled: players.length < 2 })}`;
-  return step(
-    "seats",
-    "seats",
-    `${keys ? "Press your key" : "Slap your pad"} to take a seat`,
-    body,
-  );
+  return step(`${keys ? "Press your key" : "Slap your pad"} to take a seat`, body);
 }

@@ -1,6 +1,7 @@
 import { sign } from "./art.js";
-import { forget, go, loaded, remember, state } from "./state.js";
-import { button, html, link, page, tick } from "./ui.js";
+import { forget, loaded } from "./client.js";
+import { go, remember, state } from "./state.js";
+import { button, html, link, page, row, tick } from "./ui.js";
 
 const STATES = {
   good: ["good", "Good"],
@@ -11,10 +12,10 @@ const STATES = {
 
 /** @param {Table.Finding} finding */
 const finding = ({ check, state, found, mend }) => html`
-  <li>
+  <li class="line">
     ${sign(STATES[state][0])}
     <span class="unseen">${STATES[state][1]}</span>
-    <p><b>${check}</b>: ${found}${mend && html`<b class="mend">${mend}</b>`}</p>
+    <p><b>${check}</b>: ${found}${mend && html`<br /><b>${mend}</b>`}</p>
   </li>`;
 
 /** @param {Table.Finding[]} findings */
@@ -33,9 +34,9 @@ export function doctor() {
   const findings = loaded("/api/doctor");
   const body = html`
     ${findings ? report(findings, state.local.pictures ?? false) : CHECKING}
-    <div class="row">
-      ${button("Check again", forget)}
-      ${button("Back", () => go("home"), "go")}
-    </div>`;
+    ${row(
+      button("Check again", forget),
+      button("Back", () => go("home"), "go"),
+    )}`;
   return page("doctor", "Doctor", body);
 }

@@ -2,9 +2,9 @@
 
 import { badge, hand, sign } from "./art.js";
 import { photoFinish } from "./finish.js";
-import { banner, troubles, warning } from "./home.js";
+import { banner, roll, rollLine, troubles } from "./home.js";
 import { go, remember, send, sendSigned, state } from "./state.js";
-import { button, empty, field, html, input, link, page, panel, submitted } from "./ui.js";
+import { button, empty, field, form, html, input, link, page, panel, row, warning } from "./ui.js";
 
 const REASONS = ["The photo finish shows it", "A card was misread", "A pad failed", "A miscount"];
 
@@ -13,12 +13,10 @@ export function join() {
     send({ do: "join", code: data.get("code") });
     location.hash = "";
   };
+  const code = field("Code", input("code", { autocapitalize: "characters", maxlength: 60 }));
   const body = html`
     <p class="lead">The arbiter's desk shows a code for each table.</p>
-    <form class="panel" onsubmit=${submitted(giveCode)}>
-      ${field("Code", input("code", { autocapitalize: "characters", maxlength: 60 }))}
-      <button class="go">Join</button>
-    </form>
+    ${form("panel", code, "Join", giveCode)}
     ${link("Back", "#")}`;
   return page("join", "Join a tournament", body);
 }
@@ -41,32 +39,25 @@ export function signature() {
   const reason = html`
     ${field("Reason", input("reason", { list: "reasons", maxlength: 200 }))}
     <datalist id="reasons">${REASONS.map((reason) => html`<option>${reason}</option>`)}</datalist>`;
-  const body = html`
-    <form class="panel" onsubmit=${submitted(sign)}>
-      ${field("PIN", input("pin", { type: "password", inputmode: "numeric", class: "pin" }))}
-      ${!routine && reason}
-      <button class="go">Sign</button>
-    </form>
-    ${button("Cancel", cancel)}`;
+  const pin = field("PIN", input("pin", { type: "password", inputmode: "numeric", class: "pin" }));
+  const body = [form("panel", [pin, !routine && reason], "Sign", sign), button("Cancel", cancel)];
   return page("signature", "Arbiter or steward", body);
 }
 
 /** @param {Table.TableEventView} event */
 function linkTrouble({ link_trouble: trouble, unsent }) {
   const kept = unsent ? ` Results waiting to be sent: ${unsent}.` : "";
-  return trouble && html`<p class="warning" role="status">${trouble} Play goes on.${kept}</p>`;
+  return trouble && warning(`${trouble} Play goes on.${kept}`, "status");
 }
 
 /** @param {Table.PadCheckView} check */
 function padCheck({ pads, passed }) {
-  const seat = ([player, pad], place) => html`
-    <li>
-      ${badge(pad)}
-      <span>${player}, pad ${pad + 1}</span>
-      ${place < passed && html`${sign("good")}<small>works</small>`}
-      ${place === passed && html`${hand()}<small>slap now</small>`}
-    </li>`;
-  return panel("Take your seats for the pad check", html`<ul class="roll">${pads.map(seat)}</ul>`);
+  const mark = (place) => [
+    place < passed && html`${sign("good")}<small>works</small>`,
+    place === passed && html`${hand()}<small>slap now</small>`,
+  ];
+  const seat = ([player, pad], place) => rollLine(`${player}, pad ${pad + 1}`, pad, mark(place));
+  return panel("Take your seats for the pad check", roll(pads.map(seat)));
 }
 
 /** @param {Table.TableEventView} event @param {Table.PairedView | null} paired */
@@ -85,7 +76,7 @@ export function betweenGames(event, paired, inControl) {
   const body = html`
     <p class="lead"><b>${name}</b>${title && ` · ${title}`}</p>
     ${paired && troubles(paired.set_up)}
-    ${trouble && warning(trouble)}
+    ${trouble && warning(trouble, "alert")}
     ${linkTrouble(event)}
     ${check ? padCheck(check) : empty("Waiting for the next match…")}
     ${inControl && menu}`;
@@ -101,19 +92,14 @@ export function challengeNews({ players }, { asking, open, left }, inControl) {
   const claims = players.map(({ name, pad }, seat) =>
     button([badge(pad), `${name} (${left[seat]} left)`], () => send({ do: "challenge", seat })),
   );
-  const whose = html`
-    <p>Whose is it? Slap your pad.</p>
-    ${inControl && html`<div class="row">${claims}</div>`}`;
+  const whose = html`<p>Whose is it? Slap your pad.</p>${inControl && row(claims)}`;
   return asking && banner("ask", "whose", sign("ask"), "A challenge!", whose);
 }
 
 /** @param {number} number @param {Table.OpenChallenge} open */
 export function challenged(number, { player, t }) {
-  const rulings = html`
-    <div class="row">
-      ${button("The call stands", () => sendSigned({ do: "rule", upheld: false }))}
-      ${button(`${player} is right`, () => sendSigned({ do: "rule", upheld: true }))}
-    </div>`;
+  const ruling = (label, upheld) => button(label, () => sendSigned({ do: "rule", upheld }));
+  const rulings = row(ruling("The call stands", false), ruling(`${player} is right`, true));
   return photoFinish(number, t, panel(`${player} challenges this call`, rulings));
 }
 

@@ -1,8 +1,9 @@
 // The photo finish: a call's frames, its cards, and every slap on one axis.
 
 import { badge, card, placed } from "./art.js";
-import { correct, loaded, remember, state } from "./state.js";
-import { button, edited, empty, html, link, milliseconds, page } from "./ui.js";
+import { loaded } from "./client.js";
+import { correct, remember, state } from "./state.js";
+import { button, edited, empty, html, link, milliseconds, page, row, warning } from "./ui.js";
 
 const [WIDTH, EDGE, ROW] = [360, 22, 46];
 
@@ -48,10 +49,7 @@ function film({ frames, call }, path) {
   // The last frames are still being taken when a call is made.
   const tries = state.local.tries ?? 0;
   if (!frames.length && tries < 4 && !state.local.timer) {
-    state.local.timer = setTimeout(() => {
-      Object.assign(state.local, { tries: tries + 1, timer: null });
-      loaded(path, true);
-    }, 600);
+    state.local.timer = setTimeout(() => remember({ tries: tries + 1, timer: null }), 600);
   }
   if (!frames.length) return empty("No frames were kept for this call.");
   const lastBefore = frames.findLastIndex((ms) => ms <= call.t * 1000);
@@ -61,10 +59,8 @@ function film({ frames, call }, path) {
   const off = Math.round(frames[place] - call.t * 1000);
   const when = `${Math.abs(off)} ms ${off <= 0 ? "before" : "after"} the call`;
   return html`
-    <div class="frame">
-      <img class="preview" src="${path}/${frames[place]}.jpg" alt="The pile, ${when}" />
-    </div>
-    <div class="scrubber">
+    <img class="preview" src="${path}/${frames[place]}.jpg" alt="The pile, ${when}" />
+    <div class="line">
       ${button("‹", () => show(place - 1), "", { "aria-label": "Frame before" })}
       <input type="range" max=${last} value=${place} oninput=${edited(show)} aria-label="Frame" />
       ${button("›", () => show(place + 1), "", { "aria-label": "Frame after" })}
@@ -84,22 +80,16 @@ function overrule({ call, match: { names, pads, number } }) {
   const other = (name, seat) =>
     name !== taker && button([badge(pads[seat]), name], () => give(name));
   return html`
-    <details>
-      <summary>Give this pile to someone else</summary>
-      <div class="row">${names.map(other)}</div>
-    </details>`;
+    <details><summary>Give this pile to someone else</summary>${row(names.map(other))}</details>`;
 }
 
 // `ruling` takes the place of the ways back and of overruling, while the call is challenged.
 export function photoFinish(number, t, ruling) {
   const path = `/api/matches/${Number(number)}/calls/${Number(t)}`;
-  /** @type {Table.PhotoFinish | null} */
-  const finish = loaded(path);
-  const ways = html`
-    <div class="row">
-      ${link("All calls", `#/matches/${Number(number)}`)}
-      ${link("Back to the table", "#", "go")}
-    </div>`;
+  /** @type {Table.PhotoFinish | undefined} */
+  const finish = loaded(path, state.local.tries);
+  const allCalls = link("All calls", `#/matches/${Number(number)}`);
+  const ways = row(allCalls, link("Back to the table", "#", "go"));
   if (!finish) return page("loading", "Photo finish", ruling ?? ways);
   const { call, match, slaps, early } = finish;
   const shown = call.shown.map((kind, place) => {
@@ -108,12 +98,12 @@ export function photoFinish(number, t, ruling) {
   });
   const after = call.after_ms ?? 0;
   const tooEarly = (seat) =>
-    html`<p class="warning">${match.names[seat]} slapped before their own card had landed.</p>`;
+    warning(`${match.names[seat]} slapped before their own card had landed.`);
   const body = html`
     <div class="sides">
       <div class="panel">${film(finish, path)}</div>
       <div class="panel">
-        <ol class="shown">${shown}</ol>
+        <ol class="centred shown">${shown}</ol>
         <p class="caption">
           ${call.why}${after > 0 && ` Slapped ${milliseconds(after)} after the card.`}
         </p>

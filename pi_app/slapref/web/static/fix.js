@@ -1,7 +1,9 @@
 // Corrections, as the view offers them. The game is paused while these screens are open.
 
 import { badge, card } from "./art.js";
-import { correct, go, loaded, remember, state } from "./state.js";
+import { loaded } from "./client.js";
+import { rollLine } from "./home.js";
+import { correct, go, remember, state } from "./state.js";
 import { button, count, html, page, panel, stepper } from "./ui.js";
 
 const STANDARD = [..."SHDC"].flatMap((suit) =>
@@ -32,7 +34,7 @@ function whichCard({ deck }) {
     ? [...STANDARD, "JOKER"]
     : (loaded(`/api/decks/${encodeURIComponent(deck)}`) ?? []);
   const pick = (kind) => button(card(deck, kind), () => done(...state.local.words, kind), "thumb");
-  const body = html`<div class="picks">${kinds.map(pick)}</div>${button("Back", close)}`;
+  const body = html`<div class="centred">${kinds.map(pick)}</div>${button("Back", close)}`;
   return page("pick", "Which card was it?", body);
 }
 
@@ -47,7 +49,7 @@ function section(match, { title, choices, cards }) {
     });
   });
   const body = html`
-    ${cards.length > 0 && html`<div class="picks">${pictures}</div>`}
+    ${cards.length > 0 && html`<div class="centred">${pictures}</div>`}
     <div class="row">${choices.map((choice) => choiceButton(match, choice, selected))}</div>`;
   return choices.length > 0 && panel(title, body);
 }
@@ -58,7 +60,7 @@ function counts({ players, pile, total }) {
   const sum = held.reduce((sum, cards) => sum + cards, pile);
   const rows = players.map(({ name, pad }, seat) => {
     const change = (cards) => remember({ counts: held.with(seat, cards) });
-    return html`<li>${badge(pad)}<span>${name}</span>${stepper(`for ${name}`, held[seat], change)}</li>`;
+    return rollLine(name, pad, stepper(`for ${name}`, held[seat], change));
   });
   const keep = () => {
     // Gains come first, so that nobody is put out on the way.

@@ -5,7 +5,7 @@ import { challenged, challengeNews, eventFooter } from "./event.js";
 import { choiceButton, corrections, countButton } from "./fix.js";
 import { banner, troubles } from "./home.js";
 import { correct, go, KEYS, remember, send, sendSigned, state } from "./state.js";
-import { button, count, html, link, minutes } from "./ui.js";
+import { button, count, html, link, minutes, row } from "./ui.js";
 
 /** @param {Table.MatchView} match @param {number} seat */
 function flag({ players, winner, turn, screen, deck }, seat) {
@@ -23,14 +23,14 @@ function players(match, keys) {
   const items = match.players.map(
     ({ name, pad, cards, out }, seat) => html`
       <li
-        class="player ${[match.turn, match.winner].includes(seat) ? "turn" : ""} ${out ? "out" : ""}"
+        class="player ${[match.turn, match.winner].includes(seat) ? "chosen" : ""} ${out ? "out" : ""}"
         aria-current=${seat === match.turn ? "true" : null}
       >
-        <div class="name">${badge(pad)}<b>${name}</b>${keys && html`<kbd>${KEYS[pad]}</kbd>`}</div>
-        <div class="held">
+        <div class="line name">${badge(pad)}<b>${name}</b>${keys && html`<kbd>${KEYS[pad]}</kbd>`}</div>
+        <div class="line held">
           ${stack(cards, match.deck)}<b>${cards}</b><span class="unseen"> cards</span>
         </div>
-        <div class="flag">${flag(match, seat)}</div>
+        <div class="centred flag">${flag(match, seat)}</div>
       </li>`,
   );
   return html`<ol class="players of${items.length}">${items}</ol>`;
@@ -48,7 +48,7 @@ function onePile({ screen, deck, pile, calls, players }) {
     : `${count(pile, "card")} on the pile`;
   return html`
     <section class="pile ${won ? "won" : ""}" aria-label="The pile, with its top card last">
-      <ol>${lying.length ? lying.map(picture) : html`<li class="bare">${slice(deck)}</li>`}</ol>
+      <ol class="line">${lying.length ? lying.map(picture) : html`<li class="bare">${slice(deck)}</li>`}</ol>
       <p>${caption}</p>
     </section>`;
 }
@@ -64,7 +64,7 @@ function severalPiles({ screen, deck }) {
   });
   return html`
     <section class="pile centre of${piles.length}" aria-label="The centre piles">
-      <ol>${piles}</ol>
+      <ol class="line">${piles}</ol>
     </section>`;
 }
 
@@ -102,14 +102,10 @@ function bannerPicture({ banner: { kind, tone }, winner }) {
 /** @param {Table.View} view @param {Table.MatchView} match */
 function bannerButtons({ event, paired }, match) {
   const { kind, photo_finish } = match.banner;
-  const row = (...buttons) => html`<div class="row">${buttons}</div>`;
   if (kind === "deal") return button("Start", () => send({ do: "start" }), "go");
   if (kind === "question") return row(match.screen.answers.map((it) => choiceButton(match, it)));
-  if (kind === "paused" || kind === "counting")
-    return row(
-      countButton(),
-      button("Play on", () => correct("resume"), "go"),
-    );
+  const playOn = button("Play on", () => correct("resume"), "go");
+  if (kind === "paused" || kind === "counting") return row(countButton(), playOn);
   if (kind === "over") {
     const confirm = button("Confirm the result", () => sendSigned({ do: "confirm" }), "go");
     const rematch = !paired?.recorded && button("Rematch", () => send({ do: "rematch" }), "go");
@@ -159,7 +155,7 @@ export function game(view, match, watching) {
       ${players(match, paired?.set_up.pads.kind === "keyboard")}
       ${middle(match)}
       ${challenge || news(view, match, inControl)}
-      <footer>
+      <footer class="centred">
         ${paired && troubles(paired.set_up)}
         ${match.left_s !== null && html`<b class="clock" role="timer">${minutes(match.left_s)}</b>`}
         ${event && eventFooter(event, inControl && match.phase !== "deal")}

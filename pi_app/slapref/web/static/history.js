@@ -1,9 +1,10 @@
 // Past matches, and how one went.
 
-import { badge, placed } from "./art.js";
-import { request } from "./client.js";
-import { loaded, remember, state } from "./state.js";
-import { button, dateAndTime, html, link, milliseconds, minutes, page } from "./ui.js";
+import { badge, COLOURS, placed } from "./art.js";
+import { loaded, request } from "./client.js";
+import { deleter } from "./home.js";
+import { remember, state } from "./state.js";
+import { dateAndTime, html, link, milliseconds, minutes, page, row } from "./ui.js";
 
 const [WIDTH, HEIGHT, LEFT, RIGHT] = [360, 170, 28, 336];
 
@@ -17,25 +18,18 @@ function entry(match) {
   const { number } = match;
   const remove = async () => {
     await request(`/api/matches/${number}`, { method: "DELETE" });
-    loaded("/api/matches", true);
-    remember({ deleting: null });
+    remember({ deleted: number });
   };
-  const usual = button("Delete", () => remember({ deleting: number }), "quiet");
-  const confirming = html`
-    <div class="row">
-      ${button("Keep", () => remember({ deleting: null }))}
-      ${button("Delete for good", remove, "danger")}
-    </div>`;
   return html`
     <li class="panel entry" key=${number}>
       <a href="#/matches/${number}">${"trouble" in match ? match.trouble : title(match)}</a>
-      ${state.local.deleting === number ? confirming : usual}
+      ${row(deleter(number, remove))}
     </li>`;
 }
 
 export function history() {
-  /** @type {(Table.Heading | Table.Unreadable)[] | null} */
-  const matches = loaded("/api/matches");
+  /** @type {(Table.Heading | Table.Unreadable)[] | undefined} */
+  const matches = loaded("/api/matches", state.local.deleted);
   const none = matches?.length === 0 && html`<li class="empty">None yet.</li>`;
   const body = html`<ul class="list">${matches?.map(entry)}${none}</ul>${link("Back", "#")}`;
   return page("history", "Past matches", body);
@@ -53,7 +47,7 @@ function chart({ hands, match: { pads, names } }) {
     <text class="middle" x="12" y=${y(held) + 4}>${held}</text>`;
   const time = (t) => html`<text class="middle" x=${x(t)} y=${HEIGHT + 20}>${minutes(t)}</text>`;
   const curve = (pad, seat) => html`
-    <polyline class="pad${pad}" points=${hands.map(([t, held]) => [x(t), y(held[seat])]).join(" ")} />
+    <polyline stroke=${COLOURS[pad]} points=${hands.map(([t, held]) => [x(t), y(held[seat])]).join(" ")} />
     ${placed(pad, x(lastTime), y(last[seat]), 18)}`;
   const atTheEnd = names.map((name, seat) => `${name} ${last[seat]}`).join(", ");
   const label = `Cards over time. At the end: ${atTheEnd}.`;
@@ -88,17 +82,16 @@ function scores({ match, players, faults }) {
 
 export function summary(number) {
   const path = `/api/matches/${Number(number)}`;
-  /** @type {Table.Summary | null} */
+  /** @type {Table.Summary | undefined} */
   const summary = loaded(path);
-  const ways = html`
-    <div class="row">${link("Past matches", "#/matches")}${link("Back to the table", "#", "go")}</div>`;
+  const ways = row(link("Past matches", "#/matches"), link("Back to the table", "#", "go"));
   if (!summary) return page("loading", "How it went", ways);
   const { match } = summary;
   const calls = summary.calls.map(({ t, headline, rest, filmed }) => {
     const words = html`<small>${minutes(t)}</small><span><b>${headline}</b> ${rest}</span>`;
     return filmed
-      ? html`<li><a href="#/matches/${match.number}/${t}">${words}</a></li>`
-      : html`<li><div>${words}</div></li>`;
+      ? html`<li><a class="line" href="#/matches/${match.number}/${t}">${words}</a></li>`
+      : html`<li><div class="line">${words}</div></li>`;
   });
   const body = html`
     <div class="sides">

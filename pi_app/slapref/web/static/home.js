@@ -1,7 +1,7 @@
 import { badge, padsOnly } from "./art.js";
-import { pair } from "./client.js";
-import { go, loaded, send, state } from "./state.js";
-import { button, field, html, input, link, page, submitted } from "./ui.js";
+import { loaded, pairingPage } from "./client.js";
+import { go, remember, send, state } from "./state.js";
+import { button, html, link, page, warning } from "./ui.js";
 
 const STEPS = /** @type {const} */ ([
   ["camera", "Camera"],
@@ -13,13 +13,14 @@ const STEPS = /** @type {const} */ ([
 
 export const banner = (kind, key, pictures, headline, lines) => html`
   <section class="call ${kind}" key=${key}>
-    <div class="pictures">${pictures}</div>
+    <div class="centred pictures">${pictures}</div>
     <div class="words">${headline && html`<h2>${headline}</h2>`}${lines}</div>
   </section>`;
 
 // A page of the set-up, under the list of its steps.
-export function step(key, current, title, body) {
-  const { event, paired } = state.view ?? {};
+export function step(title, body) {
+  const { stage: key, event, paired } = state.view ?? {};
+  const current = key === "teach" || key === "review" ? "deck" : key;
   const steps = STEPS.map(([stage, label], place) =>
     button(html`<b>${place + 1}</b> <span>${label}</span>`, () => go(stage), "", {
       "aria-current": stage === current ? "step" : null,
@@ -30,7 +31,7 @@ export function step(key, current, title, body) {
   const mayJoin = firstScreen && !event && paired?.may_join;
   return html`
     <main class="page" key=${key}>
-      <nav class="steps" aria-label="Set-up">${steps}</nav>
+      <nav class="centred steps" aria-label="Set-up">${steps}</nav>
       <h1 tabindex="-1">${title}</h1>
       ${body}
       ${event && button("Back to the event", () => go("home"))}
@@ -38,40 +39,32 @@ export function step(key, current, title, body) {
     </main>`;
 }
 
-export const warning = (text) => html`<p class="warning" role="alert">${text}</p>`;
 /** @param {Table.SetUpView} setUp */
-export const troubles = (setUp) => Object.values(setUp.troubles).map(warning);
+export const troubles = (setUp) => Object.values(setUp.troubles).map((it) => warning(it, "alert"));
+
+// Buttons that delete something once asked twice. `others` stand beside the first.
+export function deleter(key, remove, others) {
+  const ask = (deleting) => remember({ deleting });
+  if (state.local.deleting !== key) return [others, button("Delete", () => ask(key), "quiet")];
+  const confirm = () => remove().then(() => ask(null));
+  return [button("Keep", () => ask(null)), button("Delete for good", confirm, "danger")];
+}
 
 const TITLE = html`<img class="logo" src="/static/icon.svg" alt="" />slapref`;
 
-const roll = (players) => html`
-  <ul class="roll">
-    ${players.map(([name, pad]) => html`<li>${badge(pad)}<span>${name}</span></li>`)}
-  </ul>`;
+export const rollLine = (name, pad, ...more) =>
+  html`<li class="line">${badge(pad)}<span class="wide">${name}</span>${more}</li>`;
+export const roll = (lines) => html`<ul class="roll">${lines}</ul>`;
 
 export const waiting = (why) =>
   page("waiting", TITLE, html`${padsOnly()}<p class="lead">${why}</p>`);
 
-export function pairing() {
-  const givePin = async (data) => {
-    if (!(await pair(data.get("pin")))) return;
-    location.hash = "";
-    location.reload();
-  };
-  const body = html`
-    <p class="lead">
-      To run the game from here, scan the QR code or give the PIN. Both are shown where slapref was
-      started.
-    </p>
-    <form class="panel" onsubmit=${submitted(givePin)}>
-      ${field("PIN", input("pin", { class: "pin", inputmode: "numeric" }))}
-      <button class="go">Pair</button>
-    </form>
-    ${link("Just watch", "/watch")}`;
-  return page("pair", TITLE, body);
-}
+const TO_PAIR = `To run the game from here, scan the QR code or give the PIN. Both are shown where
+  slapref was started.`;
+export const pairing = () => pairingPage(TITLE, TO_PAIR, "Just watch");
 
 export function invite() {
+  /** @type {Partial<Table.Invitation>} */
   const { pin = "", address = "" } = loaded("/api/pairing") ?? {};
   const body = html`
     <img class="code" src="/api/pairing.svg" alt="A QR code that pairs a phone" />
@@ -85,7 +78,7 @@ export function invite() {
 export function home({ set_up, may_join }) {
   const body = html`
     ${troubles(set_up)}
-    ${roll(set_up.preferences.players.map(({ name, pad }) => [name, pad]))}
+    ${roll(set_up.preferences.players.map(({ name, pad }) => rollLine(name, pad)))}
     ${button("Play", () => send({ do: "deal" }), "go big")}
     <div class="menu">
       ${button("Players", () => go("seats"))}
@@ -104,7 +97,7 @@ export function home({ set_up, may_join }) {
 export function offer(paired) {
   const body = html`
     <p class="lead">It was cut short. Every call that was made is kept.</p>
-    ${roll(paired.offer)}
+    ${roll(paired.offer.map(([name, pad]) => rollLine(name, pad)))}
     ${button("Go on with it", () => send({ do: "resume" }), "go big")}
     ${button("Start afresh", () => go("home"))}`;
   return page("offer", "Go on with the last game?", body);

@@ -1,9 +1,9 @@
 // The last two steps of set-up: the rules, and a practice slap.
 
 import { badge, card, padsOnly, sign } from "./art.js";
-import { catalog, GAME_TITLES, gameCalled } from "./catalog.js";
+import { catalog, GAME_TITLES, gameCalled, nameOf, valuesOf, without } from "./catalog.js";
 import { cameraPanel, changePlayer, preview } from "./devices.js";
-import { step, troubles } from "./home.js";
+import { roll, rollLine, step, troubles } from "./home.js";
 import { choose, go, send } from "./state.js";
 import { button, edited, field, html, panel, select, showing, textBox, tick } from "./ui.js";
 
@@ -11,12 +11,6 @@ const HEAD_STARTS = [0, 50, 100, 150, 200, 300, 400, 600, 800].map((ms) => [
   ms,
   ms ? `${ms} ms` : "None",
 ]);
-
-// A house rule is written name=value.
-const nameOf = (rule) => rule.split("=")[0];
-const valuesOf = (rules, name) =>
-  rules.filter((rule) => nameOf(rule) === name).map((rule) => rule.split("=")[1]);
-const without = (rules, names) => rules.filter((rule) => !names.includes(nameOf(rule)));
 
 function setRule(rules, name, ...values) {
   const added = values.filter(Boolean).map((value) => `${name}=${value}`);
@@ -109,16 +103,15 @@ export function rules(setUp) {
       ${button("Practise", () => go("practice"), beenSetUp ? "big" : "go big")}
       ${button("Play", () => send({ do: "deal" }), beenSetUp ? "go big" : "big")}
     </div>`;
-  return step("rules", "rules", "How shall we play?", body);
+  return step("How shall we play?", body);
 }
 
 /** @param {Table.SetUpView} setUp */
 export function practice(setUp) {
   const { card: flipped, waiting = [], ms = {}, hint } = setUp.practice ?? {};
-  const results = setUp.preferences.players.map(({ pad, name }) => {
-    const time = pad in ms && html`${sign("good")}<small>${ms[pad]} ms</small>`;
-    return html`<li>${badge(pad)}<span>${name}</span>${time}</li>`;
-  });
+  const results = setUp.preferences.players.map(({ pad, name }) =>
+    rollLine(name, pad, pad in ms && html`${sign("good")}<small>${ms[pad]} ms</small>`),
+  );
   let next = waiting.length ? "Now everyone, slap!" : "You are ready!";
   if (!flipped) next = "Flip any card onto the pile.";
   const body = html`
@@ -127,9 +120,9 @@ export function practice(setUp) {
       <div class="panel">${padsOnly()}<p class="tally" aria-live="polite">${hint || next}</p></div>
       <div class="panel">
         <div class="frame">${flipped ? card(setUp.deck, flipped) : preview()}</div>
-        <ul class="roll">${results}</ul>
+        ${roll(results)}
       </div>
     </div>
     ${button("Play", () => send({ do: "deal" }), "go big")}`;
-  return step("practice", "practice", "Slap your pad, not the cards", body);
+  return step("Slap your pad, not the cards", body);
 }

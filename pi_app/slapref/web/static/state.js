@@ -1,12 +1,11 @@
 // What the referee last said, what only this browser knows, and the ways to ask for more.
 
-import { client, redraw, request } from "./client.js";
+import { client, redraw } from "./client.js";
 
 export const KEYS = "ALZMQPVY"; // one for each pad
 
 /** @type {{view: Table.View | null, local: Record<string, any>, unsigned: ToTable.Command[]}} */
 export const state = { view: null, local: {}, unsigned: [] };
-const fetched = new Map();
 const unheard = new Map();
 
 /** @param {ToTable.Command} command */
@@ -48,22 +47,5 @@ export function keepOwnChanges({ receipts, set_up }) {
 
 export function remember(changes) {
   Object.assign(state.local, changes);
-  redraw();
-}
-
-// A route's answer. Null until it has come; then the page is drawn again.
-export function loaded(path, again = false) {
-  if (again || !fetched.has(path)) {
-    fetched.set(path, fetched.get(path) ?? null);
-    request(path).then((answer) => {
-      fetched.set(path, answer);
-      redraw();
-    });
-  }
-  return fetched.get(path);
-}
-
-export function forget() {
-  fetched.clear();
   redraw();
 }

@@ -2,10 +2,10 @@
 
 import { card, flipping } from "./art.js";
 import { catalog, gameCalled } from "./catalog.js";
-import { request } from "./client.js";
+import { forget, loaded, request } from "./client.js";
 import { preview } from "./devices.js";
-import { step, troubles } from "./home.js";
-import { choose, forget, go, loaded, remember, send, state } from "./state.js";
+import { deleter, step, troubles } from "./home.js";
+import { choose, go, remember, send, state } from "./state.js";
 import * as ui from "./ui.js";
 import { button, count, html, link, showing } from "./ui.js";
 
@@ -46,11 +46,11 @@ function option(name, label, chosen, kinds, actions) {
   const onchange = () => chooseDeck(name);
   return html`
     <li class="panel deck" key=${name}>
-      <label>
+      <label class="line">
         <input type="radio" name="deck" checked=${name === chosen} onchange=${onchange} />
         <b>${label}</b>
       </label>
-      <div class="fan">${kinds.slice(0, 5).map((kind) => card(name, kind))}</div>
+      <div class="line fan">${kinds.slice(0, 5).map((kind) => card(name, kind))}</div>
       ${actions}
     </li>`;
 }
@@ -62,17 +62,9 @@ function ownDeck(preferences, name, chosen) {
       forget(); // the name may be taught again, with other cards
       choose({ deck: preferences.deck === name ? "" : preferences.deck });
     }
-    remember({ deletingDeck: null });
   };
-  const usual = html`
-    ${link("Export", `${path(name)}/file`, "quiet", { download: `${name}.zip` })}
-    ${button("Delete", () => remember({ deletingDeck: name }), "quiet")}`;
-  const confirming = html`
-    ${button("Keep", () => remember({ deletingDeck: null }))}
-    ${button("Delete for good", remove, "danger")}`;
-  const actions = html`
-    <div class="row">${state.local.deletingDeck === name ? confirming : usual}</div>`;
-  return option(name, name, chosen, loaded(path(name)) ?? [], actions);
+  const save = link("Export", `${path(name)}/file`, "quiet", { download: `${name}.zip` });
+  return option(name, name, chosen, loaded(path(name)) ?? [], ui.row(deleter(name, remove, save)));
 }
 
 /** @param {Table.SetUpView} setUp */
@@ -102,7 +94,7 @@ export function deck({ preferences, deck: usual, decks }) {
       </ul>
     </div>
     ${button("Next", next, "go big", { disabled: !chosen })}`;
-  return step("deck", "deck", "Which cards?", body);
+  return step("Which cards?", body);
 }
 
 /** @param {Table.GroupView[]} groups */
@@ -122,7 +114,7 @@ export function teach(setUp) {
     ${troubles(setUp)}
     <div class="sides">
       <div class="panel">
-        <div class="frame">${preview()}</div>
+        ${preview()}
         <p>
           Flip each card onto the pile as you would in a game, and take your hand away. Clear the
           pile whenever you like.
@@ -130,11 +122,11 @@ export function teach(setUp) {
       </div>
       <div class="panel">
         <p class="tally" aria-live="polite">${count(total(draft.groups), "card")}</p>
-        <div class="shots">${seen}</div>
+        <div class="centred">${seen}</div>
       </div>
     </div>
     ${button("That is all of them", () => go("review"), "go big", { disabled: !draft.groups.length })}`;
-  return step("teach", "deck", "Flip through the deck", body);
+  return step("Flip through the deck", body);
 }
 
 /** @param {Table.GroupView} group @param {Table.DraftView} draft */
@@ -153,15 +145,11 @@ function groupCard(group, draft) {
     edit({ drop: true });
     go("teach");
   };
-  const split = (number) =>
-    button(
-      shot(draft, number, `Split card ${number + 1} off`),
-      () => edit({ split: number }),
-      "thumb",
-    );
+  const picture = (number) => shot(draft, number, `Split card ${number + 1} off`);
+  const split = (number) => button(picture(number), () => edit({ split: number }), "thumb");
   const splits = html`
     <small>Tap one that does not belong:</small>
-    <div class="thumbs">${group.cards.map(split)}</div>`;
+    <div class="centred thumbs">${group.cards.map(split)}</div>`;
   const mends = html`
     <details>
       <summary>Not right?</summary>
@@ -200,12 +188,12 @@ export function review(setUp) {
     ${cards !== FULL_DECK && miscount}
     <ul class="groups">${draft.groups.map((group) => groupCard(group, draft))}</ul>
     <form class="panel" onsubmit=${ui.submitted(keep)}>
-      ${unmarked && html`<p class="warning">No ${unmarked} is marked yet.</p>`}
+      ${unmarked && ui.warning(`No ${unmarked} is marked yet.`)}
       ${ui.field("Call this deck", ui.input("deck", { ref: showing("Slamwich"), maxlength: 40 }))}
       <div class="row">
         ${button("Flip more cards", () => go("teach"))}
         <button class="go">Keep the deck</button>
       </div>
     </form>`;
-  return step("review", "deck", "Mark the Thieves and Munchers", body);
+  return step("Mark the Thieves and Munchers", body);
 }

@@ -25,6 +25,10 @@ export const panel = (title, body) =>
 
 export const empty = (text) => html`<p class="empty">${text}</p>`;
 
+export const warning = (text, role) => html`<p class="warning" role=${role}>${text}</p>`;
+
+export const row = (...buttons) => html`<div class="row">${buttons}</div>`;
+
 export const button = (label, onclick, kind = "", more = {}) =>
   html`<button type="button" class=${kind} onclick=${onclick} ...${more}>${label}</button>`;
 
@@ -34,24 +38,23 @@ export const link = (label, href, kind = "", more = {}) =>
 export const field = (label, control) =>
   html`<label class="field"><span>${label}</span>${control}</label>`;
 
-export const select = (label, options, value, choose) => html`
-  <label class="field">
-    <span>${label}</span>
-    <select ref=${showing(value)} onchange=${edited(choose)}>
-      ${options.map(([key, text]) => html`<option value=${key}>${text}</option>`)}
-    </select>
-  </label>`;
+export function select(label, options, value, choose) {
+  const list = options.map(([key, text]) => html`<option value=${key}>${text}</option>`);
+  return field(
+    label,
+    html`<select ref=${showing(value)} onchange=${edited(choose)}>${list}</select>`,
+  );
+}
 
-export const textBox = (label, value, change, more = {}) => html`
-  <label class="field">
-    <span>${label}</span>
-    <input type="text" maxlength="40" ref=${showing(value)} onchange=${edited(change)} ...${more} />
-  </label>`;
+export function textBox(label, value, change, more = {}) {
+  const kept = { ref: showing(value), onchange: edited(change) };
+  return field(label, html`<input type="text" maxlength="40" ...${kept} ...${more} />`);
+}
 
 export function tick(label, checked, change) {
   const onchange = (event) => change(event.target.checked);
   return html`
-    <label class="switch">
+    <label class="line switch">
       <input type="checkbox" ref=${showing(checked)} onchange=${onchange} />${label}
     </label>`;
 }
@@ -65,7 +68,7 @@ export function filePicker(label, accept, open) {
 }
 
 export const stepper = (what, value, change, least = 0) => html`
-  <div class="stepper">
+  <div class="line stepper">
     ${button("−", () => change(Math.max(least, value - 1)), "", { "aria-label": `Fewer ${what}` })}
     <b>${value}</b>
     ${button("+", () => change(value + 1), "", { "aria-label": `More ${what}` })}
@@ -82,6 +85,11 @@ export const submitted = (act) => async (event) => {
   const form = event.target;
   if (await act(new FormData(form), event.submitter?.value)) form.reset();
 };
+
+export const form = (kind, fields, label, act) =>
+  html`<form class=${kind} onsubmit=${submitted(act)}>${fields}<button class="go">${label}</button></form>`;
+
+export const words = (text) => text.split(/[\s,;]+/).filter(Boolean);
 
 export const count = (number, what) => `${number} ${what}${number === 1 ? "" : "s"}`;
 

@@ -1,5 +1,5 @@
-import { client, pair, start } from "../client.js";
-import { field, html, input, link, page, submitted } from "../ui.js";
+import { client, pairingPage, start } from "../client.js";
+import { html, page, warning } from "../ui.js";
 import { progress, standingsPage } from "./boards.js";
 import { matchPage, roundsPage } from "./matches.js";
 import { planPage } from "./plan.js";
@@ -22,24 +22,14 @@ const TABS = {
 };
 const PAGES = { match: matchPage, slips: slipsPage, past: pastPage };
 
-function pairing() {
-  const givePin = async (data) => (await pair(data.get("pin"))) && location.reload();
-  const body = html`
-    <p class="lead">
-      To run the event from here, give the PIN that is shown where the desk was started.
-    </p>
-    <form class="panel" onsubmit=${submitted(givePin)}>
-      ${field("PIN", input("pin", { inputmode: "numeric" }))}
-      <button class="go">Pair</button>
-    </form>
-    ${link("Scores and standings", "/watch")}`;
-  return page("pair", "slapref desk", body);
-}
+const TO_PAIR =
+  "To run the event from here, give the PIN that is shown where the desk was started.";
 
 function screen() {
   const { view } = state;
   const watching = location.pathname === "/watch";
-  if (view && !view.paired && !watching) return pairing();
+  if (view && !view.paired && !watching)
+    return pairingPage("slapref desk", TO_PAIR, "Scores and standings");
   /** @type {Desk.EventView | null} */
   const event = view && current(watching ? "/event" : "/api/event");
   if (!view || !event)
@@ -57,13 +47,13 @@ function screen() {
     </a>`,
   );
   return html`
-    <main class="desk" key="${event.id}/${shown}/${argument}">
+    <main class="list desk" key="${event.id}/${shown}/${argument}">
       <header>
         <h1 tabindex="-1">${event.plan.name}</h1>
         <p class="caption">${progress(event)}</p>
       </header>
       <nav>${tabs}</nav>
-      <div>${trouble && html`<p class="warning" role="alert">${trouble}</p>`}</div>
+      <div>${trouble && warning(trouble, "alert")}</div>
       <div class="list">${(PAGES[shown] ?? TABS[shown][1])(event, view.desk, argument)}</div>
     </main>`;
 }

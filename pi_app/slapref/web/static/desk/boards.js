@@ -48,7 +48,7 @@ export function champions({ champions }) {
 }
 
 export const tiles = (items, tile, linked) =>
-  html`<div class="tiles">${items.map((item) => tile(item, linked))}</div>`;
+  html`<div class="list tiles">${items.map((item) => tile(item, linked))}</div>`;
 
 /** @param {Desk.ScoreView} score */
 export function scoreCard(score, linked) {
@@ -60,7 +60,7 @@ export function scoreCard(score, linked) {
     </li>`;
   const time = score.left_s === null ? "" : ` ${minutes(score.left_s)}`;
   return html`
-    <${linked ? "a" : "div"} class="tile ${score.phase}" href=${linked && `#/match/${score.match}`}>
+    <${linked ? "a" : "div"} class="list tile ${score.phase}" href=${linked && `#/match/${score.match}`}>
       <div class="top"><b>Table ${score.table}</b><small>${PHASES[score.phase]}${time}</small></div>
       <ul>${score.players.map(line)}</ul>
       <small>${score.title}</small>
@@ -90,7 +90,7 @@ export function matchCard(match, linked) {
       : html`<li><small>${ordinal(place)} in match ${match}</small></li>`;
   const open = linked && match.players.length > 1;
   return html`
-    <${open ? "a" : "div"} class="tile" href=${open && `#/match/${match.number}`}>
+    <${open ? "a" : "div"} class="list tile" href=${open && `#/match/${match.number}`}>
       <div class="top"><small>Match ${match.number}</small><small>${status(match)}</small></div>
       <ul>${match.players.length ? match.players.map(player) : match.feeds.map(feed)}</ul>
     <//>`;
@@ -107,7 +107,7 @@ export const treeStart = (event, rows = BRACKET_ROWS) =>
 /** @param {Desk.EventView} event */
 export function bracket(event, linked, first = treeStart(event)) {
   const column = (name, index) => html`
-    <section>
+    <section class="list">
       <h2>${name}</h2>
       <div class="branches">
         ${ofRound(event, first + index).map((match) => html`<div>${matchCard(match, linked)}</div>`)}

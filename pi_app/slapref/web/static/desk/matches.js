@@ -36,8 +36,8 @@ function ruling(event, match, { key, title = "", players, label, save, usual = "
     return done;
   };
   const placeField = (name) => html`
-    <label class="place">
-      <span>${name}</span>
+    <label class="line place">
+      <span class="wide">${name}</span>
       <select name="place" required>
         <option value="">Place</option>
         ${players.map((_, place) => html`<option value=${place + 1}>${ordinal(place + 1)}</option>`)}
@@ -48,7 +48,7 @@ function ruling(event, match, { key, title = "", players, label, save, usual = "
     match.places.length > 0 &&
     match.round < event.rounds.length;
   const replay = html`
-    <label class="switch">
+    <label class="line switch">
       <input type="checkbox" name="replay" />
       Play later matches again, if this changes who is in them
     </label>`;
@@ -80,15 +80,12 @@ function gamePanel(event, match, game, onPaper) {
           save: (places, why) => send({ do: "enter", game: id, places, ...why }),
         })
       : opener(played ? "Overrule" : "Enter by hand", id);
-  return html`
-    <section class="panel">
-      <h2>${game.title}</h2>
-      <p>${played ? html`<b>${placed(game)}</b>` : `Seats: ${game.players.join(", ")}`}</p>
-      ${hands.length > 0 && html`<small>Cards at the box: ${hands.join(", ")}</small>`}
-      ${game.reason && html`<p>By hand: ${game.reason}</p>`}
-      ${game.digest && html`<small>Digest <code>${game.digest}</code></small>`}
-      ${!match.by_hand && byHand}
-    </section>`;
+  const body = html`
+    <p>${played ? html`<b>${placed(game)}</b>` : `Seats: ${game.players.join(", ")}`}</p>
+    ${hands.length > 0 && html`<small>Cards at the box: ${hands.join(", ")}</small>`}
+    ${game.reason && html`<p>By hand: ${game.reason}</p>`}
+    ${game.digest && html`<small>Digest <code>${game.digest}</code></small>`}`;
+  return ui.panel(game.title, [body, !match.by_hand && byHand]);
 }
 
 /** @param {Desk.EventView} event @param {Desk.EventMatchView} match */
@@ -112,21 +109,17 @@ function wholeMatch(event, match) {
   });
   const move = (data) => send({ do: "move", match: number, table: data.get("table").trim() });
   const untilPlayed = html`
-    <form class="inline" onsubmit=${submitted(move)}>
+    <form class="line inline" onsubmit=${submitted(move)}>
       ${field("Move to table", input("table", { inputmode: "numeric" }))}
       <button>Move</button>
     </form>
     ${link("Its slip", `#/slips/${number}`)}`;
-  return html`
-    <section class="panel">
-      <h2>Match ${number}${match.table ? `, at table ${match.table}` : ""}</h2>
-      <p>${match.places.length ? html`<b>${placed(match)}</b>` : players.join(", ")}</p>
-      ${match.reason && html`<p>By hand: ${match.reason}</p>`}
-      ${match.gone.length > 0 && html`<p>Withdrew: ${match.gone.join(", ")}</p>`}
-      ${decide}
-      ${playAgain}
-      ${!match.places.length && untilPlayed}
-    </section>`;
+  const facts = html`
+    <p>${match.places.length ? html`<b>${placed(match)}</b>` : players.join(", ")}</p>
+    ${match.reason && html`<p>By hand: ${match.reason}</p>`}
+    ${match.gone.length > 0 && html`<p>Withdrew: ${match.gone.join(", ")}</p>`}`;
+  const title = `Match ${number}${match.table ? `, at table ${match.table}` : ""}`;
+  return ui.panel(title, [facts, decide, playAgain, !match.places.length && untilPlayed]);
 }
 
 /** @param {Desk.EventView} event @param {Desk.ArbitersView} desk */

@@ -1,8 +1,8 @@
 // How the event is to be played. Each change is saved as it is made.
 
-import { GAME_TITLES, gameCalled } from "../catalog.js";
+import { GAME_TITLES, gameCalled, nameOf, valuesOf, without } from "../catalog.js";
 import { complain } from "../client.js";
-import { edited, field, html, link, panel, select, showing, textBox, tick } from "../ui.js";
+import { edited, field, html, link, panel, select, showing, textBox, tick, words } from "../ui.js";
 import { SUDDEN_DEATH } from "./boards.js";
 import { remember, send, state } from "./state.js";
 
@@ -23,7 +23,6 @@ const USUAL_TIE_BREAKS = {
   "round-robin": ["head-to-head", "game-points", "wins"],
 };
 const numbers = (from, to) => Array.from({ length: to - from + 1 }, (_, i) => [from + i, from + i]);
-const words = (text) => text.split(/[\s,;]+/).filter(Boolean);
 let saving = Promise.resolve();
 
 /** @typedef {Partial<Desk.Plan>} Changes */
@@ -88,26 +87,23 @@ function scoring(plan, set) {
 
 /** @param {Desk.Plan} plan @param {Setter} set */
 function houseRules(plan, set) {
-  const isOwn = (rule) => !/^(tie_ms|limit_s)=/.test(rule);
-  const value = (name) => plan.rules.findLast((rule) => rule.startsWith(`${name}=`))?.split("=")[1];
+  const named = ["tie_ms", "limit_s"];
+  const value = (name) => valuesOf(plan.rules, name).at(-1);
   const rule = (name, to) =>
-    set((now) => ({
-      rules: [...now.rules.filter((r) => !r.startsWith(`${name}=`)), `${name}=${to}`],
-    }));
+    set((now) => ({ rules: [...without(now.rules, [name]), `${name}=${to}`] }));
   const minutes = (text) => {
     const seconds = Math.round(60 * text.replace(",", "."));
     if (seconds >= 0) rule("limit_s", seconds);
     else complain("the clock is no number. Give minutes, such as 10.");
   };
   const others = (text) =>
-    set((now) => ({ rules: [...now.rules.filter((r) => !isOwn(r)), ...words(text)] }));
-  const own = plan.rules.filter(isOwn).join(" ");
+    set((now) => ({
+      rules: [...now.rules.filter((r) => named.includes(nameOf(r))), ...words(text)],
+    }));
+  const own = without(plan.rules, named).join(" ");
+  const clock = `${Number(value("limit_s")) / 60}`;
   return panel("Rules for every table", [
-    textBox(
-      "Minutes on the clock for a game (0 for none)",
-      `${Number(value("limit_s")) / 60}`,
-      minutes,
-    ),
+    textBox("Minutes on the clock for a game (0 for none)", clock, minutes),
     textBox("Slaps this many ms apart are a tie", value("tie_ms"), (text) => rule("tie_ms", text)),
     field(
       "House rules, such as slap_in=on tie=slap-off",

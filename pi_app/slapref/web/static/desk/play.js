@@ -1,7 +1,7 @@
 // The arbiter's main screen: challenges first, then every table, then who is waiting.
 
 import * as ui from "../ui.js";
-import { button, count, html, link } from "../ui.js";
+import { button, count, html, link, row, warning } from "../ui.js";
 import { champions, matchCard, scoreCard, tiles } from "./boards.js";
 import { logOf, newEvent, send, state } from "./state.js";
 
@@ -44,7 +44,7 @@ function starter(event, desk) {
         A ${system === "swiss" ? "Swiss" : system} event, with ${seats} at a table
         and ${count(games, "game")} in a match.
       </p>
-      ${!usable.length && html`<p class="warning">${noTable}</p>`}
+      ${!usable.length && warning(noTable)}
       <small>Starting locks the plan and the seeds.</small>
       ${button("Start the event", () => send({ do: "start" }), "go big")}
     </section>`;
@@ -55,29 +55,22 @@ export function playPage(event, desk) {
   if (!event.started) return starter(event, desk);
   const waiting = event.matches.filter((m) => m.players.length && !m.places.length && !m.table);
   const troubles = desk.tables.flatMap(({ table, troubles }) =>
-    troubles.map((trouble) => html`<p class="warning">table ${table}: ${trouble}</p>`),
+    troubles.map((trouble) => warning(`table ${table}: ${trouble}`)),
   );
   const uncounted = logOf(event)?.uncounted.length ?? 0;
   const setHold = (hold) => send({ do: "set_hold", hold });
   const pairRound = () => send({ do: "next_round" });
-  const afterPlay = html`
-    <div class="row">
-      ${link("See the standings", "#/standings")}
-      ${button("New event", newEvent)}
-    </div>`;
-  const duringPlay = html`
-    <div class="row">
-      ${link("Slips to print", "#/slips")}
-      ${event.plan.system !== "knockout" && ui.tick("Wait for me before each round", event.hold, setHold)}
-    </div>`;
+  const hold =
+    event.plan.system !== "knockout" &&
+    ui.tick("Wait for me before each round", event.hold, setHold);
   return html`
     <div class="sides">${desk.challenges.map((each) => challenge(each, desk))}</div>
     ${champions(event)}
     ${uncounted > 0 && link(`${count(uncounted, "result")} kept but not counted`, "#/records", "quiet")}
     ${troubles}
-    ${event.over && afterPlay}
+    ${event.over && row(link("See the standings", "#/standings"), button("New event", newEvent))}
     ${event.round_due && button(`Pair round ${event.rounds.length + 1}`, pairRound, "go big")}
     ${tiles(state.view?.event.scores ?? [], scoreCard, true)}
     ${waiting.length > 0 && html`<h2>Waiting for a table</h2>${tiles(waiting, matchCard, true)}`}
-    ${!event.over && duringPlay}`;
+    ${!event.over && row(link("Slips to print", "#/slips"), hold)}`;
 }

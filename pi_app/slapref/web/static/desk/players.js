@@ -16,32 +16,28 @@ function importer(event) {
     else if (!event.players.length || confirm(`Replace the ${listed} listed here?`))
       await post(`/api/roster?name=${encodeURIComponent(file.name)}`, file);
   };
-  return html`
-    <section class="panel">
-      <h2>Import a roster</h2>
-      ${ui.filePicker("A CSV or xlsx file", ".csv,.tsv,.txt,.xlsx", open)}
-      <small>
-        It needs a Name column, or First name and Last name. Seed, Rating and Club are optional.
-      </small>
-    </section>`;
+  const needs =
+    "It needs a Name column, or First name and Last name. Seed, Rating and Club are optional.";
+  const picker = ui.filePicker("A CSV or xlsx file", ".csv,.tsv,.txt,.xlsx", open);
+  return ui.panel("Import a roster", html`${picker}<small>${needs}</small>`);
 }
 
 /** @param {Desk.EventView} event */
 function namesForm(event) {
   const add = (data) => send({ do: "add_names", names: data.get("names").split("\n") });
-  return html`
-    <form class="panel" onsubmit=${submitted(add)}>
-      <h2>${event.started ? "Late entries" : "Or type names"}</h2>
-      ${ui.field("Names, one on each line", html`<textarea name="names" rows="3" required />`)}
-      <button class="go">Add</button>
-    </form>`;
+  const title = html`<h2>${event.started ? "Late entries" : "Or type names"}</h2>`;
+  const names = ui.field(
+    "Names, one on each line",
+    html`<textarea name="names" rows="3" required />`,
+  );
+  return ui.form("panel", [title, names], "Add", add);
 }
 
 function renameForm(name) {
   const rename = async (data) =>
     (await send({ do: "rename", name, to: data.get("to") })) && remember({ renaming: null });
   return html`
-    <form class="inline" key=${name} onsubmit=${submitted(rename)}>
+    <form class="line inline" key=${name} onsubmit=${submitted(rename)}>
       ${ui.input("to", { ref: ui.showing(name), maxlength: 40, "aria-label": `New name for ${name}` })}
       <button class="go">Save</button>
     </form>`;

@@ -61,7 +61,7 @@ export function projector(event, scores, chosen) {
   );
   const progress = event.started && html`<p class="caption">${board.progress(event)}</p>`;
   return html`
-    <main class="desk hall" key="hall">
+    <main class="list desk hall" key="hall">
       <header>
         <h1 tabindex="-1">${event.plan.name}</h1>
         ${board.champions(event) || progress}

@@ -1,7 +1,18 @@
 // What the arbiter needs to defend a result: digests, the log, and past events.
 
 import { request } from "../client.js";
-import { button, dateAndTime, empty, field, html, input, link, panel, submitted } from "../ui.js";
+import {
+  button,
+  dateAndTime,
+  empty,
+  field,
+  form,
+  html,
+  input,
+  link,
+  panel,
+  warning,
+} from "../ui.js";
 import { champions, downloads, placed, standings } from "./boards.js";
 import { current, logOf, newEvent, remember, state } from "./state.js";
 
@@ -30,16 +41,11 @@ function finder(events) {
   };
   const { found } = state.local;
   const unknown = "no table sent that digest. The record is not one that this desk heard of.";
-  return html`
-    <section class="panel">
-      <h2>Check a record</h2>
-      <form class="inline" onsubmit=${submitted(find)}>
-        ${field("Its digest, or the first 8 digits", input("digest"))}
-        <button class="go">Find</button>
-      </form>
-      ${found?.length === 0 && html`<p class="warning">${unknown}</p>`}
-      ${found && results(found, events)}
-    </section>`;
+  return panel("Check a record", [
+    form("line inline", field("Its digest, or the first 8 digits", input("digest")), "Find", find),
+    found?.length === 0 && warning(unknown),
+    found && results(found, events),
+  ]);
 }
 
 /** @param {Desk.EventView} event */
@@ -61,16 +67,9 @@ export function recordsPage(event) {
     .map(({ id, name, at }) => link(`${name}, ${when(at)}`, `#/past/${id}`));
   const sure = () =>
     event.over || confirm("This event is not over, and cannot be taken up again. Leave it?");
-  return html`
-    <div class="sides">
-      ${finder(events)}
-      <section class="panel">
-        <h2>Past events</h2>
-        ${past.length ? past : NONE}
-        ${event.started && button("New event", () => sure() && newEvent())}
-      </section>
-    </div>
-    ${log(event)}`;
+  const leave = event.started && button("New event", () => sure() && newEvent());
+  const pastPanel = panel("Past events", [past.length ? past : NONE, leave]);
+  return html`<div class="sides">${finder(events)}${pastPanel}</div>${log(event)}`;
 }
 
 export function pastPage(_, __, id) {

@@ -1,17 +1,18 @@
 // Slips to print, for tables with no box.
 
+import { valuesOf } from "../catalog.js";
 import { button, empty, html, tick } from "../ui.js";
 import { remember, state } from "./state.js";
 
 /** @param {Desk.EventView} event @param {Desk.EventMatchView} match */
 function slip(event, match) {
   const due = match.games.filter(({ places }) => !places.length);
-  const seconds = Number(event.plan.rules.find((rule) => rule.startsWith("limit_s="))?.slice(8));
+  const seconds = Number(valuesOf(event.plan.rules, "limit_s")[0]);
   const seat = (place) => html`<td>${place >= 0 && html`<small>seat ${place + 1}</small>`}</td>`;
   const row = (name) =>
     html`<tr><th>${name}</th>${due.map((game) => seat(game.players.indexOf(name)))}<td /></tr>`;
   return html`
-    <section class="slip">
+    <section class="list slip">
       <h2>
         Table ${match.table || "____"} · Match ${match.number} · ${event.rounds[match.round - 1]}
       </h2>

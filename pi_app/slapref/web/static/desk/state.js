@@ -1,10 +1,9 @@
 // What the desk last said, what only this browser knows, and the ways to ask for more.
 
-import { complain, redraw, request } from "../client.js";
+import { complain, loaded, redraw, request } from "../client.js";
 
 /** @type {{view: Desk.DeskLive | null, local: Record<string, any>}} */
 export const state = { view: null, local: {} };
-const fetched = new Map();
 let changes = 0;
 
 export function remember(changes) {
@@ -12,20 +11,8 @@ export function remember(changes) {
   redraw();
 }
 
-// A route's answer. The last stays on the screen until the next has come, so nothing blinks.
-export function current(path) {
-  const version = `${state.view?.event.version}/${changes}`;
-  const kept = fetched.get(path) ?? {};
-  fetched.set(path, kept);
-  if (kept.version !== version && !kept.waiting) {
-    Object.assign(kept, { version, waiting: true });
-    request(path).then((answer) => {
-      Object.assign(kept, { answer: answer ?? kept.answer, waiting: false });
-      redraw();
-    });
-  }
-  return kept.answer;
-}
+// A route's answer, which follows the event's changes.
+export const current = (path) => loaded(path, `${state.view?.event.version}/${changes}`);
 
 /** @param {Desk.EventView} event @returns {Desk.LogView | undefined} */
 export const logOf = (event) => current(`/api/log?event=${event.id}`);

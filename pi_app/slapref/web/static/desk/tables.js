@@ -1,7 +1,7 @@
 // Which tables there are, how a box joins, and the officials' PINs.
 
 import { complain } from "../client.js";
-import { button, empty, html, link, textBox, tick } from "../ui.js";
+import { button, empty, html, link, textBox, tick, warning, words } from "../ui.js";
 import { current, remember, send, state } from "./state.js";
 
 function spelt(tables) {
@@ -12,10 +12,7 @@ function spelt(tables) {
 
 function setPaper(text, closed) {
   const paper = [];
-  for (const word of text
-    .replace(/\s*[-–]\s*/g, "-")
-    .split(/[\s,;]+/)
-    .filter(Boolean)) {
+  for (const word of words(text.replace(/\s*[-–]\s*/g, "-"))) {
     const [, from, to = from] = word.match(/^(\d{1,3})(?:-(\d{1,3}))?$/) ?? [];
     if (!(+from <= +to)) return complain(`${word} is no table. Write numbers, as in 3, 5-8.`);
     for (let table = +from; table <= +to; table++) paper.push(table);
@@ -33,15 +30,15 @@ function table({ table, heard, code, steward_pin, address, troubles }, { paper, 
   const setOpen = (open) =>
     send({ do: "set_tables", paper, closed: open ? others : [...others, table] });
   return html`
-    <li class="tile ${heard ? "play" : onPaper ? "paper" : "silent"}" key=${table}>
+    <li class="list tile ${heard ? "play" : onPaper ? "paper" : "silent"}" key=${table}>
       <div class="top">
         <b>Table ${table}</b>
         <small>${heard ? "Box heard" : onPaper ? "No box" : "Not heard"}</small>
       </div>
-      ${troubles.map((trouble) => html`<p class="warning">${trouble}</p>`)}
+      ${troubles.map((trouble) => warning(trouble))}
       ${!onPaper && html`<p>Steward's PIN ${secret(steward_pin)}</p>`}
       ${code && !onPaper && html`<p>Code ${secret(code)}</p>`}
-      <div class="links">
+      <div class="line links">
         ${code && !onPaper && html`<a href="/api/tickets/${table}">Ticket file</a>`}
         ${address && html`<a href=${address} target="_blank" rel="noreferrer">Its page</a>`}
       </div>
@@ -71,6 +68,7 @@ function boxes(desk) {
 export function tablesPage(event, desk) {
   const { revealed } = state.local;
   const invitation = revealed && current("/api/pairing");
+  /** @param {Table.Invitation} _ */
   const invite = ({ address, pin }) =>
     html`<p>To pair another browser, open ${address} and give ${secret(pin)}</p>`;
   const change = (text) => setPaper(text, desk.closed);
