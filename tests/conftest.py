@@ -6,6 +6,24 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 SHARED = Path(os.environ.get("SLAPREF_SHARED") or Path(__file__).parents[2] / "shared")
+# These start first, so that no core is left to finish one of them alone.
+LONGEST = (
+    "test_page",
+    "test_properties",
+    "test_shared",
+    "test_play",
+    "test_recovery",
+    "test_slam_camera",
+    "test_pico_pio",
+    "test_cards",
+    "test_whole_event",
+    "test_page_slam",
+    "test_desk_page",
+    "test_doctor",
+)
+
+# As `slapref` sets them, but before a test imports numpy or OpenCV.
+os.environ.update(OPENBLAS_NUM_THREADS="1", OPENCV_FOR_THREADS_NUM="1")
 
 settings.register_profile(
     "seeded",
@@ -15,6 +33,17 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_auto_num_workers(config):
+    """Run the tests that are asked for by a mark one at a time, since some need an idle machine."""
+    return None if config.option.markexpr.startswith("not ") else 0
+
+
+def pytest_collection_modifyitems(items):
+    places = {name: place for place, name in enumerate(LONGEST)}
+    items.sort(key=lambda item: places.get(item.path.stem, len(LONGEST)))
 
 
 @pytest.fixture(autouse=True)
@@ -53,13 +82,21 @@ def slapref(capfd):
 
 
 @pytest.fixture(scope="module")
-def browser(program):
+def chromium(program):
     from playwright.sync_api import sync_playwright
 
     from browsing import QUIET
 
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program("chromium"), args=QUIET)
+
+
+@pytest.fixture
+def browser(chromium):
+    """Chromium, whose pages are closed afterwards so that none goes on calling its old port."""
+    yield chromium
+    for context in chromium.contexts:
+        context.close()
 
 
 @pytest.fixture

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import threading
 from contextlib import suppress
+from multiprocessing import Pipe
 from pathlib import Path
 
 PHONE, TV = {"width": 390, "height": 844}, {"width": 1920, "height": 1080}
@@ -18,17 +19,11 @@ def children(pid):
 
 
 class Running:
-    def __init__(self, *arguments, port=0, before=()):
-        command = [
-            *before,
-            sys.executable,
-            "-m",
-            "slapref",
-            *map(str, arguments),
-            "--port",
-            str(port),
-        ]
-        pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    program = ("-m", "slapref")
+
+    def __init__(self, *arguments, port=0, before=(), stdin=subprocess.DEVNULL):
+        command = [*before, sys.executable, *self.program, *map(str, (*arguments, "--port", port))]
+        pipes = {"stdin": stdin, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
         self.process = subprocess.Popen(command, text=True, **pipes)
         self.out, self.err = [], []
         for line in self.process.stderr:
@@ -64,6 +59,32 @@ class Running:
         assert "Traceback" not in "".join(self.err), "".join(self.err)
 
 
+class Demo(Running):
+    """`slapref demo`, with a clock that stands still until the test lets them play.
+
+    Wait for the page to show what a command did before playing on, or the two may cross.
+    """
+
+    program = (Path(__file__).with_name("stepped_demo.py"),)
+
+    def __init__(self, *arguments, **options):
+        self._clock, theirs = Pipe()
+        with theirs:
+            super().__init__("demo", *arguments, stdin=theirs.fileno(), **options)
+
+    def play(self, seconds):
+        """Let simulated time pass, and return the view that the page was then sent."""
+        self._clock.send(seconds)
+        assert self._clock.poll(120), "the referee is held up"
+        return self._clock.recv()
+
+    def play_until(self, reached):
+        for _ in range(3000):
+            if reached(view := self.play(0.1)):
+                return view
+        raise AssertionError(f"it never happened: {view}")
+
+
 def opened(browser, size, address, faults):
     page = browser.new_context(viewport=size, reduced_motion="reduce").new_page()
     page.set_default_timeout(120_000)
@@ -93,8 +114,10 @@ def look(page, name, faults):
         if folder := os.environ.get("SLAPREF_SHOTS"):
             page.screenshot(path=f"{folder}/{name}-{size_name}.png", full_page=True)
     if AXE.exists():
-        page.evaluate(AXE.read_text())
-        for fault in page.evaluate("axe.run().then((found) => found.violations)"):
+        if not page.evaluate("'axe' in window"):
+            page.evaluate(AXE.read_text())
+        check = "axe.run({ resultTypes: ['violations'] }).then((found) => found.violations)"
+        for fault in page.evaluate(check):
             faults.append(
                 f"{name}: {fault['id']} at {[node['html'][:90] for node in fault['nodes'][:2]]}"
             )

@@ -14,7 +14,8 @@ from slapref.vision.decks.deck_file import reader_of
 
 BELOW, LEFT, ABOVE = Arm(1j, 0), Arm(-1 + 0j, 1), Arm(-1j, 2)
 
-reader = cache(lambda: reader_of(sandwich_deck().lessons))
+sandwiches = cache(sandwich_deck)
+reader = cache(lambda: reader_of(sandwiches().lessons))
 
 
 def card(kind, at=0j, angle=0.3):

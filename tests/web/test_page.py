@@ -7,17 +7,30 @@ from contextlib import closing
 import cv2
 import numpy as np
 
-from browsing import PHONE, TV, Running, look, opened, press, sees
+from brokers import until
+from browsing import PHONE, TV, Demo, look, opened, press, sees
 from filming import reader
 from slapref.simulator import deck
+from slapref.storage import journal
 from slapref.vision.decks import catalog
 from slapref.vision.read.reading import read_picture
 
 NAMES = ["<b>Zoë</b>", "O'Neil; --", "Cy"]
 
 
+def set_up(view):
+    return view.paired.set_up
+
+
+def take_seats(slapref, page):
+    press(page, "Next")
+    sees(page, "to take a seat")
+    slapref.play_until(lambda view: len(set_up(view).preferences.players) == 3)
+    sees(page, "Pad 3")
+
+
 def test_a_view_that_was_on_its_way_does_not_undo_a_change(browser, spoken):
-    with closing(Running("demo", "--set-up")) as slapref:
+    with closing(Demo("--set-up")) as slapref:
         page, sent = browser.new_page(), []
 
         def one_behind(socket):
@@ -27,18 +40,19 @@ def test_a_view_that_was_on_its_way_does_not_undo_a_change(browser, spoken):
 
             def pass_on(command):
                 if "Zed" in command:
-                    socket.send(views[-1])
+                    view = json.loads(views[-1])
+                    view["paired"]["error"] = [len(sent), f"Behind {command.count('Yan')}"]
+                    socket.send(json.dumps(view))  # the error shows when it has been drawn
                 else:
                     server.send(command)
 
         page.route_web_socket("**/live", one_behind)
         page.goto(slapref.link)
-        press(page, "Next")
-        sees(page, "Pad 3")
+        take_seats(slapref, page)
         for seat, name in enumerate(["Zed", "Yan"]):
             page.get_by_label("Name").nth(seat).fill(name)
             page.keyboard.press("Tab")
-            page.wait_for_timeout(300)
+            sees(page, f"Behind {seat}")
         assert [player["name"] for player in sent[-1]["changes"]["players"]][:2] == ["Zed", "Yan"]
         page.close()
 
@@ -47,10 +61,9 @@ def test_the_printed_deck_is_offered_and_a_taught_one_deleted(browser, spoken, h
     faults, lunch = [], home / "demo" / "decks" / "lunch.zip"
     lunch.parent.mkdir(parents=True)
     lunch.write_bytes(catalog.PRINTED_FILE.read_bytes())
-    with closing(Running("demo", "--set-up")) as slapref:
+    with closing(Demo("--set-up")) as slapref:
         page = opened(browser, PHONE, slapref.link, faults)
-        press(page, "Next")
-        sees(page, "Pad 3")
+        take_seats(slapref, page)
         press(page, "Next")
         assert page.get_by_role("radio", name="lunch").is_checked()
         press(page, "Delete")
@@ -72,7 +85,8 @@ def test_the_printed_deck_is_offered_and_a_taught_one_deleted(browser, spoken, h
     assert not faults
 
 
-def aim_and_sit(page, faults):
+def aim_and_sit(slapref, page, faults):
+    slapref.play(4)
     sees(page, "I can see the card well.")
     frame = page.locator(".marker")
     frame.scroll_into_view_if_needed()
@@ -83,8 +97,7 @@ def aim_and_sit(page, faults):
     page.mouse.up()
     page.locator(".marker rect").wait_for()
     look(page, "camera", faults)
-    press(page, "Next")
-    sees(page, "Pad 3")
+    take_seats(slapref, page)
     for seat, name in enumerate(NAMES):
         page.get_by_label("Name").nth(seat).fill(name)
         page.keyboard.press("Tab")
@@ -110,11 +123,13 @@ def merge(groups, one, other):
     last.wait_for(state="detached")
 
 
-def teach(page, faults):
+def teach(slapref, page, faults):
     look(page, "deck", faults)
     press(page, "Teach a deck")
+    sees(page, "Flip through the deck")
+    slapref.play_until(lambda view: sum(group.count for group in set_up(view).draft.groups) >= 50)
+    slapref.play(6)  # for the last few
     sees(page, re.compile(r"^5\d cards"))
-    page.wait_for_timeout(8000)  # for the last few
     look(page, "teach", faults)
     press(page, "That is all of them")
     sees(page, "No Thief is marked yet.")
@@ -143,12 +158,14 @@ def teach(page, faults):
     press(page, "Keep the deck")
 
 
-def agree_and_practise(page, faults):
+def agree_and_practise(slapref, page, faults):
     press(page, "Young children")
     page.get_by_label("Leave out the Munchers").uncheck()
     page.get_by_label(NAMES[0]).select_option("100")
     look(page, "rules", faults)
     press(page, "Practise")
+    sees(page, "Flip any card onto the pile.")
+    slapref.play_until(lambda view: not set_up(view).practice.waiting)
     sees(page, "You are ready!")
     look(page, "practice", faults)
     press(page, "Play")
@@ -159,7 +176,8 @@ def held(page):
     return [int(count) for count in page.locator(".held b").all_inner_texts()]
 
 
-def play(page, tv, faults):
+def play(slapref, page, tv, faults):
+    slapref.play_until(lambda view: view.match.question)
     page.get_by_role("heading", name="Stop!").wait_for()
     press(page, "Pause")
     look(page, "question", faults)
@@ -171,6 +189,9 @@ def play(page, tv, faults):
     assert held(page) == [before[0], before[1] + pile, before[2]]
     look(page, "paused", faults)
     press(page, "Play on")
+    page.get_by_role("button", name="Pause").wait_for()
+    slapref.play_until(lambda view: "First by" in view.match.banner.why)
+    slapref.play(0.4)  # for the photo finish's last frames
     tv.get_by_text(re.compile("First by")).wait_for()
     look(tv, "watch", faults)
     press(page, "Put right")
@@ -190,7 +211,7 @@ def play(page, tv, faults):
     press(page, "End the game now")
 
 
-def look_back(page, faults):
+def look_back(page, home, faults):
     sees(page, "Rematch")
     look(page, "over", faults)
     press(page, "How it went")
@@ -198,6 +219,7 @@ def look_back(page, faults):
     look(page, "summary", faults)
     calls = page.request.get(f"{page.url.partition('#')[0]}api/matches/1").json()["calls"]
     close = next(call for call in calls if call["call"] == "pile" and call.get("margin_ms"))
+    until(journal.clip_path(home / "demo" / "matches" / "1.sqlite", close["t"]).exists)
     page.locator(f'.calls a[href$="/{close["t"]}"]').first.click()
     frame = page.get_by_alt_text(re.compile("The pile, .* before the call"))
     frame.wait_for()
@@ -212,7 +234,7 @@ def look_back(page, faults):
 
 def test_from_the_first_start_to_a_rematch(browser, spoken, home, tmp_path):
     faults = []
-    with closing(Running("demo", "--set-up", "--seed", 3)) as slapref:
+    with closing(Demo("--set-up", "--seed", 3)) as slapref:
         tv = opened(browser, TV, f"{slapref.address}/watch", faults)
         page = opened(browser, PHONE, slapref.address, faults)
         page.get_by_label("PIN").fill("12345")
@@ -222,13 +244,14 @@ def test_from_the_first_start_to_a_rematch(browser, spoken, home, tmp_path):
         page.get_by_label("PIN").fill(slapref.pin)
         page.keyboard.press("Enter")
         for part in (aim_and_sit, teach, agree_and_practise):
-            part(page, faults)
+            part(slapref, page, faults)
         look(tv, "deal", faults)
-        play(page, tv, faults)
-        look_back(page, faults)
+        play(slapref, page, tv, faults)
+        look_back(page, home, faults)
 
         press(page, "Rematch")
         sees(tv, f"{NAMES[1]}, slap your pad to start.")
+        slapref.play_until(lambda view: view.match.phase == "play")
         sees(tv, "flip a card")
         press(page, "Put right")
         press(page, "Leave the game")

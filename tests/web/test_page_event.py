@@ -5,8 +5,7 @@ from contextlib import closing
 
 import pytest
 
-from brokers import until
-from browsing import PHONE, TV, Running, look, opened, press, sees
+from browsing import PHONE, TV, Demo, look, opened, press, sees
 from slapref.link.transport import DeskLink
 from slapref.protocol.messages import AssignedGame, Orders
 
@@ -19,7 +18,7 @@ ORDERS = Orders(event="Cup", game="ratscrew", games=(GAME,), steward_pin="111111
 @pytest.fixture
 def table(spoken, home, monkeypatch):
     """With a desk on the same box, whose latest news is in `news`."""
-    with closing(Running("demo", "--set-up", "--seed", 4)) as running:
+    with closing(Demo("--set-up", "--seed", 4)) as running:
         monkeypatch.setenv("SLAPREF_HOME", str(home / "demo"))
         post, done, running.news = DeskLink(), threading.Event(), {}
 
@@ -47,8 +46,11 @@ def test_a_challenge_from_the_page_to_the_result(browser, table):
     press(page, "Join a tournament")
     page.get_by_label("Code").fill("here")
     press(page, "Join")
+    table.play_until(lambda view: view.event and view.event.check)
     sees(page, "Take your seats for the pad check")
     look(page, "event-pad-check", faults)
+    table.play_until(lambda view: view.match and view.match.banner.photo_finish)
+    table.play(0.4)  # for its last frames
     page.get_by_role("link", name="Photo finish").wait_for()
     press(page, "Challenge")
     press(page, "Ed (2 left)")
@@ -70,7 +72,8 @@ def test_a_challenge_from_the_page_to_the_result(browser, table):
     press(page, "The call stands")
     look(page, "event-signature", faults)
     sign(page, "111111", "The film is clear")
-    ruling = until(lambda: [c.ruling for c in table.news[1].challenges if c.ruling])[0]
+    table.play_until(lambda _: any(c.ruling for c in table.news[1].challenges))
+    ruling = next(c.ruling for c in table.news[1].challenges if c.ruling)
     assert (ruling.upheld, ruling.by, ruling.reason) == (False, "steward", "The film is clear")
 
     press(page, "Put right")
@@ -81,6 +84,7 @@ def test_a_challenge_from_the_page_to_the_result(browser, table):
     press(page, "Confirm the result")
     sign(page, "111111")
     sees(tv, "Waiting for the next match")
-    (result,) = until(lambda: table.news[1].results)
+    table.play_until(lambda _: table.news[1].results)
+    (result,) = table.news[1].results
     assert (result.game, len(result.digest)) == ("g", 64)
     assert not faults, "\n".join(faults)

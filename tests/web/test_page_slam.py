@@ -3,7 +3,7 @@
 import re
 from contextlib import closing
 
-from browsing import PHONE, TV, Running, look, opened, press, sees
+from browsing import PHONE, TV, Demo, look, opened, press, sees
 
 
 def held(page):
@@ -12,12 +12,15 @@ def held(page):
 
 def test_a_round_of_slam(browser, spoken):
     faults = []
-    with closing(Running("demo", "--game", "slam", "--seed", 2)) as slapref:
+    with closing(Demo("--game", "slam", "--seed", 2)) as slapref:
         page = opened(browser, PHONE, slapref.link, faults)
         sees(page, "Deal 26 cards each")
         assert page.get_by_role("img", name="Piles of 1, 2, 3, 4, 5").count() == 2
         sees(page, "Stock: 11 cards")
+        slapref.play_until(lambda view: sum(bool(p.cards) for p in view.match.screen.piles) == 2)
         page.locator(".centre .card").nth(1).wait_for()
+        slapref.play_until(lambda view: view.match.screen.guides)
+        slapref.play(0.4)  # for the photo finish's last frames
         page.get_by_role("heading", name=re.compile("Round 2|Check!")).wait_for()
         page.locator(".guides").wait_for()
         press(page, "Pause")

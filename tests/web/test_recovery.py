@@ -5,41 +5,36 @@ import os
 import signal
 import sqlite3
 import subprocess
-import time
 from collections import Counter
 from contextlib import closing
 
 import pytest
 
-from browsing import PHONE, Running, look, opened, press, sees
+from brokers import until
+from browsing import PHONE, Demo, Running, look, opened, press, sees
+from filming import sandwiches
 from slapref.host import preferences
-from slapref.simulator.game import sandwich_deck
 from slapref.storage import journal
 from slapref.vision.decks import catalog, deck_file
 
 
-def until(check):
-    for _ in range(2400):
-        if check():
-            return
-        time.sleep(0.1)
-    raise AssertionError("it never happened")
-
-
 def test_kill_9_in_a_muncher_then_both_clocks_set_back(browser, spoken, home, program, monkeypatch):
     monkeypatch.setenv("SLAPREF_HOME", str(home / "demo"))
-    deck_file.store(catalog.deck_path("lunch"), sandwich_deck())
+    deck_file.store(catalog.deck_path("lunch"), sandwiches())
     players = [{"name": name, "pad": pad} for pad, name in enumerate(["Ana", "Ben", "Cy"])]
     preferences.path().write_text(json.dumps({"format": 1, "players": players, "set_up": True}))
     monkeypatch.setenv("SLAPREF_HOME", str(home))
-    faults, demo = [], ("demo", "--set-up", "--json", "--seed", 3)
+    faults, demo = [], ("--set-up", "--json", "--seed", 3)
 
     ahead = (program("unshare"), "--map-root-user", "--time", "--monotonic", "86400", "--fork")
     if subprocess.run([*ahead, "true"], check=False).returncode:
         pytest.skip("needs the program unshare to be allowed a time namespace")
-    with closing(Running(*demo, before=ahead)) as first:
+    with closing(Demo(*demo, before=ahead)) as first:
         page = opened(browser, PHONE, first.link, faults)
         press(page, "Play")
+        sees(page, "Deal 18 cards each")
+        first.play_until(lambda view: any(c.call == "pile" for c in view.match.calls.values()))
+        first.play_until(lambda view: view.match.screen.owed == 2)
         until(lambda: "takes" in spoken())
         sees(page, "Owes 2")
         os.kill(first.referee, signal.SIGKILL)
@@ -56,7 +51,7 @@ def test_kill_9_in_a_muncher_then_both_clocks_set_back(browser, spoken, home, pr
         database.execute("UPDATE match SET started = '2096-10-02T07:06:40+00:00'")
     before = page.locator(".players").inner_text(), page.locator(".pile p").inner_text()
 
-    with closing(Running(*demo, port=first.port)):
+    with closing(Demo(*demo, port=first.port)) as second:
         sees(page, "Go on with the last game?")
         look(page, "resume", faults)
         press(page, "Go on with it")
@@ -67,18 +62,19 @@ def test_kill_9_in_a_muncher_then_both_clocks_set_back(browser, spoken, home, pr
         ) == before
         heard = spoken().count("takes")
         press(page, "Play on")
-        until(lambda: spoken().count("takes") > heard)
+        page.get_by_role("button", name="Pause").wait_for()
+        second.play_until(lambda _: spoken().count("takes") > heard)
     later = [json.loads(body).get("said") for body in journal.read_match(match).bodies("call")]
     assert later[: len(stored)] == stored
     assert not faults
 
 
 def test_calls_go_on_while_the_pages_server_is_frozen(browser, spoken):
-    with closing(Running("demo", "--json")) as slapref:
+    with closing(Demo("--json")) as slapref:
         page = opened(browser, PHONE, slapref.link, [])
         sees(page, "on the pile")
         os.kill(slapref.server, signal.SIGSTOP)
-        until(lambda: spoken().count("takes") >= 3)
+        slapref.play_until(lambda _: spoken().count("takes") >= 3)
         os.kill(slapref.server, signal.SIGCONT)
         sees(page, "takes")
 

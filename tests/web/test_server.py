@@ -14,8 +14,8 @@ from starlette.testclient import TestClient
 from starlette.websockets import WebSocketDisconnect
 
 from evening import Evening
+from filming import sandwiches
 from slapref.core.errors import BadInputError
-from slapref.simulator.game import sandwich_deck
 from slapref.vision.decks import catalog, deck_file
 from slapref.web.live import Live
 from slapref.web.page import Page
@@ -28,7 +28,7 @@ LIVE = "ws://localhost:8420/live"
 
 @pytest.fixture(scope="module")
 def deck():
-    return deck_file.TaughtDeck(sandwich_deck().lessons[:2], {"bacon": 4, "cheese": 4})
+    return deck_file.TaughtDeck(sandwiches().lessons[:2], {"bacon": 4, "cheese": 4})
 
 
 @pytest.fixture
