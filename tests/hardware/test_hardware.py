@@ -3,7 +3,6 @@
 import re
 import shutil
 from collections import Counter
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -13,10 +12,11 @@ from gpiozero.pins.pi import PiBoardInfo
 
 import filming
 import proof
+from evening import PLAYERS, Evening
 from slapref.core.errors import BadInputError
 from slapref.core.observations import BACK
 from slapref.host import dealing
-from slapref.protocol.preferences import Player, Preferences
+from slapref.protocol.preferences import Preferences
 from slapref.simulator import deck
 from slapref.vision.decks import catalog, deck_file
 from slapref.vision.mat import Mat, holds
@@ -24,7 +24,7 @@ from slapref.vision.read.reading import read_picture
 from slapref.web.auth import STATIC
 from slapref.web.live import Live
 from slapref.web.pairing import Pairing
-from slapref.web.server import application
+from slapref.web.server import application, show
 from workshop import breadboard, card_art, headers, pin_pictures, spice, view_picture, views
 
 ROOT = Path(__file__).parents[2]
@@ -75,12 +75,12 @@ def test_the_package_has_the_deck_as_it_is_drawn_today():
 
 
 def test_slamwich_takes_the_printed_deck_until_one_is_taught():
-    chosen = Preferences(players=(Player("Ana", 0), Player("Ben", 1), Player("Cy", 2)))
+    chosen = Preferences(players=PLAYERS)
     assert dealing.deck_of(chosen) == "print-and-play"
     assert dealing.dealt(chosen, 3, "print-and-play").hands == (18, 18, 18)
     teach("lunch")
     assert dealing.deck_of(chosen) == "lunch"
-    assert dealing.deck_of(replace(chosen, deck="Print-and-Play")) == "print-and-play"
+    assert dealing.deck_of(chosen.changed({"deck": "Print-and-Play"})) == "print-and-play"
     teach("tea")
     with pytest.raises(BadInputError, match="lunch, tea, print-and-play"):
         dealing.deck_of(chosen)
@@ -90,10 +90,10 @@ def test_slamwich_takes_the_printed_deck_until_one_is_taught():
 
 def test_only_a_taught_deck_that_is_not_in_play_can_be_deleted(tmp_path):
     here, live = "http://localhost:8420", Live(print)
-    live.view = {"stage": "match", "match": {"number": 1, "deck": "lunch"}}
     teach("lunch")
     teach("tea")
     app = application(live, Pairing("k" * 32, "123456"), tmp_path, here)
+    show(app, Evening(tmp_path).do("deal").view)
     with TestClient(app, here, headers={"origin": here}) as client:
         client.post("/pair", content="123456")
         assert client.delete("/api/decks/tea").status_code == 200
