@@ -204,10 +204,10 @@ def test_a_deck_flipped_at_playing_speed_is_grouped_and_counted(tmp_path):
     for report in VisionWorker(WatchConfig(lessons=draft.folder)).reports(film(*script)):
         for learnt in report.news:
             draft.add(learnt)
-    groups = draft.view()["groups"]
-    assert [set(kinds[group["cards"]]) for group in groups] == [{k} for k in dict.fromkeys(kinds)]
-    assert [group["count"] for group in groups] == [deck.COUNTS[k] for k in dict.fromkeys(kinds)]
-    assert {kinds[group["cards"][0]] for group in groups if group["alike"]} == set(deck.MUNCHERS)
+    groups = draft.view().groups
+    assert [set(kinds[group.cards]) for group in groups] == [{k} for k in dict.fromkeys(kinds)]
+    assert [group.count for group in groups] == [deck.COUNTS[k] for k in dict.fromkeys(kinds)]
+    assert {kinds[group.cards[0]] for group in groups if group.alike} == set(deck.MUNCHERS)
 
 
 @pytest.mark.parametrize(
