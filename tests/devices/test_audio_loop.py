@@ -10,11 +10,13 @@ import pytest
 import soundfile
 
 import sounds
+from slapref.core.calls import Kind
 from slapref.devices.sound import LOUD_DB
 from slapref.devices.sound.chimes import Chime
 from slapref.devices.sound.microphone import Microphone
 from slapref.devices.sound.voice import Voice
-from slapref.notation.words import CORRECTIONS, QUESTIONS
+from slapref.notation.words import PHRASES
+from slapref.rules.games import SLAM, SLAMWICH
 
 pytestmark = pytest.mark.real_time
 
@@ -64,7 +66,9 @@ def test_real_voices(room, shared, softer, least, most):
 
 
 def test_the_referee_is_heard_and_never_taken_for_a_shout(room):
-    lines = ["Thief! Ben takes 3 cards.", *QUESTIONS.values(), CORRECTIONS["penalty"]]
+    phrases = {**SLAM.phrases, **SLAMWICH.phrases, **PHRASES}
+    questions = [phrase.sentence for key, phrase in phrases.items() if key[0] == Kind.ASK]
+    lines = ["Thief! Ben takes 3 cards.", *questions, phrases[Kind.CORRECTION, "penalty"].sentence]
     with (
         closing(Voice(pytest.fail)) as voice,
         closing(Microphone(LOUD_DB, lambda: False)) as anyone,

@@ -2,6 +2,7 @@
 
 from contextlib import closing
 from itertools import islice
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -11,6 +12,7 @@ from notation import printed
 from slapref.cli import demo
 from slapref.core.calls import Kind
 from slapref.core.clock import SECOND
+from slapref.protocol.preferences import Preferences
 from slapref.rules.deal import even_deal
 from slapref.rules.games import game_called
 from slapref.rules.settings import Settings, with_house_rules
@@ -94,16 +96,18 @@ def test_a_player_who_is_out_slaps_back_in():
 
 
 def view(stage, game, *rules, match=None):
-    return {"stage": stage, "preferences": {"game": game, "rules": rules}, "match": match}
+    """Return a view with only what the players look at."""
+    set_up = Mock(preferences=Preferences(game=game, rules=rules), practice=None)
+    return Mock(stage=stage, match=match, paired=Mock(set_up=set_up))
 
 
 def pads_slapped(game, *rules):
     """In a minute of play, in which the last player has no cards."""
-    seats = [{"pad": pad, "cards": cards} for pad, cards in enumerate((26, 26, 0))]
-    match = {"number": 1, "phase": "play", "players": seats, "turn": 0, "calls": []}
-    match |= dict.fromkeys(("question", "paused", "owed"))
+    seats = [Mock(pad=pad, cards=cards) for pad, cards in enumerate((26, 26, 0))]
+    match = Mock(number=1, phase="play", players=seats, turn=0, calls={})
+    match.question = match.paused = match.screen.owed = None
     with closing(Players(1)) as players:
-        players.view = view("match", game, *rules, match=match)
+        players.watch(view("match", game, *rules, match=match))
         ticks = range(0, 60 * SECOND, SECOND // 10)
         return {edge.pad for now in ticks for edge in players.read(now).edges}
 
@@ -117,7 +121,7 @@ def test_live_players_slap_by_the_rules_on_the_page():
 def test_live_players_change_decks_with_the_game():
     with closing(Players(1)) as players:
         for now, game in enumerate(("slamwich", "slamwich", "snap", "snap"), 1):
-            players.view = view("camera", game)
+            players.watch(view("camera", game))
             players.read(2 * now * SECOND)
         watcher, frames = Watcher(StandardReader(), None), islice(players.camera().frames(), 400)
         assert "7H" in (event.card for frame in frames for event in watcher.see(frame))
@@ -127,8 +131,8 @@ def test_the_demo_teaches_its_deck_again_only_if_it_is_damaged():
     path = catalog.deck_path(catalog.DEMO)
     path.parent.mkdir(parents=True)
     path.write_text("damaged")
-    demo.teach_once()
+    demo.taught_deck()
     assert deck_file.load(catalog.DEMO).lessons
     stored = path.stat().st_ino
-    demo.teach_once()
+    demo.taught_deck()
     assert path.stat().st_ino == stored
