@@ -13,6 +13,11 @@ from slapref.tournament import roster
 TWO = ["Zoë Ray", "Ben Ode"]
 
 
+def label(value):
+    """Name a case. A zip file starts with the time, and every worker must find the same names."""
+    return "zip" if value[:2] == b"PK" else repr(value[:24])
+
+
 def read(data):
     return roster.uploaded("list.csv", data if isinstance(data, bytes) else data.encode())
 
@@ -61,7 +66,7 @@ def zipped(parts):
         workbook([["Read me first"]], [["Name"], ["Zoë Ray"], ["Ben Ode"]]),
         workbook([[None, "Zoë Ray"], [None, "Ben Ode"]]),
     ],
-    ids=lambda data: repr(data[:20]),
+    ids=label,
 )
 def test_the_same_two_players(data):
     assert [player.name for player in read(data)] == TWO
@@ -110,7 +115,7 @@ def test_a_comma_in_a_single_column_is_part_of_the_name():
         (zipped({"content.xml": "<a/>"}), "no xlsx workbook"),
         (zipped({"xl/sharedStrings.xml": b"0" * 20_000_000}), "unpacks to more than"),
     ],
-    ids=lambda value: repr(value[:24]),
+    ids=label,
 )
 def test_a_bad_roster_is_refused_by_name_and_row(data, words):
     with pytest.raises(BadInputError, match=rf"^list\.csv.*{words}"):
