@@ -2,13 +2,14 @@
 
 import csv
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
-from commands import verdicts
+from commands import Result, verdicts
 from slapref.devices.camera.capture import QUEUED_FRAMES
 
 GAMES = ["two-players", "three-players", "five-players"]
@@ -96,3 +97,33 @@ def test_real_footage(slapref, shared):
         assert abs(event["t"] - int(row["approx_landing_frame"]) / 29.97) < 0.45
         assert event["card"] is None or event["card"][:-1] == row["card"][:-1]
     assert sum(event["card"] is not None for event in events) >= 22
+
+
+def check_deal(slapref, shared):
+    video = shared / "cards" / "video"
+    lines = slapref(
+        "play", "--headless", "--json", "--game", "snap", "--players", "Ana,Ben",
+        "--camera", video / "deal.mp4", "--pads", video / "deal.pads.csv",
+        "--pile", "0,110,300,162",
+    ).lines  # fmt: skip
+    calls = [(call["call"], call["player"]) for call in verdicts(lines)]
+    assert calls == [("pile", "Ben"), ("slip-slap", "Ana"), ("pile", "Ana"), ("pile", "Ben")]
+
+
+def test_real_footage_is_refereed(slapref, shared):
+    check_deal(slapref, shared)
+
+
+@pytest.mark.installed
+def test_an_installed_copy_referees_the_footage_and_the_games(shared, tmp_path):
+    def slapref(*arguments):
+        command = [os.environ["SLAPREF_INSTALLED"], *map(str, arguments)]
+        done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
+        return Result(done.returncode, done.stdout, done.stderr)
+
+    check_deal(slapref, shared)
+    assert slapref("deck", "teach", "dobble", shared / "games" / "deck").status == 0
+    for game in GAMES:
+        check_game(
+            slapref, shared, tmp_path, game, slapref(*play(shared, game), "--headless").lines
+        )
