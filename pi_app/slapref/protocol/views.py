@@ -35,7 +35,7 @@ class Banner(Model):
     photo_finish: float | None = None  # the time of the call that has one
 
 
-class MatchView(Model):
+class MatchView(Model, defer_build=False):  # or building it would hold up a deal or a resume
     number: int
     game: str
     deck: str
