@@ -8,7 +8,6 @@ import signal
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
-from importlib import import_module
 from pathlib import Path
 from typing import NoReturn
 
@@ -17,6 +16,7 @@ from slapref.cli.output import notice
 from slapref.core import log
 from slapref.core.errors import BadInputError
 from slapref.core.files import home
+from slapref.core.imports import import_quickly
 from slapref.devices.pads.wiring import BUTTON_PIN, BUZZER_PIN, LIGHT_PINS
 
 # The commands that keep a log, and the name of its file.
@@ -205,7 +205,7 @@ def run(options: argparse.Namespace) -> None:
         log.destinations(files=name in LOGS, verbose=options.verbose),
         log.start(LOGS.get(name, name)),
     ):
-        getattr(import_module(f"slapref.cli.{options.module}"), name)(options)
+        getattr(import_quickly(f"slapref.cli.{options.module}"), name)(options)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

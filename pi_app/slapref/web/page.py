@@ -1,29 +1,26 @@
 """Starts the page's process, and passes views and commands to and fro on threads."""
 
-import gc
 import multiprocessing
 import threading
 import time
 from collections import deque
 from contextlib import closing, suppress
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from slapref.core.imports import import_quickly
 from slapref.core.log import log, logged
 from slapref.core.network import home_address, listening
-from slapref.protocol.views import View
 from slapref.web import pairing
+
+if TYPE_CHECKING:
+    from slapref.protocol.views import View
 
 RESTART_S = 1
 
 
 def serve(*arguments: Any) -> None:
-    gc.disable()  # importing makes little garbage, and looking for it slows the start
-    from slapref.web import server  # only the page's process need load FastAPI
-
-    gc.freeze()
-    gc.enable()
-    server.serve(*arguments)
+    import_quickly("slapref.web.server").serve(*arguments)  # only this process need load FastAPI
 
 
 class Page:
@@ -52,7 +49,7 @@ class Page:
     def commands(self) -> list[object]:
         return [self._commands.popleft() for _ in range(min(20, len(self._commands)))]
 
-    def show(self, view: View) -> None:
+    def show(self, view: "View") -> None:
         """Pass a view on. A slow or frozen server misses some, and gets the latest when it can."""
         if view != self._view:
             self._view = view
