@@ -25,7 +25,6 @@ CARD_PX = 190
 FLIGHT = 0.27
 REACTIONS = (0.62, 0.40, 0.52, 0.58, 0.47, 0.66)  # each seat's median, in seconds
 MISSES = 0.12  # of the races that a player could join
-SLIPS = 0.02  # of the plain cards
 MOST_MOVES, FEWEST_PILES = 150, 5  # in a standard game that is worth showing
 
 
@@ -58,7 +57,13 @@ def face_of(card: str) -> Picture:
 
 
 class SimulatedGame:
-    """A whole game, as `moves` and `edges`, with the `calls` that the referee should make."""
+    """A whole game, as `moves` and `edges`, with the `calls` that the referee should make.
+
+    To act it out differently, override `_lay`, `_slap`, `_pick_up` and `_pay_penalty`. All but
+    `_slap` move the time `_t` on to when the deed is done.
+    """
+
+    slips = 0.02  # of the plain cards
 
     def __init__(self, deal: Deal, seed: int | list[int], most_moves: float = math.inf) -> None:
         """Play a game, or give up after `most_moves`."""
@@ -76,9 +81,10 @@ class SimulatedGame:
         self._t = 0.2
         for card in cards:
             self._lay(card, -1)
+            self._pile.append(card)
             self._tell(Leftover(self._ns(), card))
             self._t += 0.2
-        while not self.state.table.over and len(self.moves) < most_moves:
+        while not self.state.table.over and len(self.moves) < most_moves and self._plays_on():
             self._take_turn()
         self.state, last = engine.finish(self.state)
         self.calls += last
@@ -100,16 +106,33 @@ class SimulatedGame:
             (self._t, partial(moves.flip, arm=self._arms[seat], card=self._sprite(card)))
         )
         self._t += FLIGHT
-        self._pile.append(card)
+
+    def _slap(self, t: MatchTime, seat: Seat) -> None:
+        self.edges += ringing(self._rng, t, seat)
+
+    def _pick_up(self, seat: Seat) -> None:
+        self._t += 0.6
+        self.moves.append((self._t, partial(moves.pick_up, arm=self._arms[seat])))
+        self._t += 0.8
+
+    def _pay_penalty(self, card: str, seat: Seat) -> None:
+        self._t += 0.6
+        slide = partial(moves.slide_under, arm=self._arms[seat], card=self._sprite(card))
+        self.moves.append((self._t, slide))
+        self._t += 0.8
+
+    def _plays_on(self) -> bool:
+        return True
 
     def _take_turn(self) -> None:
         seat, heard = self.state.table.turn, len(self.calls)
         card = self._hands[seat].popleft()
         self._lay(card, seat)
+        self._pile.append(card)
         self._tell(Flip(self._ns(), card))
         for time, player in sorted(self._reactions()):
             self._tell(Slap(self._ns(time), player))
-            self.edges += ringing(self._rng, self._ns(time), player)
+            self._slap(self._ns(time), player)
         while self.state.queue or self._waiting():
             self._t += 0.4
             self._tell(Wait(self._ns()))
@@ -130,23 +153,22 @@ class SimulatedGame:
             for seat in table.seats if table.deal.settings.slap_in else playing:
                 if (time := reaction(rng, seat)) is not None:
                     yield time, seat
-        elif playing and table.deal.patterns and not table.won and rng.random() < SLIPS:
+        elif playing and table.deal.patterns and not table.won and rng.random() < self.slips:
             yield rng.uniform(0.4, 0.6), Seat(int(rng.choice(playing)))
 
     def _obey(self, call: Call) -> None:
         if call.player is None:
             return
-        arm = self._arms[call.player]
-        start = max(self._t, call.t / SECOND) + 0.6
         if call.kind == Kind.PILE:
-            self.moves.append((start, partial(moves.pick_up, arm=arm)))
+            self._t = max(self._t, call.t / SECOND)
+            self._pick_up(call.player)
             self._hands[call.player].extend(self._pile)
-            self._pile, self._t = [], start + 0.8
+            self._pile = []
             self._tell(Clear(self._ns()))
         elif call.kind == Kind.SLIP_SLAP and call.cards:
-            card = self._hands[call.player].popleft()
-            self.moves.append((start, partial(moves.slide_under, arm=arm, card=self._sprite(card))))
-            self._pile, self._t = [card, *self._pile], start + 0.8
+            self._t = max(self._t, call.t / SECOND)
+            self._pile.insert(0, self._hands[call.player].popleft())
+            self._pay_penalty(self._pile[0], call.player)
 
 
 def game_to_show(deal: Deal, seed: int) -> SimulatedGame:

@@ -1,0 +1,1 @@
+"""A simulated family plays whole games under a camera, with photographed hands."""
