@@ -74,7 +74,17 @@ def any_game(seed, sensors_only=False):
     for make in rng.choices(list(makers), list(makers.values()), k=rng.randint(0, 90)):
         t += rng.choice(GAPS) + sensors_only  # two sources never tell of the same nanosecond
         observations.append(make(t))
+    if seed % 4 == 3:
+        observations = [with_doubt(each, rng) for each in observations]
     return deal, observations
+
+
+def with_doubt(observation, rng):
+    if isinstance(observation, seen.Flip) and rng.random() < 0.25:
+        return replace(observation, rival=rng.choice([seen.NO_CARD, rng.choice(CARDS)]))
+    if isinstance(observation, seen.Penalty | seen.Insert) and rng.random() < 0.5:
+        return seen.Confirm(observation.t, rng.randint(1, 2))
+    return observation
 
 
 def games(batch, count, **options):
@@ -113,7 +123,8 @@ def test_the_random_games_reach_every_call():
     assert kinds == set(Kind) - slams
 
 
-def test_a_step_leaves_the_old_state_alone():
+def test_a_step_leaves_the_old_state_alone(monkeypatch):
+    monkeypatch.setattr(Deal, "__repr__", object.__repr__)  # it is frozen, and long to spell out
     for _, deal, observations in games(0, 100):
         state = engine.begin(deal)
         for observation in observations:

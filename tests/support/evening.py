@@ -107,8 +107,8 @@ class Evening:
             self.lay(card, 0, then=then)
         return self
 
-    def lay(self, card, pile, seat=None, then=0.5):
-        self.camera.seen.append(Flip(self.now, card, seat, pile))
+    def lay(self, card, pile, seat=None, then=0.5, rival=None):
+        self.camera.seen.append(Flip(self.now, card, seat, pile, rival=rival))
         return self.wait(then)
 
     def hit(self, pad, then=0.4):

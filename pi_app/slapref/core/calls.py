@@ -49,6 +49,9 @@ class Topic(StrEnum):
 
     UNREAD = "unread-card"
     UNSEEN = "unseen-pile"
+    UNSURE_FLIP = "unsure-flip"
+    UNSURE_TWIN = "unsure-twin"
+    UNSURE_CARD = "unsure-card"
     SHOUT = "no-shout"
     TIE = "tie"
     TAKEN = "pile-taken"
@@ -71,6 +74,7 @@ class Call:
     after: int | None = None  # from the top card to the slap
     turn: Seat | None = None  # who plays next, where the call changes it
     shown: tuple[str | None, ...] = ()  # the top four cards, top last
+    depth: int | None = None  # of the unsure card that is asked about; the top is 1 deep
     pile: int | None = None  # these three are Slam's
     card: str | None = None
     hands: tuple[int, ...] = ()

@@ -70,6 +70,7 @@ class Flip(Observation[Time], verb="flip"):
     pile: int = 0
     sure: bool = True  # that it is read right
     unseen: int = 0  # how many cards may have landed just before it, while the pile was hidden
+    rival: str | None = None  # another card that it may be, or NO_CARD if perhaps none was flipped
     # Where the hand came from, in degrees. Only what the referee makes of it, `player`, is stored.
     bearing: float | None = field(default=None, compare=False)
 
@@ -137,6 +138,10 @@ class Change(Mend, verb="change"):
 @dataclass(frozen=True)
 class Insert(Mend, verb="insert"):
     card: str
+
+
+class Confirm(Mend, verb="confirm"):
+    """An unsure flip was as it was seen."""
 
 
 class Remove(Mend, verb="remove"):

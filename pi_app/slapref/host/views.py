@@ -19,7 +19,10 @@ Calls = dict[int, CallView]
 
 def match_view(match: Match, now: int) -> MatchView:
     table, deal, waiting = match.table, match.deal, match.referee.interpreter.waiting
-    calls, screen = recent_calls(match.referee.state, deal), deal.game.screen(table)
+    calls, screen = (
+        recent_calls(match.referee.state, deal),
+        deal.game.screen(match.referee.state.rules),
+    )
     asked = table.asked if table.question else None
     question = shown(asked, deal) if asked else None
     players = [

@@ -21,6 +21,8 @@ MAX_CARDS = 1_000
 SEATS = ("player", "to")
 CHOICES = {"source": (seen.CAMERA, seen.PADS), "trouble": tuple(map(str, seen.Trouble))}
 MAY_BE_UNREAD = ("flip", "leftover", "play", "maybe")
+NOTHING = "nothing"
+DASHES = ("-", "\u2013", "\u2014")
 
 
 VERBS = {verb.word for game in GAMES.values() for verb in game.verbs}
@@ -38,6 +40,10 @@ WORD = re.compile(
     """,
     re.VERBOSE,
 )
+
+
+class Quoted(str):
+    """A word that was written in quotes."""
 
 
 def parse_count(word: str, least: int = 0) -> int:
@@ -58,10 +64,14 @@ def parse_observation(words: list[str], deal: Deal) -> Observation:
         raise unknown("action", name, verbs)
     if name == "spit":
         return seen.Spit(t, parse_spit(rest, deal))
+    if name == "flip" and len(rest) > 2 and rest[-2].casefold() == "or":
+        return parse_unsure_flip(words, deal)
     verb = verbs[name]
     fields = verb.needs + verb.may_have
     if not len(verb.needs) <= len(rest) <= len(fields):
         form = [*(f.upper() for f in verb.needs), *(f"[{f.upper()}]" for f in verb.may_have)]
+        if name == "flip":
+            form.append("[or RIVAL]")
         raise BadInputError(
             f"write it as: TIME {' '.join([name, *form])}. Put a name with spaces in quotes."
         )
@@ -75,12 +85,25 @@ def parse_observation(words: list[str], deal: Deal) -> Observation:
     return verb.kind(t, **values)
 
 
+def parse_unsure_flip(words: list[str], deal: Deal) -> seen.Flip:
+    """Read a flip that ends in `or RIVAL`. No sure flip has as many words."""
+    if len(words) > len(("TIME", "flip", "CARD", "NAME", "or", "RIVAL")):
+        raise BadInputError("a flip has one rival. Write it as: TIME flip CARD [NAME] or RIVAL")
+    flip, rival = parse_observation(words[:-2], deal), words[-1]
+    assert isinstance(flip, seen.Flip)
+    if rival == "?":
+        raise BadInputError("? is no rival. Name a card, or write: or nothing")
+    if rival in DASHES or (rival.casefold() == NOTHING and not isinstance(rival, Quoted)):
+        return replace(flip, rival=seen.NO_CARD)
+    return replace(flip, rival=deal.game.deck.spelling(rival))
+
+
 def parse_spit(words: list[str], deal: Deal) -> tuple[str | None, ...]:
     if len(words) != len(deal.players):
         raise BadInputError(
             f"spit needs a card for each of the {len(deal.players)} piles. Write - for none."
         )
-    marks = {"?": None} | dict.fromkeys("-\u2013\u2014", seen.NO_CARD)
+    marks = {"?": None} | dict.fromkeys(DASHES, seen.NO_CARD)
     return tuple(marks[word] if word in marks else deal.game.deck.spelling(word) for word in words)
 
 
@@ -121,6 +144,8 @@ def line_for(observation: Observation, deal: Deal) -> str:
         words.append(
             quoted(None if value is None else str(value + 1 if field == "pile" else value))
         )
+    if isinstance(observation, seen.Flip) and (rival := observation.rival):
+        words += ("or", {seen.NO_CARD: NOTHING, NOTHING: f'"{NOTHING}"'}.get(rival, quoted(rival)))
     return " ".join(words)
 
 
@@ -154,7 +179,8 @@ def words_of(line: str) -> list[str]:
             break
         if match["bare"] and match["bare"].startswith('"'):
             raise BadInputError('a quote is never closed. End the name with ".')
-        words.append(match[match.lastindex or 0].replace('""', '"').strip())
+        word = match[match.lastindex or 0].replace('""', '"').strip()
+        words.append(word if match["bare"] else Quoted(word))
     return words
 
 
@@ -173,7 +199,7 @@ def parse_script(lines: list[str], origin: Path | str) -> Script:
             if first in HEADERS and timed:
                 raise BadInputError(f"{first} comes after play began. Move it above the times.")
             if first in HEADERS:
-                headers.append((number, first, words[1:]))
+                headers.append((number, first, [str(word) for word in words[1:]]))
             elif first in VERBS:
                 raise BadInputError(f"{first} has no time. Start the line with one, such as 2.5.")
             elif first.isalpha() and not timed:

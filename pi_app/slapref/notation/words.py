@@ -60,6 +60,7 @@ TONES: dict[str, Tone] = {
     Kind.ASK: "ask",
 }
 RANK_NAMES = {"A": "ace", "J": "jack", "Q": "queen", "K": "king", "JOKER": "joker"}
+PLACES = {1: "the top card", 2: "the second card from the top", 3: "the third card from the top"}
 PADS_ONLY = Phrase("Pads only! Slap your pad, not the cards.", "Pads only!")
 
 
@@ -75,6 +76,7 @@ class CallFields(TypedDict, total=False):
     reasons: list[str]
     pile: int
     card: str
+    depth: int
     hands: dict[str, int]
     cards: int
     margin_ms: float
@@ -149,6 +151,7 @@ def sentence(call: Call, game: Game, names: Sequence[str]) -> str:
         penalty="one card under" if call.cards else "no card to pay",
         held=", ".join(f"{name} has {n}" for name, n in zip(names, call.hands, strict=False)),
         card=RANK_NAMES.get(rank, rank) or "card",
+        which=PLACES.get(call.depth or 1, f"card {call.depth} from the top"),
         pile=(call.pile or 0) + 1,
         pad=f"{who}'s pad" if who else "The pad controller",
         reason=call.reason,
@@ -202,6 +205,7 @@ def call_fields(call: Call, deal: Deal) -> CallFields:
         "reasons": list(call.patterns) if len(call.patterns) > 1 else None,
         "pile": None if call.pile is None else call.pile + 1,
         "card": call.card,
+        "depth": call.depth,
         "hands": dict(zip(names, call.hands, strict=False)) or None,
         "cards": call.cards,
         "margin_ms": None if call.margin is None else round(call.margin / MS, 3),

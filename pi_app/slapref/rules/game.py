@@ -69,7 +69,7 @@ class Game:
     hands: Callable[["Deal", int], "Deal"]  # shares out so many cards
     verbs: tuple[Verb, ...]  # of its table scripts
     phrases: Phrases
-    screen: Callable[[Any], Screen]
+    screen: Callable[[Any], Screen]  # of the engine's state
     patterns: tuple[Pattern, ...] = ()
     challenge: str = ""  # the reason given when a challenge card collects
     pile_each: bool = False  # each player has a pile, in a place of its own

@@ -19,6 +19,7 @@ class Choice:
     # For counts it asks for every hand, and sends a line for each.
     needs: tuple[Literal["depth", "card", "counts"], ...] = ()
     seat: Seat | None = None
+    card: str | None = None  # whose picture it shows, in place of the label
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,7 @@ class PileView:
     cards: tuple[Card, ...]  # the top few, top last
     size: int | None  # None where the players must judge that for themselves
     stray: bool = False  # the top card does not fit
+    unsure: int | None = None  # the last of `cards` is asked about, and lies this deep
 
 
 @dataclass(frozen=True)

@@ -55,9 +55,9 @@ VERBS = (
 )
 
 
-def stop(question: str) -> Phrase:
+def stop(question: str, by_pad: str = "Slap twice to take it, or play on.") -> Phrase:
     """A question about who gets the pile."""
-    return Phrase(f"Stop! {question}", "Stop!", by_pad="Slap twice to take it, or play on.")
+    return Phrase(f"Stop! {question}", "Stop!", by_pad=by_pad)
 
 
 def cards_text(cards: int) -> str:

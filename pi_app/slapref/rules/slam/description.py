@@ -20,7 +20,7 @@ from slapref.rules.screen import (
 )
 from slapref.rules.slam import engine
 from slapref.rules.slam.landings import PLACES, SlamLandings
-from slapref.rules.slam.table import LAYOUT, CentrePile, SlamTable
+from slapref.rules.slam.table import LAYOUT, CentrePile, SlamState, SlamTable
 from slapref.rules.vocabulary import ECHO, Phrase, Phrases, Verb, cards_text
 
 VERBS = (
@@ -99,7 +99,8 @@ def hands(deal: Deal, _: int) -> Deal:
     return replace(deal, hands=(52 * decks // players,) * players)
 
 
-def screen(table: SlamTable) -> Screen:
+def screen(state: SlamState) -> Screen:
+    table = state.table
     hidden = table.deal.settings.pile_pads
     piles = [
         PileView(top_of(pile), None if hidden else len(pile.cards), bool(pile.strays))

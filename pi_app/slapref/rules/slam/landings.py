@@ -110,7 +110,8 @@ class SlamLandings(Landings[SlamState]):
             yield from self._release()
         match observation:
             case Flip():
-                yield from self._landed(observation)
+                sure = observation.sure and observation.rival is None
+                yield from self._landed(replace(observation, sure=sure))
             case seen.Layout():
                 self._layouts.see(observation)
             case seen.Clear():

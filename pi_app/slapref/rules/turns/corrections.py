@@ -11,7 +11,7 @@ from slapref.rules.race import call_margin
 from slapref.rules.state import UNDOS
 from slapref.rules.turns import cards
 from slapref.rules.turns.outcomes import settle
-from slapref.rules.turns.table import Step, TurnsState, TurnsTable
+from slapref.rules.turns.table import Reading, Step, TurnsState, TurnsTable
 
 REACTION = 300 * MS  # a card that was missed is put this long before the slap that followed it
 
@@ -98,16 +98,25 @@ def name_unread(before: TurnsTable, since: list[Observation], card: str) -> bool
 def mend(before: TurnsTable, since: list[Observation], change: seen.Mend) -> bool:
     """Make the change, and return whether the pile had such a card."""
     flips = [place for place, each in enumerate(since) if isinstance(each, Flip)]
+    if isinstance(change, seen.Confirm):
+        return change.depth <= len(flips) and confirm(since, flips[-change.depth])
     if isinstance(change, seen.Insert) and change.depth <= len(flips) + 1:
         insert(since, flips, change)
     elif change.depth > len(flips):
         return mend_beneath(before, since, change, change.depth - len(flips))
     elif isinstance(change, seen.Change):
         place = flips[-change.depth]
-        since[place] = replace(since[place], card=change.card)  # type: ignore[call-arg]
+        since[place] = replace(since[place], card=change.card, rival=None)  # type: ignore[call-arg]
     else:
         del since[flips[-change.depth]]
     return True
+
+
+def confirm(since: list[Observation], place: int) -> bool:
+    flip = since[place]
+    assert isinstance(flip, Flip)
+    since[place] = replace(flip, rival=None)
+    return flip.rival is not None
 
 
 def insert(since: list[Observation], flips: list[int], card: seen.Insert) -> None:
@@ -153,14 +162,25 @@ def mend_beneath(
     return True
 
 
-def remember(state: TurnsState, judged: Observation, earlier: TurnsTable) -> None:
+def step_from(state: TurnsState, observation: Observation) -> Step:
+    """The step that would take back an observation which is about to be judged."""
+    table = copy(state.table)
+    doubts = replace(state, table=table, queue=(), steps=()) if state.readings else None
+    return Step(observation, table, doubts=doubts)
+
+
+def remember(state: TurnsState, step: Step) -> None:
+    judged, earlier = step.observation, step.before
     moved = (state.table.hands, state.table.pile, state.table.turn) != (
         earlier.hands,
         earlier.pile,
         earlier.turn,
     )
-    if moved and isinstance(judged, Flip | Slap | seen.Award | seen.Mend | seen.Correction):
-        state.steps = (*state.steps[1 - UNDOS :], Step(judged, earlier))
+    answered = earlier.asks_about_flip and state.table.asked != earlier.asked
+    answered |= earlier.asks_about_flip and not state.table.question
+    undoable = isinstance(judged, Flip | Slap | seen.Award | seen.Mend | seen.Correction)
+    if (moved or answered) and undoable:
+        state.steps = (*state.steps[1 - UNDOS :], step)
     elif isinstance(judged, seen.Clear):  # what lay in that pile cannot be laid out again
         state.steps = tuple(replace(last, cleared=True) for last in state.steps[-1:])
 
@@ -172,12 +192,7 @@ def undo(state: TurnsState, t: MatchTime) -> None:
         return
     call_margin(now)
     last, state.steps = state.steps[-1], state.steps[:-1]
-    table = state.table = copy(last.before)
-    table.calls, table.finish = now.calls, None
-    table.last_slaps, table.blind, table.paused = now.last_slaps, now.blind, now.paused
-    table.stopped_since, table.stopped_for = now.stopped_since, now.stopped_for
-    if table.race:  # it starts afresh, or it would run out at once
-        table.race = replace(table.race, t=t)
+    table = state.table = brought_back(last.before, now, t)
     corrected = isinstance(last.observation, seen.Mend | seen.Correction)
     what = "correction" if corrected else last.observation.verb
     table.say(Call(t, Kind.UNDO, what, getattr(last.observation, "player", None), turn=table.turn))
@@ -188,6 +203,35 @@ def undo(state: TurnsState, t: MatchTime) -> None:
         cards.pick_up(table, t)
         table.paused = now.paused
     settle(table, t)
+    if last.doubts and not last.cleared:
+        bring_back_doubts(state, last.doubts, t)
+        return
     # What was taken back must not be ruled again.
-    state.before, state.since, state.said = copy(table), (), ()
+    state.before, state.since, state.said, state.readings = copy(table), (), (), ()
     state.before.calls = ()
+
+
+def brought_back(earlier: TurnsTable, now: TurnsTable, t: MatchTime) -> TurnsTable:
+    """An earlier table, with the pads, the camera and the clock as they are now."""
+    table = copy(earlier)
+    table.calls, table.finish = now.calls, None
+    table.last_slaps, table.blind, table.paused = now.last_slaps, now.blind, now.paused
+    table.stopped_since, table.stopped_for = now.stopped_since, now.stopped_for
+    if table.race:  # it starts afresh, or it would run out at once
+        table.race = replace(table.race, t=t)
+    return table
+
+
+def bring_back_doubts(state: TurnsState, earlier: TurnsState, t: MatchTime) -> None:
+    """Give a pile its history again, so that its unsure flips can still be answered."""
+    now, since = state.table, list(earlier.since)
+    if now.paused != earlier.table.paused:
+        since.append(seen.Pause(t) if now.paused else seen.Resume(t))
+    if now.blind != earlier.table.blind:
+        since.append(seen.Timeout(t, seen.CAMERA) if now.blind else seen.Back(t, seen.CAMERA))
+    state.before, state.since, state.said = earlier.before, tuple(since), earlier.said
+    state.readings = earlier.readings
+    if not now.asks_about_flip:  # or else their calls are what the answer chooses between
+        state.readings = tuple(
+            Reading(each.rivals, brought_back(each.table, now, t)) for each in earlier.readings
+        )

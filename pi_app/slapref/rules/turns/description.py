@@ -10,9 +10,9 @@ from slapref.rules.decks import Deck
 from slapref.rules.game import Deal, Game
 from slapref.rules.patterns import ANY, Pattern
 from slapref.rules.screen import NOBODY, Choice, PileView, Screen, Section, for_each
-from slapref.rules.turns import engine
+from slapref.rules.turns import doubts, engine
 from slapref.rules.turns.landings import FlipAttribution
-from slapref.rules.turns.table import TurnsTable
+from slapref.rules.turns.table import TurnsState, TurnsTable
 from slapref.rules.vocabulary import ECHO, Phrase, Phrases, Verb
 
 SHOWN = 8  # cards that can be put right
@@ -24,6 +24,7 @@ VERBS = (
     Verb(seen.Award, ("player",), corrects=True),
     Verb(seen.Change, ("depth", "card"), corrects=True),
     Verb(seen.Insert, ("depth", "card"), corrects=True),
+    Verb(seen.Confirm, ("depth",), corrects=True),
     Verb(seen.Remove, ("depth",), corrects=True),
     Verb(seen.Penalty, ("depth",), corrects=True),
     Verb(seen.Forgive, ("player",), corrects=True),
@@ -34,10 +35,16 @@ VERBS = (
 PUT_RIGHT = {
     "change": "A card is put right. {next}",
     "insert": "I missed a card. {next}",
+    "confirm": "That card counts. {next}",
     "remove": "That card does not count. {next}",
     "penalty": "That was the penalty. It goes under the pile. {next}",
     "forgive": "No Slip Slap. {who}, take your card back. {next}",
     "turn": "{next}",
+}
+UNSURE = {
+    Topic.UNSURE_TWIN: "Look under {which}. Is there another one just the same?",
+    Topic.UNSURE_FLIP: "I am not sure that I saw {which}. Was it really flipped?",
+    Topic.UNSURE_CARD: "I may have misread {which}. Which card is it?",
 }
 PHRASES: Phrases = {
     "start": Phrase("{who}, slap your pad to start."),
@@ -68,6 +75,10 @@ PHRASES: Phrases = {
     (Kind.ASK, Topic.UNREAD): vocabulary.stop("I could not read a card. Who gets the pile?"),
     (Kind.ASK, Topic.UNSEEN): vocabulary.stop("I could not see the pile. Who gets it?"),
     (Kind.ASK, Topic.TIE): vocabulary.stop("Who gets the pile, {either}?"),
+    **{
+        (Kind.ASK, topic): vocabulary.stop(asked, "If the pile is yours, slap twice. Or play on.")
+        for topic, asked in UNSURE.items()
+    },
     **{(Kind.CORRECTION, verb): Phrase(said, "Put right.") for verb, said in PUT_RIGHT.items()},
 }
 
@@ -82,13 +93,33 @@ def hands(deal: Deal, cards: int) -> Deal:
     return replace(deal, hands=(each,) * len(deal.players), leftovers=unread + deal.leftovers)
 
 
-def screen(table: TurnsTable) -> Screen:
+def screen(state: TurnsState) -> Screen:
+    table = state.table
+    if table.asks_about_flip:
+        return unsure_screen(table, *doubts.in_question(state))
     names, top = table.deal.players, table.pile[-SHOWN:]
     answers = [*for_each(names, table.seats, "award"), NOBODY]
     if table.question == Topic.UNREAD:
         answers.append(Choice("Name the card", ("card",), ("card",)))
     pile, owed = PileView(top, table.pile_size), table.debt.owed if table.debt else None
     return Screen([pile], answers, [] if table.over else corrections(table), owed)
+
+
+def unsure_screen(table: TurnsTable, flip: seen.Flip, depth: int) -> Screen:
+    """The card in question, on those that lie under it, and an answer for each reading."""
+    stands, goes = ("confirm", str(depth)), ("remove", str(depth))
+    if table.question == Topic.UNSURE_TWIN:
+        answers = [Choice("Yes, there are two", stands), Choice("No, only one", goes)]
+    elif table.question == Topic.UNSURE_FLIP:
+        answers = [Choice("Yes, it was a card", stands), Choice("No card was flipped", goes)]
+    else:
+        change = ("change", str(depth))
+        answers = [
+            Choice(card, (*change, card), card=card) for card in (flip.card, flip.rival) if card
+        ]
+        answers.append(Choice("Another card", change, ("card",)))
+    cards = (*table.pile[:-depth][-SHOWN:], flip.card)
+    return Screen([PileView(cards, table.pile_size, unsure=depth)], answers, corrections(table))
 
 
 def corrections(table: TurnsTable) -> list[Section]:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from slapref.core.clock import MatchTime
-from slapref.core.observations import Flip, Leftover, Observation, Seat, Wait
+from slapref.core.observations import NO_CARD, Flip, Leftover, Observation, Seat, Wait
 from slapref.rules.game import Landings
 from slapref.rules.turns.table import TurnsState
 
@@ -51,7 +51,8 @@ class FlipAttribution(Landings[TurnsState]):
             nearest, second = sorted(gaps, key=gaps.__getitem__)[:2]
             if gaps[nearest] < NEAR and gaps[second] > APART:
                 return replace(flip, player=nearest)
-        self._bearings[table.turn].append(bearing)
+        if flip.rival != NO_CARD and not state.readings:  # or it may not be that player's hand
+            self._bearings[table.turn].append(bearing)
         return flip
 
     def _side(self, seat: Seat) -> float | None:

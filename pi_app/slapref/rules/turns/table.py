@@ -9,6 +9,7 @@ from slapref.rules.patterns import Role
 from slapref.rules.state import State, Table, added
 
 AFTER_AWARD = SECOND  # slaps are ignored, and a card may still be on its way
+UNSURE = (Topic.UNSURE_FLIP, Topic.UNSURE_TWIN, Topic.UNSURE_CARD)
 
 
 @dataclass(frozen=True)
@@ -81,6 +82,10 @@ class TurnsTable(Table):
         return bool(self.offenders or self.won)
 
     @property
+    def asks_about_flip(self) -> bool:
+        return self.question in UNSURE
+
+    @property
     def holders(self) -> int:
         return sum(cards > 0 for cards in self.hands)
 
@@ -112,9 +117,11 @@ class TurnsTable(Table):
     def say(self, call: Call) -> None:
         self.calls += (replace(call, shown=self.pile[-4:]),)
 
-    def ask(self, t: MatchTime, topic: Topic, players: tuple[Seat, ...] = ()) -> None:
+    def ask(
+        self, t: MatchTime, topic: Topic, players: tuple[Seat, ...] = (), depth: int | None = None
+    ) -> None:
         if self.question != topic:
-            self.say(Call(t, Kind.ASK, topic, players=players))
+            self.say(Call(t, Kind.ASK, topic, players=players, depth=depth))
             self.question, self.asked = topic, self.calls[-1]
             self.keep_clock(t)
 
@@ -145,12 +152,21 @@ class TurnsTable(Table):
 
 
 @dataclass(frozen=True)
+class Reading:
+    """The table as it would be with each unsure flip of the pile taken one way."""
+
+    rivals: tuple[bool, ...]  # for each of them, whether its rival is taken
+    table: TurnsTable  # its calls are those of the last observation that was tried
+
+
+@dataclass(frozen=True)
 class Step:
     """An observation that moved cards, and so can be undone."""
 
     observation: Observation
     before: TurnsTable
     cleared: bool = False  # the pile has been picked up since
+    doubts: "TurnsState | None" = None  # the history and readings of a pile with unsure flips
 
 
 @dataclass(kw_only=True)
@@ -159,3 +175,4 @@ class TurnsState(State[TurnsTable]):
     since: tuple[Observation, ...] = ()  # what has been judged since
     said: tuple[Call, ...] = ()  # and the calls that it gave
     steps: tuple[Step, ...] = ()
+    readings: tuple[Reading, ...] = ()  # none unless the pile has unsure flips

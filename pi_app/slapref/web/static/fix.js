@@ -19,8 +19,10 @@ function done(verb, ...more) {
 }
 
 /** @param {Table.MatchView} match @param {Table.Choice} choice */
-export function choiceButton({ players }, { label, words, needs, seat }, depth = 1) {
+export function choiceButton({ players, deck }, choice, depth = 1) {
+  const { label, words, needs, seat } = choice;
   const [verb, ...more] = needs.includes("depth") ? [...words, depth] : words;
+  if (choice.card) return button(card(deck, choice.card), () => done(verb, ...more), "thumb");
   return button([seat !== null && badge(players[seat].pad), label], () => {
     if (needs.includes("counts")) remember({ fix: "count" });
     else if (needs.includes("card")) remember({ fix: "card", words: [verb, ...more] });

@@ -39,13 +39,18 @@ function players(match, keys) {
 // A pile that was just won stays in view until the next card: it is the call's reason, in pictures.
 /** @param {Table.MatchView} match */
 function onePile({ screen, deck, pile, calls, players }) {
+  const { cards, unsure } = screen.piles[0];
   const won = !pile && Object.values(calls).findLast(({ call }) => call === "pile");
-  const lying = (won ? won.shown : screen.piles[0].cards).slice(-3);
-  const picture = (kind, place) =>
-    html`<li class="deep${lying.length - place}">${card(deck, kind)}</li>`;
-  const caption = won
-    ? `${count(won.cards, "card")} to ${players[won.seats[0]].name}`
-    : `${count(pile, "card")} on the pile`;
+  const lying = (won ? won.shown : cards).slice(-3);
+  const picture = (kind, place) => {
+    const depth = lying.length - place;
+    let face = card(deck, kind);
+    if (unsure && depth === 1) face = html`<div class="stray">${face}${sign("ask")}</div>`;
+    return html`<li class="deep${depth}">${face}</li>`;
+  };
+  let caption = `${count(pile, "card")} on the pile`;
+  if (won) caption = `${count(won.cards, "card")} to ${players[won.seats[0]].name}`;
+  else if (unsure) caption = unsure > 1 ? `Under ${count(unsure - 1, "card")}` : "The top card";
   return html`
     <section class="pile ${won ? "won" : ""}" aria-label="The pile, with its top card last">
       <ol class="line">${lying.length ? lying.map(picture) : html`<li class="bare">${slice(deck)}</li>`}</ol>
