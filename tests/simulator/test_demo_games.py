@@ -2,6 +2,7 @@
 
 from contextlib import closing
 from itertools import islice
+from types import SimpleNamespace
 from unittest.mock import Mock
 
 import numpy as np
@@ -19,9 +20,11 @@ from slapref.rules.settings import Settings, with_house_rules
 from slapref.simulator import game as simulated
 from slapref.simulator import standard_deck
 from slapref.simulator.players import Players
+from slapref.simulator.slam_players import SlamPlayers
 from slapref.simulator.stage import Sprite, Stage, wood
 from slapref.vision.decks import catalog, deck_file
 from slapref.vision.detect.finder import search
+from slapref.vision.mat import Mat
 from slapref.vision.read.standard import StandardReader
 from slapref.vision.track.watcher import Watcher
 
@@ -136,3 +139,41 @@ def test_the_demo_teaches_its_deck_again_only_if_it_is_damaged():
     stored = path.stat().st_ino
     demo.taught_deck()
     assert path.stat().st_ino == stored
+
+
+@pytest.mark.parametrize(("game", "players"), [("slapjack", "6"), ("snap", "Zoë,Al")])
+def test_the_demo_seats_any_number_that_a_game_allows(slapref, game, players):
+    flags = ("--game", game, "--players", players, "--set=limit_s=3")
+    lines = slapref("demo", "--headless", "--json", *flags).lines
+    names = demo.NAMES[: int(players)] if players.isdecimal() else players.split(",")
+    assert list(lines[-1]["hands"]) == list(names)
+    assert lines[-2]["call"] == "winner"
+
+
+@pytest.mark.parametrize(
+    ("game", "players", "message"),
+    [
+        ("slam", "5", "2 to 4 players, not 5"),
+        ("snap", "1", "2 to 6"),
+        ("snap", "Al,al", "two players"),
+    ],
+)
+def test_the_demo_refuses_any_other_number(slapref, game, players, message):
+    slapref("demo", "--headless", "--game", game, "--players", players).refused(message)
+
+
+@pytest.mark.parametrize("players", [2, 3, 4])
+def test_slam_is_acted_out_by_as_many_as_are_seated(slapref, monkeypatch, players):
+    """Filming even one round is slow, so this stops at the devices."""
+    monkeypatch.setattr(demo, "referee", referee := Mock())
+    slapref("demo", "--headless", "--game", "slam", "--players", players, "--set=limit_s=1")
+    _, _, deal, _, seated = referee.call_args.args
+    assert len(deal.players) == players
+    assert {edge.pad for edge in seated.device.edges} == set(range(players))
+
+    seats = [SimpleNamespace(name=name, pad=pad) for pad, name in enumerate(deal.players)]
+    match = Mock(number=1, phase="play", players=seats, question=None, paused=False)
+    with closing(SlamPlayers(1, Mat(players, False, "bottom"))) as live:
+        live.watch(view("match", "slam", "limit_s=1", match=match))
+        edges = [edge for now in range(100) for edge in live.read(now * SECOND // 10).edges]
+    assert {edge.pad for edge in edges} == set(range(players))

@@ -1,6 +1,7 @@
 """`demo`, which is `play` with frames and edges from a simulated table."""
 
 import os
+import re
 from argparse import Namespace
 from contextlib import closing, suppress
 from functools import partial
@@ -15,7 +16,8 @@ from slapref.host import dealing, preferences
 from slapref.host.devices import Devices
 from slapref.host.run_mode import RunMode
 from slapref.protocol.preferences import Preferences
-from slapref.rules.game import Deal
+from slapref.rules.deal import named
+from slapref.rules.game import Deal, Game
 from slapref.rules.games import USUAL, game_called
 from slapref.simulator import deck
 from slapref.simulator import game as simulated
@@ -27,11 +29,12 @@ from slapref.vision.decks import catalog, deck_file
 from slapref.vision.messages import WatchConfig
 
 DEMO_PLAYERS = ("Ana", "Ben", "Cy")
+NAMES = (*DEMO_PLAYERS, "Dee", "Eli", "Flo")
 
 
 def demo(options: Namespace) -> None:
     game = game_called(options.game or USUAL.name)
-    chosen = given(options, DEMO_PLAYERS[:2] if game.pile_each else DEMO_PLAYERS)
+    chosen = given(options, names_for(game, options.players))
     deal = dealing.dealt(chosen, USUAL_TIE_MS, None)
     if deal.settings.tie != "play-on" or deal.settings.shout:
         raise BadInputError(
@@ -46,6 +49,21 @@ def demo(options: Namespace) -> None:
         as_a_recording(options, deal, chosen)
     else:
         in_real_time(options, chosen)
+
+
+def names_for(game: Game, players: str | None) -> tuple[str, ...]:
+    """Name the players, given their number, their names or neither."""
+    if players is None:
+        return DEMO_PLAYERS[:2] if game.pile_each else DEMO_PLAYERS
+    if not re.fullmatch(r"\s*-?[0-9]{1,9}\s*", players):
+        return named(players)
+    if int(players) not in game.players:
+        fewest, most = game.players[0], game.players[-1]
+        raise BadInputError(
+            f"{game.name} is for {fewest} to {most} players, not {int(players)}. "
+            "Give --players a number in that range."
+        )
+    return NAMES[: int(players)]
 
 
 def as_a_recording(options: Namespace, deal: Deal, chosen: Preferences) -> None:
@@ -72,10 +90,13 @@ def remembered(options: Namespace) -> Preferences:
 
 
 def in_real_time(options: Namespace, chosen: Preferences) -> None:
-    players, set_up = Players(options.seed), options.set_up
-    if mat := dealing.mat_for(game_called(chosen.game), chosen, 2):
+    game, set_up = game_called(chosen.game), options.set_up
+    people = len(names_for(game, options.players))
+    players = Players(options.seed, people)
+    if mat := dealing.mat_for(game, chosen, people):
         players = SlamPlayers(options.seed, mat)
-        chosen = seated(chosen, (0, 2) if "pile_pads=on" in chosen.rules else (0, 1))
+    if mat or any(player.pad >= people for player in chosen.players):
+        chosen = seated(chosen, (0, 2) if mat and "pile_pads=on" in chosen.rules else range(people))
     mode = partial(
         RunMode, simulated=True, remembered=set_up, resumable=set_up,
         open_link=open_link if set_up else None,

@@ -84,6 +84,7 @@ def parser() -> Parser:
 
     demo = command("demo", "demo", "Watch the referee call a game on a simulated table.")
     demo.add_argument("--seed", type=seed, default=1, help="which game is dealt (default: 1)")
+    demo.add_argument("--players", help="how many, or their names (default: 3, or 2 for Slam)")
     demo.add_argument("--set-up", action="store_true", help="start at set-up, as a new owner would")
     demo.set_defaults(
         **dict.fromkeys(

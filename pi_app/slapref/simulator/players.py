@@ -32,7 +32,6 @@ from slapref.simulator.game import (
 from slapref.simulator.moves import Arm, Move, SimulatedCamera, Steps
 from slapref.simulator.stage import Sprite, Stage
 
-PEOPLE = 3
 AHEAD = 0.15  # seconds, for a move to reach the camera's process
 THINKING = 9  # seconds before they answer a question by pad
 SMEARED_FLIP = 7  # once in each game of Slamwich, so that the referee has something to ask
@@ -60,7 +59,7 @@ def next_move(planned: "multiprocessing.Queue[Move]") -> list[Move]:
 class Players(Pads):
     """People who are pads to the referee, and whose table `camera` shows."""
 
-    def __init__(self, seed: int, people: int = PEOPLE) -> None:
+    def __init__(self, seed: int, people: int = 3) -> None:
         self.piezos, self._people = [True] * people, people
         self._view: View | None = None
         self._planned: multiprocessing.Queue[Move] = multiprocessing.get_context("spawn").Queue()
@@ -196,14 +195,15 @@ class Players(Pads):
 
     def _flip(self, pad: int, kind: str, under: bool = False) -> None:
         at, angle = complex(*self._rng.normal(0, 0.09, 2)), self._rng.uniform(0, 7)
-        move = partial(lay, arm=arm_of(pad, PEOPLE), kind=kind, at=at, angle=angle, under=under)
+        arm = arm_of(pad, self._people)
+        move = partial(lay, arm=arm, kind=kind, at=at, angle=angle, under=under)
         self._planned.put((self._t, move))
         self._pile += [] if under else [kind]
         self._t += 1.1 if under else 0.72
 
     def _pick_up(self, pad: int) -> None:
         if self._pile:
-            self._planned.put((self._t, partial(moves.pick_up, arm=arm_of(pad, PEOPLE))))
+            self._planned.put((self._t, partial(moves.pick_up, arm=arm_of(pad, self._people))))
             self._pile, self._t = [], self._t + 1.2
 
     def _slap(self, pad: int, after: float) -> None:

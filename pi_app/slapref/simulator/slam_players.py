@@ -1,4 +1,4 @@
-"""Two simulated people play Slam in real time. Their game is planned ahead, and can be paused."""
+"""Simulated people play Slam in real time. Their game is planned ahead, and can be paused."""
 
 from collections import deque
 from functools import partial
@@ -16,14 +16,14 @@ from slapref.simulator.slam_game import SPOTS, SlamGame, slam_table
 from slapref.simulator.slam_stage import Lying
 from slapref.vision.mat import Mat
 
-HEAPS = ["pile 0", "pile 1", *(f"{seat}/{place}" for seat in (0, 1) for place in range(-1, 5))]
+LAYOUTS = [f"{seat}/{place}" for seat in (0, 1) for place in range(-1, 5)]  # only two are in view
 LAYING_OUT = 5  # seconds, between rounds
 
 
 class SlamPlayers(Players):
     def __init__(self, seed: int, mat: Mat) -> None:
-        super().__init__(seed, people=2)
-        self.piezos = [True] * 4  # for a pad for each pile
+        super().__init__(seed, people=mat.players)
+        self.piezos = [True] * 4  # for four players, or two with a pad for each pile
         self._table = partial(slam_table, mat, seed)
         self._mat, self._seed = mat, seed
         self._game: SlamGame | None = None
@@ -33,11 +33,12 @@ class SlamPlayers(Players):
         self._played = self._last = 0.0  # how far into their game they are, and when that was
 
     def _flip(self, pad: int, kind: str, under: bool = False) -> None:
-        self._set_out([("pile 0", [Lying(kind, SPOTS[2][0], 0.1)])])
+        self._set_out([("pile 0", [Lying(kind, SPOTS[self._people][0], 0.1)])])
         self._pile, self._t = [kind], self._t + 0.7
 
     def _pick_up(self, pad: int) -> None:
-        self._set_out([(name, []) for name in HEAPS])
+        piles = [f"pile {pile}" for pile in range(self._people)]
+        self._set_out([(name, []) for name in piles + LAYOUTS])
         self._pile, self._game, self._t = [], None, self._t + 1.2
 
     def _set_out(self, heaps: list[slam_stage.Heap]) -> None:
