@@ -21,7 +21,7 @@ from slapref.rules.settings import Settings, with_house_rules
 from slapref.simulator import deck, moves
 from slapref.simulator.game import (
     FLIGHT,
-    SLIPS,
+    SimulatedGame,
     arm_of,
     face_of,
     one_pile_table,
@@ -177,7 +177,7 @@ class Players(Pads):
                 if (time := reaction(self._rng, pad)) is not None:
                     self._slap(pad, landed + time - self._t)
             self._t += 1
-        elif patterns and self._rng.random() < SLIPS:
+        elif patterns and self._rng.random() < SimulatedGame.slips:
             self._slap(int(self._rng.choice(playing)), landed + 0.45 - self._t)
             self._t += 0.6
         self._t += self._rng.uniform(0.2, 0.45)
