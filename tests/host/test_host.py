@@ -16,6 +16,7 @@ from slapref.protocol.preferences import Preferences
 from slapref.simulator.game import sandwich_deck
 from slapref.storage import journal
 from slapref.vision.decks import catalog, deck_file
+from slapref.vision.messages import Mirroring, WatchConfig
 
 
 @pytest.fixture(scope="module")
@@ -218,3 +219,28 @@ def test_a_slap_that_was_waiting_at_a_stop_is_called_only_once(begin):
     evening = begin(100 * SECOND).do("resume").wait(3)
     assert evening.hands == [17, 20, 18]
     assert not [line for line in evening.said if "takes" in line]
+
+
+def watched(evening):
+    return [each for each in evening.camera.commands if isinstance(each, WatchConfig)][-1]
+
+
+@pytest.mark.parametrize("step", ["camera", "rules", "practice"])
+def test_a_mirror_image_is_flipped_once_with_its_box_and_remembered(begin, step):
+    evening = begin(box=(100, 0, 300, 480), side="left").do("go", stage=step)
+    assert (watched(evening).deck, watched(evening).mirrored) == ("lunch", False)
+    evening.camera.news += [Mirroring(True, 640)] * 2
+    evening.wait(0.1)
+    stored = preferences.load(pytest.fail)
+    assert (stored.mirrored, stored.box, stored.side) == (True, (240, 0, 300, 480), "right")
+    assert sum("mirror image" in line for line in evening.said) == 1
+    evening.do("deal").camera.news.append(Mirroring(False, 640))
+    assert (watched(evening.wait(0.1)).mirrored, watched(evening).box) == (True, stored.box)
+
+
+def test_a_damaged_deck_does_not_stop_the_camera_being_aimed(begin):
+    evening = begin()
+    catalog.deck_path("lunch").write_bytes(b"PK")
+    evening.do("go", stage="camera")
+    assert (evening.view.stage, evening.error) == ("camera", (0, ""))
+    assert not any(getattr(each, "deck", None) for each in evening.camera.commands)

@@ -28,14 +28,15 @@ class ScriptedVision:
 
     def __init__(self, now):
         self.seen, self.commands, self.touched_at, self._now = [], [], -NEVER, now
+        self.news = []
 
     def send(self, command):
         self.commands.append(command)
 
     def reports(self):
         if not self.stalled:
-            seen, self.seen = self.seen, []
-            yield Report(self._now(), seen, self._now(), self.touched_at)
+            seen, news, self.seen, self.news = self.seen, self.news, [], []
+            yield Report(self._now(), seen, self._now(), self.touched_at, news)
 
     def start(self, origin=None):
         pass

@@ -6,10 +6,13 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from slapref.cli.output import write
+import cv2
+
+from slapref.cli.output import notice, write
 from slapref.core.clock import SECOND
 from slapref.core.errors import BadInputError
 from slapref.devices.camera.kinds import open_camera
+from slapref.vision.advice import SURE
 from slapref.vision.decks import deck_file
 from slapref.vision.read.reading import load_picture, read_picture
 from slapref.vision.read.spread import read_spread
@@ -17,6 +20,7 @@ from slapref.vision.track.pile import PileEvent
 from slapref.vision.track.watcher import Watcher
 
 SIDES = ("top", "right", "bottom", "left")
+UNMIRROR = "Turn off the camera's mirroring, or play with --mirrored."
 
 
 def read(options: Namespace) -> None:
@@ -34,6 +38,11 @@ def read(options: Namespace) -> None:
         if options.all:
             line["cards"] = [reading.card for reading in read_spread(picture, reader)]
         write(json.dumps(line))
+        if (
+            not top.card
+            and (flipped := read_picture(cv2.flip(picture, 1), reader)).confidence > SURE
+        ):
+            notice(f"{name} looks mirrored: flipped, it is {flipped.card}. {UNMIRROR}")
     if troubles:
         more = f" {len(troubles) - 1} more could not be opened." if len(troubles) > 1 else ""
         raise BadInputError(f"{troubles[0]}{more}")

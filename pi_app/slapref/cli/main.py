@@ -87,9 +87,10 @@ def parser() -> Parser:
     demo.add_argument("--players", help="how many, or their names (default: 3, or 2 for Slam)")
     demo.add_argument("--set-up", action="store_true", help="start at set-up, as a new owner would")
     demo.set_defaults(
+        mirrored=False,
         **dict.fromkeys(
             ("deck", "pile", "side", "pins", "lights", "buzzer", "button", "service", "record")
-        )
+        ),
     )
     play = command("play", "matches", "Referee a game. With no --players, start at the page.")
     play.add_argument("--players", help="in playing order, leader first: Ana,Ben")
@@ -106,6 +107,7 @@ def parser() -> Parser:
     )
     play.add_argument("--service", action="store_true", help="run as the installed box does")
     play.add_argument("--deck", help="default: standard, or the one taught, or print-and-play")
+    play.add_argument("--mirrored", action="store_true", help="flip a camera's mirror image")
     play.add_argument(
         "--side",
         type=british,

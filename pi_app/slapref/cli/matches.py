@@ -82,6 +82,7 @@ def play_from_the_page(options: Namespace) -> None:
     chosen = with_flags(
         preferences.load(notice), pins=options.pins, box=options.pile, view=options.view,
         side=options.side, game=options.game, deck=options.deck, rules=options.set,
+        mirrored=options.mirrored,
     )  # fmt: skip
     try:
         chosen = with_flags(chosen, camera=options.camera, pads=options.pads)
@@ -127,8 +128,9 @@ def given(options: Namespace, names: Sequence[str]) -> Preferences:
     with located("--head-start (0 to 800 ms)"):
         chosen = Preferences(set_up=True).changed({"players": players})
     chosen = with_flags(
-        chosen, game=options.game, view=options.view, side=options.side, box=options.pile
-    )
+        chosen, game=options.game, view=options.view, side=options.side, box=options.pile,
+        mirrored=options.mirrored,
+    )  # fmt: skip
     if chosen.view == "table" and len(names) > 2:
         raise BadInputError("--view table is for two players of Slam. Leave it out.")
     # These are checked where they are used, with messages that name the flag.

@@ -63,8 +63,8 @@ def mat_for(game: Game, chosen: Preferences, players: int) -> Mat | None:
 
 
 def watch_config(deck: str | None, game: Game, chosen: Preferences, players: int) -> WatchConfig:
+    config = WatchConfig(box=chosen.box or None, mirrored=chosen.mirrored)
     if not deck:
-        return WatchConfig(box=chosen.box or None)
-    return WatchConfig(
-        deck, game.deck.spelling, chosen.box or None, mat=mat_for(game, chosen, players)
-    )
+        return config
+    mat = mat_for(game, chosen, players)
+    return replace(config, deck=deck, spelling=game.deck.spelling, mat=mat)

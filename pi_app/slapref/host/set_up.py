@@ -32,13 +32,14 @@ from slapref.protocol.preferences import Player, Preferences
 from slapref.protocol.views import CameraView, MatView, PadsView, SetUpView
 from slapref.rules.game import Deal, Game
 from slapref.rules.games import USUAL, game_called
+from slapref.rules.settings import Settings
 from slapref.vision.decks import catalog
-from slapref.vision.messages import CameraStatus, Preview, Report, WatchConfig
+from slapref.vision.messages import CameraStatus, Mirroring, Preview, Report, WatchConfig
 
 if TYPE_CHECKING:
     from slapref.devices.sound.microphone import Microphone
 
-PREVIEWED = ("camera", "teach", "practice", "doctor")
+PREVIEWED = ("camera", "teach", "rules", "practice", "doctor")
 SEATS = 6
 
 
@@ -70,14 +71,25 @@ class SetUp:
         return troubles
 
     def enter(self, step: Step) -> None:
-        on_a_mat = self.game.pile_each and step == "rules"
-        deck = dealing.deck_of(self.chosen) if step == "practice" or on_a_mat else None
+        deck = self._deck_read_at(step)
         config = dealing.watch_config(deck, self.game, self.chosen, len(self.chosen.players))
+        if step == "camera":  # the card for aiming may lie anywhere
+            config = replace(config, mat=None)
         lessons = self.draft.folder if step == "teach" else None
-        self._watch(step, replace(config, lessons=lessons), step in PREVIEWED or on_a_mat)
+        self._watch(step, replace(config, lessons=lessons), step in PREVIEWED)
         if step == "practice":
             since = self._devices.now() + 500 * MS  # the card that lies there already is no flip
             self._practice = Practice(self.chosen.players, self._outputs, since)
+
+    def _deck_read_at(self, step: Step) -> str | None:
+        if step == "practice" or (self.game.pile_each and step == "rules"):
+            return dealing.deck_of(self.chosen)
+        if step in ("camera", "rules"):  # only to notice a mirror image, so any fault can wait
+            with suppress(BadInputError):
+                deck = dealing.deck_of(self.chosen)
+                dealing.cards_in(deck, self.game, Settings())
+                return deck
+        return None
 
     def watch_match(self, deal: Deal, deck: str) -> None:
         config = dealing.watch_config(deck, deal.game, self.chosen, len(deal.players))
@@ -92,10 +104,10 @@ class SetUp:
     def change(self, changes: Mapping[str, object]) -> None:
         if self._mode.simulated:
             self._check_simulated(changes)
-        changes = {"box": (), **changes} if "camera" in changes else changes
+        changes = {"box": (), "mirrored": False, **changes} if "camera" in changes else changes
         self.remember(changes)
         self._decks = catalog.taught_decks()
-        if {"box", "game", "view", "side"} & set(changes):
+        if {"box", "mirrored", "game", "view", "side"} & set(changes):
             self.enter(self.step)
         if "camera" in changes:
             self._camera = None
@@ -170,6 +182,8 @@ class SetUp:
                 if isinstance(news, CameraStatus):
                     lag_ms = (self._devices.now() - report.t) // MS
                     self._camera = CameraView(**vars(news), lag_ms=lag_ms)
+                elif isinstance(news, Mirroring):
+                    self._mirror(news)
                 elif self.step in ("teach", "review"):
                     self.draft.add(news)
         for hit in hits:
@@ -181,6 +195,22 @@ class SetUp:
             elif isinstance(hit, Hit) and not hit.echo and self.step == "seats":
                 self._last_hit = (self._last_hit[0] + 1, hit.pad)
                 self._seat(hit.pad)
+
+    def _mirror(self, news: Mirroring) -> None:
+        """Flip the picture, and with it the box and the side that were chosen in it."""
+        chosen = self.chosen
+        if news.mirrored == chosen.mirrored or self.step not in PREVIEWED:  # the news is stale
+            return
+        side = {"left": "right", "right": "left"}.get(chosen.side, chosen.side)
+        changes: dict[str, object] = {"mirrored": news.mirrored, "side": side}
+        if chosen.box:
+            x, y, width, height = chosen.box
+            changes["box"] = (max(0, news.width - x - width), y, width, height)
+        with logged(BadInputError):
+            self.remember(changes)
+        with logged(BadInputError):
+            self.enter(self.step)
+        self._outputs.tell("The picture was a mirror image, so I have flipped it.")
 
     def _seat(self, pad: Pad) -> None:
         players = self.chosen.players

@@ -49,6 +49,7 @@ class Preferences(Model):
     pads: str = Field(default="", pattern=f"^(|{'|'.join(KINDS)})$")
     pins: str = Field(default="", pattern=r"^[\w:, -]*$", max_length=200)
     box: tuple[Corner, Corner, Side, Side] | tuple[()] = ()
+    mirrored: bool = False  # the camera gives a mirror image, which slapref flips
     players: Annotated[tuple[Player, ...], AfterValidator(distinct)] = ()  # the leader first
     game: Annotated[str, AfterValidator(lambda name: game_called(name).name)] = USUAL.name
     deck: str = Field(default="", pattern=r"^[\w '.-]*$", max_length=40)

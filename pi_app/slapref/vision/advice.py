@@ -4,11 +4,13 @@ import cv2
 import numpy as np
 
 from slapref.core.pictures import Picture
-from slapref.vision.detect.finder import Outline
+from slapref.vision.detect.finder import Outline, closer
+from slapref.vision.read.reading import Reader, Reading
 
 DARK = 70
 GLARE = 0.04  # the share of a card, or of the view, that is burnt out
 SHARP = 26  # how many of the card's steepest edges would fit across it
+SURE = 0.99
 SMALLEST_PX = 85  # the side of a square of the area of a standard card 100 pixels long
 
 
@@ -30,3 +32,18 @@ def advice(picture: Picture, card: Outline | None) -> list[str]:
         "no-card": not card,
     }
     return [trouble for trouble, found in troubles.items() if found]
+
+
+def is_mirrored(picture: Picture, card: Outline, reader: Reader) -> bool:
+    """Whether a card is unread in two close-ups, and sure in both once the picture is flipped."""
+    if any(close_reading(picture, card, reader, attempt).card for attempt in range(2)):
+        return False
+    flipped = cv2.flip(picture, 1)
+    there = Outline(card.points * (-1, 1) + (picture.shape[1], 0))
+    readings = (close_reading(flipped, there, reader, attempt) for attempt in range(2))
+    return all(reading.card and reading.confidence > SURE for reading in readings)
+
+
+def close_reading(picture: Picture, card: Outline, reader: Reader, attempt: int) -> Reading:
+    found = closer(picture, card, attempt)
+    return reader.read(*found) if found else Reading()

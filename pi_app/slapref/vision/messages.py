@@ -18,6 +18,7 @@ class WatchConfig:
     box: Crop | None = None
     lessons: Path | None = None  # a folder for the cards of a deck that is being taught
     mat: Mat | None = None  # where each player has a pile
+    mirrored: bool = False  # each frame is flipped, before the box is cut from it
 
 
 @dataclass(frozen=True)
@@ -54,10 +55,21 @@ class CameraStatus:
 
 
 @dataclass(frozen=True)
+class Mirroring:
+    """The card in view can be read only if `WatchConfig.mirrored` is changed to this."""
+
+    mirrored: bool
+    width: int  # of the picture
+
+
+@dataclass(frozen=True)
 class Learnt:
     card: int
     equals: list[int]  # earlier cards
     resembles: list[int]
+
+
+News = Learnt | CameraStatus | Mirroring
 
 
 @dataclass(frozen=True)
@@ -66,4 +78,4 @@ class Report:
     observations: list[Observation[DeviceTime]]
     complete: int  # there are no more before this time
     touched_at: int = -NEVER  # when a hand last came down on the pile
-    news: list[Learnt | CameraStatus] = field(default_factory=list)
+    news: list[News] = field(default_factory=list)

@@ -5,10 +5,12 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
+import cv2
+
 from slapref.core.clock import MS, NEVER, SECOND, DeviceTime
 from slapref.core.observations import Clear, Flip, Layout, Named, Observation, Top
 from slapref.devices.camera.frames import Frame
-from slapref.vision.advice import advice
+from slapref.vision.advice import advice, is_mirrored
 from slapref.vision.clips import ClipWriter, Recorder
 from slapref.vision.decks.deck_file import open_reader
 from slapref.vision.decks.learning import Learner, NullReader
@@ -16,7 +18,8 @@ from slapref.vision.detect.finder import Outline
 from slapref.vision.messages import (
     CameraStatus,
     Clip,
-    Learnt,
+    Mirroring,
+    News,
     Preview,
     RecordCommand,
     Report,
@@ -28,6 +31,7 @@ from slapref.vision.track.slam_watcher import SlamWatcher
 from slapref.vision.track.watcher import Watcher, cropped
 
 PREVIEWS_APART = 200 * MS
+MIRROR_CHECKS_APART = SECOND
 ALREADY_THERE = SECOND  # a card seen this soon after teaching begins is left from before
 
 
@@ -53,6 +57,7 @@ class VisionWorker:
     def __init__(self, config: WatchConfig) -> None:
         self._learners: dict[Path, Learner] = {}
         self._t, self._previewed_at, self._preview = DeviceTime(0), -NEVER, Preview(None)
+        self._mirror_checked_at = -NEVER
         self._recorder: Recorder | None = None
         self._times: deque[int] = deque(maxlen=60)
         self._configure(config)
@@ -65,7 +70,7 @@ class VisionWorker:
         return (times[-1] - times[0]) // (len(times) - 1) if len(times) > 1 else NEVER
 
     def _configure(self, config: WatchConfig) -> None:
-        reader = open_reader(config.deck) if config.deck else NullReader()
+        self._reader = reader = open_reader(config.deck) if config.deck else NullReader()
         self._config, self._configured_at = config, self._t
         self._watcher = Watcher(reader, config.box)
         self._mat_watcher = config.mat and SlamWatcher(reader, config.mat, config.box)
@@ -86,7 +91,10 @@ class VisionWorker:
                 self._recorder = Recorder(path, started_at, self._apart) if path else None
 
     def reports(self, frames: Iterable[Frame]) -> Iterator[Report]:
-        for frame in frames:
+        for captured in frames:
+            frame = captured
+            if self._config.mirrored:
+                frame = replace(captured, picture=cv2.flip(captured.picture, 1))
             self._t = DeviceTime(frame.t)
             self._times.append(frame.t)
             yield self._see(frame)
@@ -117,10 +125,15 @@ class VisionWorker:
             news += filter(None, [self._learners[lessons].learn(top, before)])
         return replace(self._report(observed(events), watcher.complete), news=news)
 
-    def _previewed(self, frame: Frame, card: Outline | None) -> list[Learnt | CameraStatus]:
+    def _previewed(self, frame: Frame, card: Outline | None) -> list[News]:
         if not self._preview.path or frame.t - self._previewed_at < PREVIEWS_APART:
             return []
         self._previewed_at, (rows, columns) = frame.t, frame.picture.shape[:2]
         self._clips.preview(frame.picture, self._preview.path)
-        advised = advice(cropped(frame.picture, self._config.box), card)
-        return [CameraStatus((columns, rows), advised, round(SECOND / max(1, self._apart)))]
+        picture, fps = cropped(frame.picture, self._config.box), round(SECOND / max(1, self._apart))
+        news: list[News] = [CameraStatus((columns, rows), advice(picture, card), fps)]
+        if card and self._config.deck and frame.t - self._mirror_checked_at >= MIRROR_CHECKS_APART:
+            self._mirror_checked_at = frame.t
+            if is_mirrored(picture, card, self._reader):
+                news.append(Mirroring(not self._config.mirrored, columns))
+        return news

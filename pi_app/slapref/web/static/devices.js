@@ -4,7 +4,7 @@ import { aiming, badge, seating, sign } from "./art.js";
 import { catalog } from "./catalog.js";
 import { step, troubles } from "./home.js";
 import { choose, go, KEYS, remember, state } from "./state.js";
-import { button, html, panel, select, textBox } from "./ui.js";
+import { button, html, panel, select, textBox, tick } from "./ui.js";
 
 const ADVICE = {
   dark: "It is too dark. Switch on a lamp.",
@@ -113,8 +113,8 @@ export function cameraPanel({ preferences, camera, mat }) {
   return panel("The camera", body);
 }
 
-/** @param {Table.CameraView} seen */
-function framing(seen, box) {
+/** @param {Table.CameraView} seen @param {Table.Preferences} _ */
+function framing(seen, { box, mirrored }) {
   const [width, height] = seen.size;
   const middle = () =>
     choose({ box: [Math.round(0.15 * width), 0, Math.round(0.7 * width), height] });
@@ -126,6 +126,7 @@ function framing(seen, box) {
         ${button("Only the middle", middle)}
         ${button("The whole view", () => choose({ box: [] }))}
       </div>
+      ${tick("Flip a mirror image", mirrored, (mirrored) => choose({ mirrored }))}
     </div>`;
 }
 
@@ -143,7 +144,7 @@ export function camera(setUp, simulated) {
         </p>
         ${!simulated && select("Camera", CAMERAS, preferences.camera, (camera) => choose({ camera }))}
       </div>
-      ${seen && framing(seen, preferences.box)}
+      ${seen && framing(seen, preferences)}
     </div>
     ${button("Next", () => go("seats"), "go big")}
     ${button("Doctor", () => go("doctor"), "quiet")}`;
