@@ -60,8 +60,8 @@ class Learner:
             return None
         lesson = lesson_from("", top.detection.picture, outlined(top, before))
         card, equals, resembles = lesson.cutout(), [], []
-        guesses = Rings(self._spectra).guesses(card.spectra(2), COMPARED) if number else []
-        for guess in (guess for guess in guesses if guess.score > guesses[0].score - NEAR):
+        guesses = Rings(self._spectra).guesses(card.spectra(2), COMPARED, NEAR) if number else []
+        for guess in guesses:
             overlay = overlaid(card, self._cards[guess.picture], in_pixels(guess))
             if overlay and is_equal(overlay, card):
                 equals.append(guess.picture)

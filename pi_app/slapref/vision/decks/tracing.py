@@ -5,7 +5,8 @@ import numpy as np
 
 from slapref.core.pictures import Picture
 from slapref.vision.detect.finder import Outline, search
-from slapref.vision.detect.views import eroded, filled
+from slapref.vision.detect.views import count, eroded, filled
+from slapref.vision.read.lone_card import SOLID, lone_card
 
 WORKING_PX = 240
 
@@ -25,10 +26,23 @@ def traced(picture: Picture) -> Outline | None:
     rough = np.mean(votes, axis=0) > 0.5
     if rough.sum() < 400:
         return None
-    card = snapped(small, rough).view(np.uint8)
+    card = snapped(small, completed(small, rough)).view(np.uint8)
     contours, _ = cv2.findContours(card, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
     edge = cv2.approxPolyDP(max(contours, key=cv2.contourArea), 0.8, True)
     return Outline((edge[:, 0] + 0.5) / zoom) if cv2.contourArea(edge) > 200 else None
+
+
+def completed(picture: Picture, rough: Picture) -> Picture:
+    """Return the whole shape that stands out from a plain table, if `rough` is only part of it.
+
+    On a card that is mostly blank, the finder may take the print for the card.
+    """
+    lone = lone_card(picture)
+    if not lone:
+        return rough
+    shape = filled(lone.points, picture.shape).view(bool)
+    within = count(shape & rough) > 0.9 * count(rough)
+    return shape if within and count(rough) < 0.95 * count(shape) else rough
 
 
 def snapped(picture: Picture, rough: Picture) -> Picture:
@@ -51,4 +65,4 @@ def snapped(picture: Picture, rough: Picture) -> Picture:
     hull = (
         cv2.contourArea(cv2.convexHull(cv2.findNonZero(found.view(np.uint8)))) if found.any() else 1
     )
-    return found if found.sum() > 0.94 * hull else rough
+    return found if found.sum() > SOLID * hull else rough

@@ -24,9 +24,13 @@ from slapref.vision.read import rings
 SIDE = 112
 SIZE = (SIDE, SIDE)
 SKETCH_SIDE = 48
+PATCH = (11, 11)
+DISC = 13  # a radius, of about a fifth of the card's width
+MOST_GAIN = 2  # in contrast or saturation, from one camera to another
 # From standard deviations of the card's area to pixels, such that its corners just fit.
 TO_PIXELS = scaling(rings.SPREAD * SIDE / rings.SIDE, None, SIDE / 2, SIDE / 2)
 TO_SKETCH = scaling(SKETCH_SIDE / SIDE, None, -0.5, -0.5)
+FROM_PIXELS, FROM_SKETCH = np.linalg.inv(TO_PIXELS), np.linalg.inv(TO_SKETCH)
 PROBES = np.array([[10, 10], [38, 10], [38, 38], [10, 38]])
 # Lightness, red against green and yellow against blue.
 OPPONENTS = np.array([[0.25, 0.45, 0.3], [0, -0.7, 0.7], [-0.6, 0.3, 0.3]], np.float32)
@@ -85,6 +89,11 @@ class Cutout:
         return rings.spectra(cv2.resize(self.colours, size), clear, reach)
 
     @cached_property
+    def nearby_spectra(self) -> Picture:
+        """Its spectra around the centre and the places next to it, since an outline is inexact."""
+        return self.spectra(1)
+
+    @cached_property
     def sketch(self) -> Picture:
         """A small copy without the lighting, for alignment."""
         small = (SKETCH_SIDE, SKETCH_SIDE)
@@ -100,13 +109,13 @@ class Cutout:
 
 
 def in_pixels(guess: rings.Guess) -> Matrix:
-    matrix: Matrix = TO_PIXELS @ guess.matrix @ np.linalg.inv(TO_PIXELS)
+    matrix: Matrix = TO_PIXELS @ guess.matrix @ FROM_PIXELS
     return matrix
 
 
 def aligned(card: Cutout, picture: Cutout, rough: Matrix) -> Matrix | None:
     """Refine the matrix that lays the picture on the card."""
-    start = TO_SKETCH @ np.linalg.inv(rough) @ np.linalg.inv(TO_SKETCH)
+    start = TO_SKETCH @ np.linalg.inv(rough) @ FROM_SKETCH
     start = (start / start[2, 2]).astype(np.float32)
     stop = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 12, 1e-3)
     everywhere = np.ones(picture.sketch.shape, np.uint8)
@@ -118,7 +127,7 @@ def aligned(card: Cutout, picture: Cutout, rough: Matrix) -> Matrix | None:
         return None
     if not np.abs(carried(warp, PROBES) - carried(start, PROBES)).max() < 8:
         return None
-    matrix: Matrix = np.linalg.inv(TO_SKETCH) @ np.linalg.inv(warp) @ TO_SKETCH
+    matrix: Matrix = FROM_SKETCH @ np.linalg.inv(warp) @ TO_SKETCH
     return matrix
 
 
@@ -139,13 +148,16 @@ class Overlay:
             cv2.meanStdDev(each, mask=self.shared.view(np.uint8)) for each in (ours, laid)
         )
         self.tint = float(np.linalg.norm((our_mean - their_mean)[1:]))
-        self.contrast = float(np.linalg.norm(our_spread)) + 1e-3
+        # A shadow or some table adds to the card's spread, and is no print to be alike in.
+        _, print_spread = cv2.meanStdDev(self.printed, mask=self.shared.view(np.uint8))
+        spreads = (np.linalg.norm(our_spread), MOST_GAIN * np.linalg.norm(print_spread))
+        self.contrast = float(min(spreads)) + 1e-3
         # Cameras differ in contrast and in saturation, but never swap one hue for another.
         contrast, saturation = (
             np.linalg.norm(our_spread[part]) / (np.linalg.norm(their_spread[part]) + 1e-3)
             for part in (np.s_[:1], np.s_[1:])
         )
-        gain = np.clip([contrast, saturation, saturation], 0.5, 2)
+        gain = np.clip([contrast, saturation, saturation], 1 / MOST_GAIN, MOST_GAIN)
         fit = np.hstack([np.diag(gain), our_mean - gain[:, None] * their_mean])
         self.laid = cv2.transform(laid, fit)
         self.misfit = squared_gap(ours, self.laid) * weights / self.contrast**2
@@ -158,8 +170,9 @@ class Overlay:
     @cached_property
     def strokes(self) -> float:
         """How well the fine lines agree. Two blobs of one size are alike in all else."""
+        mask = self.shared.view(np.uint8)
         ours, theirs = (
-            (colours - cv2.blur(colours, (7, 7)))[self.shared].ravel()
+            cv2.subtract(colours, cv2.blur(colours, (7, 7)), np.zeros_like(colours), mask).ravel()
             for colours in (self._card.colours, self.laid)
         )
         return float(ours @ theirs / np.sqrt((ours @ ours) * (theirs @ theirs) + 1e-9))
@@ -167,16 +180,44 @@ class Overlay:
     @cached_property
     def worst(self) -> float:
         """The misfit of the patch that fits least."""
-        return float(cv2.blur(self.misfit, (11, 11)).max())
+        return float(cv2.blur(self.misfit, PATCH).max())
+
+    @cached_property
+    def redrawn(self) -> Picture:
+        """For each patch, the share of its print that differs by more than the ink's strength.
+
+        Sheen, a lens or another printing makes ink paler or darker, but leaves its lines and hue.
+        """
+        weights = self.shared.astype(np.float32)
+        seen = cv2.blur(weights, PATCH) + np.float32(1e-3)
+        ours, laid = (each * cv2.merge([weights] * 3) for each in (self._card.colours, self.laid))
+        our_mean, laid_mean = cv2.blur(ours, PATCH), cv2.blur(laid, PATCH)
+        our_print = cv2.blur(dot(ours, ours), PATCH) - dot(our_mean, our_mean) / seen
+        laid_print = cv2.blur(dot(laid, laid), PATCH) - dot(laid_mean, laid_mean) / seen
+        common = cv2.blur(dot(ours, laid), PATCH) - dot(our_mean, laid_mean) / seen
+        gain = np.clip(common / (np.maximum(laid_print, 0) + 1e-6), 0.4, 2.5)
+        left = our_print - 2 * gain * common + gain**2 * laid_print
+        share: Picture = left / np.maximum(our_print, self.contrast**2)
+        return share
+
+    @cached_property
+    def around_worst(self) -> Picture:
+        """The shared pixels, but for a disc around those that fit least."""
+        *_, centre = cv2.minMaxLoc(cv2.blur(self.misfit, (DISC, DISC)))
+        return cv2.circle(self.shared.astype(np.uint8), centre, DISC, 0, -1).view(bool)
 
     @cached_property
     def outline(self) -> Outline:
         return self._card.outline_of(self._picture, self.matrix)
 
 
+def dot(one: Picture, other: Picture) -> Picture:
+    return cv2.transform(one * other, np.ones((1, 3), np.float32))
+
+
 def squared_gap(one: Picture, other: Picture) -> Picture:
     gap = one - other
-    return cv2.transform(gap * gap, np.ones((1, 3), np.float32))
+    return dot(gap, gap)
 
 
 def overlaid(card: Cutout, picture: Cutout, rough: Matrix | None = None) -> Overlay | None:

@@ -3,6 +3,7 @@
 Turning a card only shifts its rings, so one product of spectra scores every turn of every picture.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -31,9 +32,18 @@ TO_TURNS = TO_WAVES.T.copy()
 class Guess:
     picture: int
     score: float  # 1 at best
-    matrix: Matrix  # from the picture to the card, both in standard deviations from the centre
+    centre: complex  # of the picture on the card, in pixels from the card's
+    spoke: int  # to which the picture is turned
+
+    @property
+    def matrix(self) -> Matrix:
+        """From the picture to the card, both in standard deviations from the centre."""
+        shift = self.centre / SPREAD
+        matrix: Matrix = scaling(1, 1, shift.real, shift.imag) @ turning(ANGLES[self.spoke])
+        return matrix
 
 
+@cache
 def centres(reach: int) -> Picture:
     steps = np.arange(-reach, reach + 1) * STEP
     return (steps[None] + 1j * steps[:, None]).ravel()
@@ -64,16 +74,18 @@ class Rings:
     def __init__(self, pictures: Sequence[Picture]) -> None:
         self._pictures = np.concatenate(pictures, axis=1).transpose(0, 2, 1).conj().copy()
 
-    def guesses(self, card: Picture, most: int) -> list[Guess]:
-        """Return the best pose of each of the likeliest pictures, best first."""
+    def guesses(self, card: Picture, most: int, near: float = 2) -> list[Guess]:
+        """Return the best pose of each picture that scores `near` the best, best first."""
         products = np.ascontiguousarray((card @ self._pictures).transpose(2, 1, 0))
         scores = products.view(np.float32).reshape(-1, 2 * WAVES) @ TO_TURNS
         scores = scores.reshape(len(products), -1)
         best = scores.argmax(axis=1)
         peaks = scores[np.arange(len(best)), best]
+        least = peaks.max() - near
         return [
-            Guess(int(picture), float(peaks[picture]), pose(card, *divmod(best[picture], SPOKES)))
+            Guess(int(picture), float(peaks[picture]), *pose(card, *divmod(best[picture], SPOKES)))
             for picture in np.argsort(-peaks)[:most]
+            if peaks[picture] > least
         ]
 
     def best(self, card: Picture) -> Guess:
@@ -84,10 +96,8 @@ class Rings:
         scores = np.ascontiguousarray(products[:, tried].T).view(np.float32) @ TO_TURNS
         row, spoke = divmod(int(scores.argmax()), SPOKES)
         place, picture = divmod(int(tried[row]), self._pictures.shape[2])
-        return Guess(picture, float(scores[row, spoke]), pose(card, place, spoke))
+        return Guess(picture, float(scores[row, spoke]), *pose(card, place, spoke))
 
 
-def pose(card: Picture, place: int, spoke: int) -> Matrix:
-    centre = centres(round(np.sqrt(card.shape[1])) // 2)[place] / SPREAD
-    matrix: Matrix = scaling(1, 1, centre.real, centre.imag) @ turning(ANGLES[spoke])
-    return matrix
+def pose(card: Picture, place: int, spoke: int) -> tuple[complex, int]:
+    return centres(math.isqrt(card.shape[1]) // 2)[place], spoke
