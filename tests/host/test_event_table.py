@@ -1,6 +1,7 @@
 """A table at an event, on a virtual clock, with a stand-in for the desk."""
 
 import json
+from contextlib import closing
 from unittest.mock import Mock
 
 import pytest
@@ -12,6 +13,8 @@ from slapref.devices.panel import Press
 from slapref.link import table_state, ticket
 from slapref.protocol.messages import AssignedGame, Orders, Ruling
 from slapref.storage import history, journal
+from slapref.vision.decks import catalog
+from slapref.vision.messages import LearnView
 
 RULES = ("tie_ms=7", "limit_s=600")
 FIRST = AssignedGame(id="e-1", match="m", title="Game 1", players=("Di", "Ed", "Flo"), rules=RULES)
@@ -222,3 +225,15 @@ def test_signing_leaves_no_pin_in_the_log(table, home):
     lines = (home / "logs" / "referee.log").read_text().splitlines()
     assert lines
     assert not [line for line in lines[1:] if "735102" in line or STEWARD["pin"] in line]
+
+
+def test_a_taught_deck_learns_nothing_at_an_event(desk, tmp_path):
+    catalog.write(catalog.deck_path("lunch"), *catalog.pngs_and_counts(catalog.PRINTED))
+    desk.order(game="slamwich")
+    table = Evening(tmp_path, 0, {"open_link": lambda _: desk})
+    with closing(table.host):
+        table.host.open()
+        table.wait(1).hit(0).hit(1).hit(2).hit(0).wait(1).flip(None)
+        table.do("correct", words=["card", "egg"], **STEWARD)
+        assert (table.match.deck, table.match.screen.piles[0].cards[-1]) == ("lunch", "egg")
+        assert not [each for each in table.camera.commands if isinstance(each, LearnView)]

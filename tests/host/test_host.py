@@ -10,13 +10,14 @@ from hypothesis import strategies as st
 from evening import Evening
 from slapref.core.clock import SECOND
 from slapref.core.errors import BadInputError
+from slapref.core.observations import Named
 from slapref.host import preferences
 from slapref.host.match import Match
 from slapref.protocol.preferences import Preferences
 from slapref.simulator.game import sandwich_deck
 from slapref.storage import journal
 from slapref.vision.decks import catalog, deck_file
-from slapref.vision.messages import Mirroring, WatchConfig
+from slapref.vision.messages import LearnView, Mirroring, WatchConfig
 
 
 @pytest.fixture(scope="module")
@@ -198,7 +199,7 @@ def test_settings_of_format_1_open_whole(home):
     home.mkdir()
     preferences.path().write_text(json.dumps(FORMAT_1), "utf-8-sig")
     preferences.store(preferences.load(pytest.fail), Preferences.model_fields)
-    assert json.loads(preferences.path().read_text()) == FORMAT_1
+    assert json.loads(preferences.path().read_text()) == FORMAT_1 | {"mirrored": False}
 
 
 def test_damaged_settings_are_set_aside_and_later_ones_left_alone(home):
@@ -244,3 +245,32 @@ def test_a_damaged_deck_does_not_stop_the_camera_being_aimed(begin):
     evening.do("go", stage="camera")
     assert (evening.view.stage, evening.error) == ("camera", (0, ""))
     assert not any(getattr(each, "deck", None) for each in evening.camera.commands)
+
+
+def views_asked_for(evening):
+    return [each for each in evening.camera.commands if isinstance(each, LearnView)]
+
+
+@pytest.mark.parametrize(
+    ("later", "corrections", "learnt"),
+    [
+        ([], [["card", "egg"], ["card", "jam"]], ["egg"]),
+        (["jam"], [["pause"], ["change", 2, "egg"]], ["egg"]),
+        (["jam"], [["change", 1, "egg"]], []),
+        ([], [["remove", 1], ["card", "egg"]], []),
+        ([], [["undo"], ["card", "egg"]], []),
+    ],
+)
+def test_the_deck_learns_only_the_unread_card_that_a_player_names(game, later, corrections, learnt):
+    flipped_at = game.now
+    game.flip(None, *later)
+    for words in corrections:
+        game.do("correct", words=words)
+    assert views_asked_for(game) == [LearnView(flipped_at, card) for card in learnt]
+
+
+def test_the_deck_learns_nothing_from_the_reader_or_after_a_pick_up(game):
+    game.flip(None).camera.seen.append(Named(game.now, "egg"))
+    game.wait(1).do("correct", words=["card", "egg"])
+    game.flip(None).clear().do("correct", words=["card", "egg"])
+    assert not views_asked_for(game)

@@ -2,7 +2,9 @@
 
 import json
 import re
+import zipfile
 from contextlib import closing
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -60,7 +62,9 @@ def test_a_view_that_was_on_its_way_does_not_undo_a_change(browser, spoken):
 def test_the_printed_deck_is_offered_and_a_taught_one_deleted(browser, spoken, home):
     faults, lunch = [], home / "demo" / "decks" / "lunch.zip"
     lunch.parent.mkdir(parents=True)
-    lunch.write_bytes(catalog.PRINTED_FILE.read_bytes())
+    ((first, png), *others), counts = catalog.pngs_and_counts(catalog.PRINTED)
+    view = replace(first, kind="egg", file="view.png", learnt=True)
+    catalog.write(lunch, [(first, png), *others, (view, png)], counts)
     with closing(Demo("--set-up")) as slapref:
         page = opened(browser, PHONE, slapref.link, faults)
         take_seats(slapref, page)
@@ -70,6 +74,9 @@ def test_the_printed_deck_is_offered_and_a_taught_one_deleted(browser, spoken, h
         page.get_by_alt_text("thief-fox").evaluate("(picture) => picture.decode()")
         look(page, "deleting-a-deck", faults)
         press(page, "Keep")
+        press(page, "Remove this view of egg")
+        page.locator(".learnt").wait_for(state="detached")
+        assert "view.png" not in zipfile.ZipFile(lunch).namelist()
         assert lunch.exists()
         press(page, "Delete")
         press(page, "Delete for good")

@@ -6,6 +6,7 @@ import os
 import signal
 import zipfile
 from contextlib import closing
+from dataclasses import replace
 
 import pytest
 from hypothesis import given
@@ -55,7 +56,7 @@ def test_every_stored_thing_and_camera_picture_needs_pairing(client):
     private = [(method, path) for path in routes for method in routes[path] if "/api/" in path]
     assert len(private) > 10
     for method, path in private:
-        address = path.format(number=1, t=1, frame=1, name="lunch")
+        address = path.format(number=1, t=1, frame=1, name="lunch", view="0")
         assert client.request(method, address).status_code == 401, path
 
 
@@ -150,3 +151,15 @@ def test_views_pile_up_nowhere_when_the_server_is_frozen(tmp_path):
         for number in range(5000):
             page.show({"number": number, "padding": "x" * 10_000})
         assert (page.commands(), page._view["number"]) == ([], 4999)
+
+
+def test_a_learnt_view_is_shown_exported_and_removed_but_not_in_a_match(client, deck):
+    for name in ("lunch", "tea"):
+        catalog.add_view(name, *deck_file.encoded(replace(deck.lessons[0], learnt=True)))
+    ((view, kind),) = pair(client).get("/api/decks/tea/views").json().items()
+    assert client.get(f"/api/decks/tea/views/{view}.png").content.startswith(b"\x89PNG")
+    client.put("/api/decks/copy/file", content=client.get("/api/decks/tea/file").content)
+    assert catalog.views("copy") == {view: kind}
+    assert "Leave it" in client.delete(f"/api/decks/lunch/views/{view}").json()["detail"]
+    assert client.delete(f"/api/decks/tea/views/{view}").status_code == 200
+    assert client.get(f"/api/decks/tea/views/{view}.png").status_code == 404

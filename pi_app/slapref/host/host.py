@@ -152,6 +152,8 @@ class Host:
                 correction = parse_correction(said, match.deal)
                 if event:
                     event.authorise(command, said, now)
+                else:
+                    match.learn_from(correction)
                 match.correct(correction)
             case Bare(do="start") if match:
                 match.correct(Start(UNTIMED))

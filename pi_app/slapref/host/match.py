@@ -14,6 +14,7 @@ from slapref.devices.sound.chimes import Chime
 from slapref.host.devices import Devices
 from slapref.host.outputs import Outputs
 from slapref.host.recording import Recording
+from slapref.host.unread_card import UnreadCard
 from slapref.notation import words
 from slapref.notation.transcript import Transcript
 from slapref.referee.interpreter import Gesture
@@ -24,6 +25,7 @@ from slapref.rules.state import Table
 from slapref.storage import journal
 from slapref.storage.journal import Journal, Seating
 from slapref.storage.resuming import Resumable, Snapshot
+from slapref.vision.decks.catalog import taught_decks
 from slapref.vision.messages import Clip, RecordCommand, Report
 
 CHIMES = {
@@ -48,6 +50,7 @@ class Match:
     ) -> None:  # fmt: skip
         self.deal, self.seating, self.pads = deal, seating, pad_map(deal, seating.pads)
         self.recording: Recording | None = None
+        self._unread = UnreadCard()
         self.hinted_at = -NEVER  # when it last said "Pads only"
         self.journal = Journal(deal, seating, outputs.warn, resumed.stored if resumed else None)
         self._snapshot = resumed.snapshot if resumed else Snapshot(self.journal.path, deal)
@@ -99,6 +102,7 @@ class Match:
             self.referee.receive(CAMERA, report.observations, report.complete)
         self.referee.receive(PADS, hits, pads.complete)
         judged = self.referee.advance(now)
+        self._unread.follow(reports, judged.observations)
         self._publish(judged)
         self._store_edges(pads.edges)
         self.journal.retry(now)
@@ -111,6 +115,11 @@ class Match:
 
     def correct(self, correction: Observation[int]) -> None:
         self.referee.correct(correction, self._now)
+
+    def learn_from(self, correction: Observation) -> None:
+        """Have a taught deck learn its view of an unread card, if the correction names one."""
+        if (view := self._unread.named_by(correction)) and self.seating.deck in taught_decks():
+            self._devices.send(view)
 
     def tell(self, form: str, seat: Seat) -> None:
         line, spoken = (form.format(n[seat]) for n in (self.deal.players, self.seating.spoken))

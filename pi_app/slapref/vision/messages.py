@@ -44,7 +44,15 @@ class RecordCommand:
     started_at: int = 0
 
 
-VisionCommand = WatchConfig | Preview | Clip | RecordCommand
+@dataclass(frozen=True)
+class LearnView:
+    """A player has named the unread card that was flipped at `t`."""
+
+    t: DeviceTime
+    card: str
+
+
+VisionCommand = WatchConfig | Preview | Clip | RecordCommand | LearnView
 
 
 @dataclass(frozen=True)

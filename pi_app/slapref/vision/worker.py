@@ -14,10 +14,12 @@ from slapref.vision.advice import advice, is_mirrored
 from slapref.vision.clips import ClipWriter, Recorder
 from slapref.vision.decks.deck_file import open_reader
 from slapref.vision.decks.learning import Learner, NullReader
+from slapref.vision.decks.named_views import ViewLearner
 from slapref.vision.detect.finder import Outline
 from slapref.vision.messages import (
     CameraStatus,
     Clip,
+    LearnView,
     Mirroring,
     News,
     Preview,
@@ -26,6 +28,7 @@ from slapref.vision.messages import (
     VisionCommand,
     WatchConfig,
 )
+from slapref.vision.read.taught import TaughtReader
 from slapref.vision.track.pile import PileEvent
 from slapref.vision.track.slam_watcher import SlamWatcher
 from slapref.vision.track.watcher import Watcher, cropped
@@ -59,6 +62,7 @@ class VisionWorker:
         self._t, self._previewed_at, self._preview = DeviceTime(0), -NEVER, Preview(None)
         self._mirror_checked_at = -NEVER
         self._recorder: Recorder | None = None
+        self._views: ViewLearner | None = None
         self._times: deque[int] = deque(maxlen=60)
         self._configure(config)
         self._clips = ClipWriter()
@@ -70,10 +74,15 @@ class VisionWorker:
         return (times[-1] - times[0]) // (len(times) - 1) if len(times) > 1 else NEVER
 
     def _configure(self, config: WatchConfig) -> None:
+        if self._views:  # the deck may be about to be opened again
+            self._views.close()
         self._reader = reader = open_reader(config.deck) if config.deck else NullReader()
         self._config, self._configured_at = config, self._t
         self._watcher = Watcher(reader, config.box)
         self._mat_watcher = config.mat and SlamWatcher(reader, config.mat, config.box)
+        self._views = None
+        if config.deck and isinstance(reader, TaughtReader):
+            self._views = ViewLearner(config.deck, reader, config.spelling)
         if config.lessons and config.lessons not in self._learners:
             self._learners = {config.lessons: Learner(config.lessons)}
 
@@ -85,6 +94,8 @@ class VisionWorker:
                 self._preview = command
             case Clip():
                 self._clips.wanted.append(command)
+            case LearnView() if self._views:
+                self._views.learn(command)
             case RecordCommand(path, started_at):
                 if self._recorder:
                     self._recorder.close()
@@ -108,6 +119,8 @@ class VisionWorker:
     def close(self) -> None:
         self.obey(RecordCommand(None))
         self._clips.close()
+        if self._views:
+            self._views.close()
 
     def _report(self, seen: Iterable[Observation[int]], complete: int) -> Report:
         observations = [spelt(each, self._config.spelling) for each in seen]
@@ -121,7 +134,10 @@ class VisionWorker:
         before, events = watcher.pile.before, watcher.see(frame)
         top, since = watcher.pile.top, self._configured_at + ALREADY_THERE
         news = self._previewed(frame, top.outline if top else None)
-        if lessons and top and any(each.event == "flip" and each.t > since for each in events):
+        flips = [each.t for each in events if each.event == "flip"]
+        if self._views:
+            self._views.see(top, flips, before)
+        if lessons and top and any(t > since for t in flips):
             news += filter(None, [self._learners[lessons].learn(top, before)])
         return replace(self._report(observed(events), watcher.complete), news=news)
 

@@ -35,13 +35,19 @@ def match_shown(request: Request) -> MatchView | None:
     return view.match if view else None
 
 
-def faces_of(deck: str) -> dict[str, bytes]:
+def must_be_unused(deck: str, request: Request) -> None:
+    if (match := match_shown(request)) and match.deck == deck.casefold():
+        raise BadInputError("a match is being played with that deck. Leave it first.")
+
+
+def faces_of(deck: str, views: bool = False) -> dict[str, bytes]:
     if deck in LETTERINGS or not (path := catalog.file_of(deck)).exists():
         return {}
     from slapref.vision.decks import deck_file  # which loads OpenCV
 
     with opening:  # a page asks for several cards at once, and each would open the deck
-        return deck_file.faces(path, path.stat().st_mtime_ns)
+        cut_out = deck_file.view_faces if views else deck_file.faces
+        return cut_out(path, path.stat().st_mtime_ns)
 
 
 @router.get("/matches")
@@ -107,9 +113,27 @@ def kinds(name: str) -> list[str]:
 
 @router.delete("/decks/{name}")
 def delete_deck(name: str, request: Request) -> None:
-    if (match := match_shown(request)) and match.deck == name.casefold():
-        raise BadInputError("a match is being played with that deck. Leave it first.")
+    must_be_unused(name, request)
     catalog.delete(name)
+
+
+@router.get("/decks/{name}/views")
+def learnt_views(name: str) -> dict[str, str]:
+    return catalog.views(name)
+
+
+@router.get("/decks/{name}/views/{view}.png")
+def view_picture(name: str, view: str) -> Response:
+    if not (png := faces_of(name, views=True).get(view)):
+        raise HTTPException(404)
+    return Response(png, media_type="image/png")
+
+
+@router.delete("/decks/{name}/views/{view}")
+def remove_view(name: str, view: str, request: Request) -> None:
+    must_be_unused(name, request)
+    with opening:
+        catalog.remove_view(name, view)
 
 
 @router.get("/decks/{name}/file")

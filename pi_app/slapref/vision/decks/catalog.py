@@ -4,13 +4,14 @@ import io
 import json
 import re
 import zipfile
-from collections.abc import Iterator
+import zlib
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from slapref.core.errors import BadInputError, unknown
-from slapref.core.files import home, located, read_bytes, unwritable
+from slapref.core.files import home, located, read_bytes, save, unwritable
 from slapref.core.log import log
 from slapref.rules.decks import slamwich_card
 
@@ -21,13 +22,24 @@ PRINTED_FILE = Path(__file__).with_name(f"{PRINTED}.zip")
 LETTERINGS = {"standard": None, "standard-french": "J", "standard-dutch": "Q"}  # what a V means
 BUILT_IN = (PRINTED, *LETTERINGS)
 MAX_PICTURES, MAX_MB = 500, 250
+MAX_VIEWS = 3  # of one kind, that were learnt in play
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One of a deck's pictures."""
+
+    kind: str
+    file: str
+    outline: object
+    learnt: bool = False  # it is a view of an unread card, which a player named
 
 
 @dataclass(frozen=True)
 class Contents:
     """What a deck's `deck.json` says."""
 
-    pictures: list[tuple[str, str, object]]  # each one's kind, file and outline
+    pictures: list[Entry]
     counts: dict[str, int]
 
 
@@ -79,7 +91,8 @@ def unzipped(data: bytes) -> Iterator[tuple[zipfile.ZipFile, Contents]]:
             if not 0 < len(deck["pictures"]) <= MAX_PICTURES or archive.testzip():
                 raise ValueError
             pictures = [
-                (slamwich_card(p["kind"]), p["file"], p["outline"]) for p in deck["pictures"]
+                Entry(slamwich_card(p["kind"]), p["file"], p["outline"], p.get("learnt") is True)
+                for p in deck["pictures"]
             ]
             counts = {slamwich_card(k): range(100)[n] for k, n in deck.get("counts", {}).items()}
             yield archive, Contents(pictures, counts)
@@ -92,4 +105,48 @@ def unzipped(data: bytes) -> Iterator[tuple[zipfile.ZipFile, Contents]]:
 
 def kinds_and_counts(name: str) -> tuple[set[str], dict[str, int]]:
     with reading(name) as data, unzipped(data) as (_, contents):
-        return {kind for kind, _, _ in contents.pictures}, contents.counts
+        return {entry.kind for entry in contents.pictures}, contents.counts
+
+
+def write(path: Path, pngs: Iterable[tuple[Entry, bytes]], counts: dict[str, int]) -> None:
+    """Write a deck. Its entries are undated, so the same deck is always the same file."""
+    data, listing = io.BytesIO(), []
+    with zipfile.ZipFile(data, "w") as archive:
+        for entry, png in pngs:
+            archive.writestr(zipfile.ZipInfo(entry.file), png)
+            listing.append({key: value for key, value in asdict(entry).items() if value})
+        contents = {"format": FORMAT, "pictures": listing, "counts": counts}
+        archive.writestr(zipfile.ZipInfo("deck.json"), json.dumps(contents))
+    save(path, data.getvalue())
+
+
+def pngs_and_counts(name: str) -> tuple[list[tuple[Entry, bytes]], dict[str, int]]:
+    with reading(name) as data, unzipped(data) as (archive, contents):
+        return [(entry, archive.read(entry.file)) for entry in contents.pictures], contents.counts
+
+
+def views(name: str) -> dict[str, str]:
+    """Return the kind of each view that a deck has learnt, by the digest of its PNG."""
+    return {digest(png): entry.kind for entry, png in pngs_and_counts(name)[0] if entry.learnt}
+
+
+def digest(png: bytes) -> str:
+    return f"{zlib.crc32(png):08x}"
+
+
+def add_view(name: str, view: Entry, png: bytes) -> None:
+    """Add a view to a deck. If its kind has too many, the oldest goes."""
+    pngs, counts = pngs_and_counts(name)
+    pngs = [*(each for each in pngs if each[0].file != view.file), (view, png)]
+    surplus = [entry for entry, _ in pngs if entry.learnt and entry.kind == view.kind][:-MAX_VIEWS]
+    pngs = [each for each in pngs if each[0] not in surplus]
+    if len(pngs) <= MAX_PICTURES and sum(len(png) for _, png in pngs) < (MAX_MB - 1) * 1_000_000:
+        write(deck_path(name), pngs, counts)
+
+
+def remove_view(name: str, view: str) -> None:
+    pngs, counts = pngs_and_counts(name)
+    kept = [(entry, png) for entry, png in pngs if not entry.learnt or digest(png) != view]
+    if not 0 < len(kept) < len(pngs):
+        raise BadInputError("that view has gone, or is the deck's only picture. Reload the page.")
+    write(deck_path(name), kept, counts)

@@ -1,9 +1,7 @@
 """Teaches, stores and opens decks. A taught deck is a zip file of `deck.json` and PNGs."""
 
-import io
-import json
+import itertools
 import struct
-import zipfile
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -13,16 +11,18 @@ import cv2
 import numpy as np
 
 from slapref.core.errors import BadInputError
-from slapref.core.files import located, save
+from slapref.core.files import located
 from slapref.core.pictures import Picture, hushed
 from slapref.rules.decks import slamwich_card
 from slapref.vision.decks.catalog import (
-    FORMAT,
     LETTERINGS,
     MAX_PICTURES,
+    Entry,
     deck_path,
+    digest,
     reading,
     unzipped,
+    write,
 )
 from slapref.vision.decks.tracing import traced
 from slapref.vision.detect.finder import Outline
@@ -43,6 +43,7 @@ class Lesson:
     kind: str
     picture: Picture
     outline: Outline
+    learnt: bool = False  # in play, when a player named it
 
     def cutout(self) -> Cutout:
         return Cutout.whole(self.picture, self.outline)
@@ -106,18 +107,15 @@ def teach(name: str, folder: Path) -> list[Lesson]:
 
 
 def store(path: Path, deck: TaughtDeck) -> None:
-    """Write a deck. Its entries are undated, so the same deck is always the same file."""
-    data = io.BytesIO()
-    with zipfile.ZipFile(data, "w") as archive:
-        listing = []
-        for number, lesson in enumerate(deck.lessons):
-            name, outline = f"{number}.png", lesson.outline.points.astype(float).round(2)
-            png = cv2.imencode(".png", lesson.picture)[1].tobytes()
-            archive.writestr(zipfile.ZipInfo(name), png)
-            listing.append({"kind": lesson.kind, "file": name, "outline": outline.tolist()})
-        contents = {"format": FORMAT, "pictures": listing, "counts": deck.counts}
-        archive.writestr(zipfile.ZipInfo("deck.json"), json.dumps(contents))
-    save(path, data.getvalue())
+    write(path, map(encoded, deck.lessons, itertools.count()), deck.counts)
+
+
+def encoded(lesson: Lesson, number: int = 0) -> tuple[Entry, bytes]:
+    """Return a lesson as it is stored. A taught picture's file is named by its `number`."""
+    png = cv2.imencode(".png", lesson.picture)[1].tobytes()
+    file = f"view-{digest(png)}.png" if lesson.learnt else f"{number}.png"
+    outline = lesson.outline.points.astype(float).round(2).tolist()
+    return Entry(lesson.kind, file, outline, lesson.learnt), png
 
 
 def load(name: str) -> TaughtDeck:
@@ -127,15 +125,12 @@ def load(name: str) -> TaughtDeck:
 
 def unpacked(data: bytes) -> TaughtDeck:
     with unzipped(data) as (archive, contents):
-        lessons = [
-            stored_lesson(kind, archive.read(file), outline)
-            for kind, file, outline in contents.pictures
-        ]
+        lessons = [stored_lesson(entry, archive.read(entry.file)) for entry in contents.pictures]
         return TaughtDeck(lessons, contents.counts)
 
 
-def stored_lesson(kind: str, png: bytes, corners: object) -> Lesson:
-    points = np.array(corners, float)
+def stored_lesson(entry: Entry, png: bytes) -> Lesson:
+    points = np.array(entry.outline, float)
     sides = struct.unpack(">II", png[16:24])
     if not png.startswith(b"\x89PNG") or max(sides) > 2 * STORED_PX or len(points) > 5000:
         raise ValueError
@@ -144,7 +139,7 @@ def stored_lesson(kind: str, png: bytes, corners: object) -> Lesson:
     outline = Outline(points)
     if picture is None or not np.abs(points).max() < 2 * STORED_PX or outline.size < 20:
         raise ValueError
-    return Lesson(kind, picture, outline)
+    return Lesson(entry.kind, picture, outline, entry.learnt)
 
 
 def reader_of(lessons: Sequence[Lesson]) -> TaughtReader:
@@ -172,3 +167,11 @@ def faces(path: Path, changed: int) -> dict[str, bytes]:
     """Return a PNG of each kind in a deck, cached until its file is `changed`."""
     firsts = {lesson.kind: lesson for lesson in load(path.stem).lessons[::-1]}
     return {kind: cut_out_png(lesson) for kind, lesson in firsts.items()}
+
+
+@lru_cache(4)
+def view_faces(path: Path, changed: int) -> dict[str, bytes]:
+    """Return a PNG of each view that a deck has learnt, cached until its file is `changed`."""
+    with reading(path.stem) as data, unzipped(data) as (archive, contents):
+        pngs = ((entry, archive.read(entry.file)) for entry in contents.pictures if entry.learnt)
+        return {digest(png): cut_out_png(stored_lesson(entry, png)) for entry, png in pngs}

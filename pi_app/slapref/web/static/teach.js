@@ -55,6 +55,26 @@ function option(name, label, chosen, kinds, actions) {
     </li>`;
 }
 
+// The views that a deck learnt when players named unread cards. Each can be removed.
+function learnt(name) {
+  const views = Object.entries(loaded(`${path(name)}/views`) ?? {});
+  const remove = async (view) => {
+    if (await request(`${path(name)}/views/${view}`, { method: "DELETE" })) forget();
+  };
+  const line = ([view, kind]) => html`
+    <li class="line" key=${view}>
+      <span class="shot"><img src="${path(name)}/views/${view}.png" alt="" /></span>
+      <span class="wide">${kind}</span>
+      ${button("Remove", () => remove(view), "quiet", { "aria-label": `Remove this view of ${kind}` })}
+    </li>`;
+  const list = html`
+    <div class="learnt">
+      <small>Learnt when you named a card that I could not read:</small>
+      <ul class="roll">${views.map(line)}</ul>
+    </div>`;
+  return views.length > 0 && list;
+}
+
 /** @param {Table.Preferences} preferences */
 function ownDeck(preferences, name, chosen) {
   const remove = async () => {
@@ -64,7 +84,8 @@ function ownDeck(preferences, name, chosen) {
     }
   };
   const save = link("Export", `${path(name)}/file`, "quiet", { download: `${name}.zip` });
-  return option(name, name, chosen, loaded(path(name)) ?? [], ui.row(deleter(name, remove, save)));
+  const actions = [ui.row(deleter(name, remove, save)), learnt(name)];
+  return option(name, name, chosen, loaded(path(name)) ?? [], actions);
 }
 
 /** @param {Table.SetUpView} setUp */
