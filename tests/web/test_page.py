@@ -185,6 +185,7 @@ def held(page):
 
 def play(slapref, page, tv, faults):
     slapref.play_until(lambda view: view.match.question)
+    slapref.play(1)  # a correction would wait behind any slap that is still to be judged
     page.get_by_role("heading", name="Stop!").wait_for()
     press(page, "Pause")
     look(page, "question", faults)
