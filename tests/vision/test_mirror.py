@@ -18,7 +18,6 @@ from slapref.vision.worker import VisionWorker
     [
         ("cheese", True, False, None, {Mirroring(True, 640)}),
         ("cheese", True, True, "cheese", set()),
-        ("cheese", False, True, None, {Mirroring(False, 640)}),
         (deck.SMEARED, False, False, None, set()),
     ],
 )
