@@ -10,7 +10,7 @@ from slapref.devices.camera.frames import Frame
 from slapref.vision.detect.finder import SIZE, Detection, Outline
 from slapref.vision.messages import Crop
 from slapref.vision.read.reading import Reader
-from slapref.vision.track.pile import PileEvent
+from slapref.vision.track.decoder import PileEvent
 from slapref.vision.track.watcher import Watcher
 
 SMALLEST = 0.01  # of the frame

@@ -27,7 +27,7 @@ from slapref.simulator.stage import Sprite, Stage, moved, wood
 from slapref.vision.decks.deck_file import reader_of
 from slapref.vision.read.reading import Reader
 from slapref.vision.read.standard import StandardReader
-from slapref.vision.track.pile import PileEvent
+from slapref.vision.track.decoder import PileEvent
 from slapref.vision.track.watcher import Watcher
 from synthetic import artwork, standard
 

@@ -48,7 +48,8 @@ def options_for(recording: Recording) -> list[str]:
     if isinstance(deck, Path):
         slapref("deck", "teach", "scored", deck)
         deck = "scored"
-    return ["--deck", deck, *(["--pile", recording.pile] if recording.pile else [])]
+    pile = ["--pile", ",".join(map(str, recording.pile))] if recording.pile else []
+    return ["--deck", deck, *pile]
 
 
 def with_names(events: list[Event]) -> list[Event]:
@@ -124,7 +125,7 @@ def judged(game: TrueGame, lines: list[dict[str, Any]]) -> Counter[str]:
 
 def write_strip(recording: Recording, miss: Result, folder: Path) -> None:
     video, tiles = cv2.VideoCapture(str(recording.video)), []
-    x, y, width, height = map(int, (recording.pile or "0,0,9999,9999").split(","))
+    x, y, width, height = recording.pile or (0, 0, 9999, 9999)
     for t in np.maximum(0, miss.t + STRIP):
         video.set(cv2.CAP_PROP_POS_MSEC, t * 1000)
         read, picture = video.read()

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from slapref.core.files import read_lines
+from slapref.vision.messages import Crop
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,7 @@ class Recording:
     video: Path
     deck: str | Path  # a built-in deck, or a folder to teach one from
     events: list[Event]
-    pile: str = ""  # for --pile
+    pile: Crop | None = None
     span: tuple[float, float] = (0, float("inf"))  # the seconds that are labelled
     has_clears: bool = True  # its pick-ups are labelled
     game: TrueGame | None = None
@@ -49,6 +50,13 @@ def recordings_in(folder: Path, taught: Path) -> Iterator[Recording]:
         yield filmed_game(truth, taught)
 
 
+def box(text: str | None) -> Crop | None:
+    if not text:
+        return None
+    x, y, width, height = map(int, text.split(","))
+    return x, y, width, height
+
+
 def clips(folder: Path) -> Iterator[Recording]:
     for number, row in enumerate(csv.DictReader(read_lines(folder / "clips.csv")), 1):
         flips = (flip.split(":") for flip in row["flips"].split())
@@ -57,13 +65,14 @@ def clips(folder: Path) -> Iterator[Recording]:
         video, taught = folder / row["video"], folder / "teach" / row["deck"]
         deck = taught if taught.is_dir() else row["deck"]
         span = (float(row["from"]), float(row["until"]))
-        yield Recording(f"{number}-{video.stem}", video, deck, events, row["pile"], span)
+        pile = box(row["pile"])
+        yield Recording(f"{number}-{video.stem}", video, deck, events, pile, span)
 
 
 def deal(folder: Path) -> Recording:
     rows = csv.DictReader(read_lines(folder / "deal.csv"))
     events = [Event(int(row["approx_landing_frame"]) / 29.97, "flip", row["card"]) for row in rows]
-    return Recording("deal", folder / "deal.mp4", "standard", events, "0,110,300,162")
+    return Recording("deal", folder / "deal.mp4", "standard", events, (0, 110, 300, 162))
 
 
 def filmed_game(path: Path, taught: Path) -> Recording:
@@ -79,7 +88,7 @@ def filmed_game(path: Path, taught: Path) -> Recording:
         path.with_name(f"{name}.mp4"),
         truth.get("deck", taught if game else "standard"),
         events,
-        ",".join(map(str, truth.get("pile") or ())),
+        box(truth.get("pile")),
         has_clears="clears" in truth,
         game=game,
         doings=truth.get("doings", []),

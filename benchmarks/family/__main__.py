@@ -6,6 +6,7 @@ from pathlib import Path
 
 import cv2
 
+from family.game import SLIPS
 from family.recording import Recording
 from slapref.core.errors import BadInputError
 from slapref.rules.games import game_called
@@ -25,11 +26,13 @@ def main() -> None:
     parser.add_argument(
         "--seconds", type=float, default=math.inf, help="stop at a pick-up near this time"
     )
+    parser.add_argument("--slips", type=float, default=SLIPS, help="share of plain cards slapped")
     options = parser.parse_args()
     cv2.setNumThreads(1)
     try:
         for seed in options.seeds:
-            recording = Recording(options.hands, game_called(options.game), seed, options.seconds)
+            game = game_called(options.game)
+            recording = Recording(options.hands, game, seed, options.seconds, options.slips)
             recording.write(options.folder)
             print(options.folder / recording.name, flush=True)
     except BadInputError as error:

@@ -37,9 +37,9 @@ def as_printed(rng: Generator, pictures: dict[str, Picture]) -> dict[str, Art]:
 def sandwich_back() -> Picture:
     """Return the print-and-play deck's back, from the last picture that it was taught with."""
     with catalog.reading(catalog.PRINTED) as data, catalog.unzipped(data) as (archive, contents):
-        _, file, outline = [picture for picture in contents.pictures if picture[0] == BACK][-1]
-        taught = cv2.imdecode(np.frombuffer(archive.read(file), np.uint8), cv2.IMREAD_COLOR)
-    x, y, width, height = cv2.boundingRect(np.array(outline, np.float32))
+        back = [picture for picture in contents.pictures if picture.kind == BACK][-1]
+        taught = cv2.imdecode(np.frombuffer(archive.read(back.file), np.uint8), cv2.IMREAD_COLOR)
+    x, y, width, height = cv2.boundingRect(np.array(back.outline, np.float32))
     return cv2.resize(np.asarray(taught)[y : y + height, x : x + width], (deck.SIDE, deck.SIDE))
 
 

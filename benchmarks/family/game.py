@@ -7,18 +7,19 @@ from slapref.core.observations import Seat
 from slapref.rules.game import Deal
 from slapref.simulator.game import SimulatedGame
 
+SLIPS = 0.1  # of the plain cards
 EARLY = 5  # seconds before the time asked for, from which a pick-up ends the game
 
 
 class FamilyGame(SimulatedGame):
-    slips = 0.1
-
     def __init__(
-        self, deal: Deal, seed: list[int], acting: Acting, players: list[Player], seconds: float
-    ) -> None:
+        self, deal: Deal, seed: list[int], acting: Acting, players: list[Player], seconds: float,
+        slips: float,
+    ) -> None:  # fmt: skip
         self.flips: list[tuple[float, str]] = []  # the leftovers first
         self.clears: list[float] = []
         self._acting, self._players, self._seconds = acting, players, seconds
+        self.slips = slips
         super().__init__(deal, seed)
 
     def _plays_on(self) -> bool:

@@ -12,7 +12,7 @@ from family import decks
 from family.acting import Acting
 from family.camera import Camera
 from family.drawing import Scene
-from family.game import FamilyGame
+from family.game import SLIPS, FamilyGame
 from family.people import seat_players
 from family.style import choose_style
 from family.table import SIZE, set_table
@@ -32,7 +32,9 @@ AFTERWARDS = 2  # seconds of film after the last deed
 
 
 class Recording:
-    def __init__(self, hands: Path, game: Game, seed: int, seconds: float = math.inf) -> None:
+    def __init__(
+        self, hands: Path, game: Game, seed: int, seconds: float = math.inf, slips: float = SLIPS
+    ) -> None:
         rng = np.random.default_rng(seed)
         self.name = f"{game.name}-{seed}"
         self._style = style = choose_style(rng, seed)
@@ -42,7 +44,7 @@ class Recording:
         self._players = seat_players(rng, hands, style, self._table, self._deck.card_mm)
         self._deal = even_deal(game, style.players, Settings())
         self._acting = Acting(rng, style, self._deck, self._players)
-        self._game = FamilyGame(self._deal, [seed, 1], self._acting, self._players, seconds)
+        self._game = FamilyGame(self._deal, [seed, 1], self._acting, self._players, seconds, slips)
         # A last race that nobody wins ends the game some time after the last card.
         self._seconds = max(self._acting.free, self._game.state.now / SECOND) + AFTERWARDS
         self._camera = Camera(np.random.default_rng([seed, 2]), style, self._seconds)

@@ -10,14 +10,14 @@ from hypothesis import strategies as st
 from evening import Evening
 from slapref.core.clock import SECOND
 from slapref.core.errors import BadInputError
-from slapref.core.observations import Named
+from slapref.core.observations import Due, Named
 from slapref.host import preferences
 from slapref.host.match import Match
 from slapref.protocol.preferences import Preferences
 from slapref.simulator.game import sandwich_deck
 from slapref.storage import journal
 from slapref.vision.decks import catalog, deck_file
-from slapref.vision.messages import LearnView, Mirroring, WatchConfig
+from slapref.vision.messages import Expect, LearnView, Mirroring, WatchConfig
 
 
 @pytest.fixture(scope="module")
@@ -106,6 +106,15 @@ def test_a_call_is_stored_before_it_is_spoken(game):
     game.voice.say.side_effect = lambda *_: stored.extend(journal.read_match(path).bodies("call"))
     game.flip("jam", then=0.4).slap("Ben")
     assert [json.loads(call)["call"] for call in stored] == ["pile"]
+
+
+def test_the_camera_is_told_when_a_penalty_or_a_pick_up_is_due(game):
+    game.flip("egg", then=1).slap("Ben").wait(1)
+    game.flip("jam", then=0.4).slap("Cy").wait(1)
+    game.clear()
+    told = [command for command in game.camera.commands if isinstance(command, Expect)]
+    assert [each.due for each in told] == [Due.PENALTY, None, Due.PICK_UP, None]
+    assert [each.t for each in told] == sorted({each.t for each in told})
 
 
 def test_a_flip_cuts_older_speech(game):

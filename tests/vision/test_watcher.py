@@ -7,7 +7,7 @@ from disturbances import bump, nudge, pass_shadow, switch_light
 from filming import ABOVE, BELOW, LEFT, card, film, flip, reader
 from slapref.core.clock import SECOND
 from slapref.simulator import deck, moves
-from slapref.simulator.stage import Sprite
+from slapref.simulator.stage import Sprite, moved
 from slapref.vision.detect.finder import Detection
 from slapref.vision.track.watcher import Watcher
 
@@ -19,7 +19,7 @@ def events(*script):
     for frame in film(*script):
         promised = watcher.complete
         new = watcher.see(frame)
-        assert all(event.t >= promised for event in new)
+        assert all(event.t >= promised for event in new if event.event != "clear")
         assert promised <= watcher.complete <= frame.t + 1
         seen += new
     assert watcher.complete == frame.t + 1
@@ -60,11 +60,29 @@ def test_a_card_put_down_slowly():
     assert then(flip(2.3, "jam", flight=2, hold=1)) == ["jam"]
 
 
-def test_a_card_that_misses_the_pile():
-    assert then(flip(2.3, "jam", 1.2 + 0j)) == ["jam"]
+@pytest.mark.parametrize("at", [0.75, 1.2])
+def test_a_card_that_misses_the_pile_or_nearly_does(at):
+    assert then(flip(2.3, "jam", at + 0j)) == ["jam"]
+
+
+def lift(stage, arm, penalty):
+    """Hold the pile to one side, lay a card where it was, and put the pile back on that."""
+    pile, at = stage.cards, stage.cards[-1].at
+
+    def carried(offset, streak=0):
+        return [*(moved(each, offset) for each in pile), arm.hand(at + offset, streak)]
+
+    yield from arm.reach(at)
+    stage.cards = []
+    yield from (carried(*step) for step in reversed(arm.path(1.3, 0.3)))
+    yield from ([*carried(1.3 * arm.side), *s] for s in moves.flip(stage, BELOW, penalty))
+    yield from (carried(*step) for step in arm.path(1.3, 0.3))
+    stage.cards = [penalty, *pile]
+    yield from arm.leave(at)
 
 
 NO_FLIPS = {
+    "a lift": partial(lift, arm=LEFT, penalty=card("jam", 0.05, 1)),
     "nudge": partial(nudge, arm=LEFT, by=0.15 + 0.1j, turn=0.2, tidy=0, seconds=0.3),
     "squaring up": partial(nudge, arm=ABOVE, by=0.02, turn=0, tidy=1, seconds=0.5),
     "a hand": partial(nudge, arm=BELOW, by=0, turn=0, tidy=0, seconds=2),

@@ -16,7 +16,7 @@ from slapref.vision.advice import SURE
 from slapref.vision.decks import deck_file
 from slapref.vision.read.reading import load_picture, read_picture
 from slapref.vision.read.spread import read_spread
-from slapref.vision.track.pile import PileEvent
+from slapref.vision.track.decoder import PileEvent
 from slapref.vision.track.watcher import Watcher
 
 SIDES = ("top", "right", "bottom", "left")

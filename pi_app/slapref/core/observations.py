@@ -32,6 +32,13 @@ class Trouble(StrEnum):
     WORKING = "working"  # again
 
 
+class Due(StrEnum):
+    """What the game expects to happen to the pile, other than a flip."""
+
+    PENALTY = "penalty"
+    PICK_UP = "pick-up"
+
+
 @dataclass(frozen=True)
 class Observation(Generic[Time]):
     t: Time

@@ -8,7 +8,7 @@ from slapref.core.calls import FILMED, Call, Kind
 from slapref.core.clock import MS, NEVER, SECOND, DeviceTime
 from slapref.core.errors import BadInputError
 from slapref.core.log import log
-from slapref.core.observations import CAMERA, PADS, Observation, Seat
+from slapref.core.observations import CAMERA, PADS, Due, Observation, Seat
 from slapref.devices.pads.edges import Edge, PadNews
 from slapref.devices.sound.chimes import Chime
 from slapref.host.devices import Devices
@@ -26,7 +26,7 @@ from slapref.storage import journal
 from slapref.storage.journal import Journal, Seating
 from slapref.storage.resuming import Resumable, Snapshot
 from slapref.vision.decks.catalog import taught_decks
-from slapref.vision.messages import Clip, RecordCommand, Report
+from slapref.vision.messages import Clip, Expect, RecordCommand, Report
 
 CHIMES = {
     Kind.PILE: Chime.GOOD,
@@ -40,6 +40,7 @@ CHIMES = {
 }
 HEARD_OUT = 700 * MS  # a call this fresh is not cut off by a card that was on its way
 SLAPPING = 1200 * MS  # after a flip, in which a hand on the pile is taken for a slap
+TO_THE_CAMERA = 200 * MS  # so that it acts on news at one time, live or headless
 HINTS_APART = 10 * SECOND
 
 
@@ -61,6 +62,7 @@ class Match:
         self._flips: deque[int] = deque(maxlen=4)  # in device time
         self._edges: deque[Edge] = deque(maxlen=5_000)
         self._touched_at = -NEVER
+        self._due: Due | None = None
         outputs.panel.pads = seating.pads
         log.info(
             "match %d of %s is %s", self.number, deal.game.name, "resumed" if resumed else "dealt"
@@ -104,6 +106,7 @@ class Match:
         judged = self.referee.advance(now)
         self._unread.follow(reports, judged.observations)
         self._publish(judged)
+        self._expect(self.table.expects)
         self._store_edges(pads.edges)
         self.journal.retry(now)
         self._follow_recording(over=self.referee.done)
@@ -128,6 +131,7 @@ class Match:
     def close(self, for_good: bool) -> None:
         """Stop. Unless it is `for_good`, the next start offers to resume it."""
         self._publish(self.referee.close(self._now))
+        self._expect(None)
         self._transcript.close(self.table)
         if for_good:
             self.journal.note("closed")
@@ -168,6 +172,12 @@ class Match:
                 by_pad = self.referee.interpreter.pads_correct
                 line = words.spoken(call, self.deal.game, self.seating.spoken, by_pad)
                 voice.say(line, CHIMES.get(call.kind))
+
+    def _expect(self, due: Due | None) -> None:
+        if due != self._due:
+            self._due = due
+            t = (self.referee.started_at or 0) + self.time + TO_THE_CAMERA
+            self._devices.send(Expect(t, due))
 
     def _film(self, call: Call, started_at: DeviceTime) -> None:
         """Keep the frames from before the card landed until just after the call."""

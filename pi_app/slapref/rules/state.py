@@ -10,7 +10,7 @@ from typing import Generic, Self, TypeVar
 
 from slapref.core.calls import Call, Kind, Topic
 from slapref.core.clock import NEVER, MatchTime
-from slapref.core.observations import Fault, Observation, Seat, Slap, Timeout, Wait
+from slapref.core.observations import Due, Fault, Observation, Seat, Slap, Timeout, Wait
 from slapref.rules.game import Deal
 
 UNDOS = 20  # steps in a row
@@ -81,6 +81,11 @@ class Table(ABC):
     def expects_hands(self) -> bool:
         """Whether someone has reason to touch the pile, other than to slap it."""
         return False
+
+    @property
+    def expects(self) -> Due | None:
+        """What should next be done to the pile, other than a flip."""
+        return None
 
     @abstractmethod
     def answer(self, slap: Slap) -> Observation | None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from slapref.core.clock import NEVER, DeviceTime
-from slapref.core.observations import Observation
+from slapref.core.observations import Due, Observation
 from slapref.vision.mat import Mat
 
 Crop = tuple[int, int, int, int]  # x, y, width and height, in pixels
@@ -52,7 +52,15 @@ class LearnView:
     card: str
 
 
-VisionCommand = WatchConfig | Preview | Clip | RecordCommand | LearnView
+@dataclass(frozen=True)
+class Expect:
+    """What the game expects of the pile from time `t`, which leaves this message time to arrive."""
+
+    t: int
+    due: Due | None
+
+
+VisionCommand = Expect | WatchConfig | Preview | Clip | RecordCommand | LearnView
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from pathlib import Path
 import cv2
 
 from slapref.core.clock import MS, NEVER, SECOND, DeviceTime
-from slapref.core.observations import Clear, Flip, Layout, Named, Observation, Top
+from slapref.core.observations import NO_CARD, Clear, Flip, Layout, Named, Observation, Top
 from slapref.devices.camera.frames import Frame
 from slapref.vision.advice import advice, is_mirrored
 from slapref.vision.clips import ClipWriter, Recorder
@@ -19,6 +19,7 @@ from slapref.vision.detect.finder import Outline
 from slapref.vision.messages import (
     CameraStatus,
     Clip,
+    Expect,
     LearnView,
     Mirroring,
     News,
@@ -29,7 +30,7 @@ from slapref.vision.messages import (
     WatchConfig,
 )
 from slapref.vision.read.taught import TaughtReader
-from slapref.vision.track.pile import PileEvent
+from slapref.vision.track.decoder import PileEvent
 from slapref.vision.track.slam_watcher import SlamWatcher
 from slapref.vision.track.watcher import Watcher, cropped
 
@@ -41,7 +42,8 @@ ALREADY_THERE = SECOND  # a card seen this soon after teaching begins is left fr
 def observed(events: list[PileEvent]) -> Iterator[Observation[int]]:
     for event in events:
         if event.event == "flip":
-            yield Flip(event.t, event.card, bearing=event.bearing)
+            rival = None if event.sure else NO_CARD
+            yield Flip(event.t, event.card, rival=rival, bearing=event.bearing)
         elif event.event == "card" and event.card:
             yield Named(event.t, event.card)
         elif event.event == "clear":
@@ -64,6 +66,7 @@ class VisionWorker:
         self._recorder: Recorder | None = None
         self._views: ViewLearner | None = None
         self._times: deque[int] = deque(maxlen=60)
+        self._expected: deque[Expect] = deque()
         self._configure(config)
         self._clips = ClipWriter()
 
@@ -90,6 +93,8 @@ class VisionWorker:
         match command:
             case WatchConfig():
                 self._configure(command)
+            case Expect():
+                self._expected.append(command)
             case Preview():
                 self._preview = command
             case Clip():
@@ -128,6 +133,8 @@ class VisionWorker:
 
     def _see(self, frame: Frame) -> Report:
         watcher, lessons = self._watcher, self._config.lessons
+        while self._expected and self._expected[0].t <= frame.t:
+            watcher.decoder.due = self._expected.popleft().due
         if mat := self._mat_watcher:
             report = self._report(mat.see(frame), mat.complete)
             return replace(report, news=self._previewed(frame, mat.card))

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from slapref.core.calls import Call, Kind, Topic
 from slapref.core.clock import NEVER, SECOND, MatchTime
-from slapref.core.observations import Award, Observation, Seat, Slap
+from slapref.core.observations import Award, Due, Observation, Seat, Slap
 from slapref.rules.patterns import Role
 from slapref.rules.state import State, Table, added
 
@@ -84,6 +84,12 @@ class TurnsTable(Table):
     @property
     def asks_about_flip(self) -> bool:
         return self.question in UNSURE
+
+    @property
+    def expects(self) -> Due | None:
+        if self.debt_is_due or (self.won and self.won.lying):
+            return Due.PICK_UP
+        return Due.PENALTY if self.offenders else None
 
     @property
     def holders(self) -> int:

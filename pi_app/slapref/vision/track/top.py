@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from slapref.core.pictures import Picture
-from slapref.vision.detect.finder import SIZE, Detection, Outline, agreement, changed_share
+from slapref.vision.detect.finder import CHANGE, SIZE, Detection, Outline, agreement, changed_share
 from slapref.vision.detect.views import (
     FINDER_PX,
     Matrix,
@@ -22,6 +22,7 @@ from slapref.vision.detect.views import (
 )
 from slapref.vision.read.matching import Cutout
 from slapref.vision.read.reading import Reading
+from slapref.vision.track.evidence import Change, Pose
 
 SAME = 0.8  # agreement above which print is the same
 STEPS = np.arange(-8, 9, 2)
@@ -82,7 +83,10 @@ class Top:
 
     def share(self, mask: Picture) -> float:
         """Return a mask's area, in cards."""
-        return count(mask) / (self.outline.size * FINDER_PX / self.detection.window.side) ** 2
+        return count(mask) * self.in_cards(1) ** 2
+
+    def in_cards(self, pixels: float) -> float:
+        return pixels * self.detection.window.side / FINDER_PX / self.outline.size
 
     def direction_of(self, mask: Picture) -> complex:
         sums = cv2.moments(mask.view(np.uint8))
@@ -130,6 +134,26 @@ class Top:
         printed = self.share(beside) > 0.05 and self.detection.detail[beside].std() > 0.05
         return bool(printed and detection.agreement(self.detection, beside) > 0.9)
 
+    def change(self, detection: Detection, card: Outline) -> Change:
+        """Measure how the pile differs, now that `card` lies on it or beside it."""
+        then, now = self.detection, detection
+        if now.window != then.window:
+            now = Detection(detection.picture, then.window, then)
+        mask, clear = now.window.mask(card.points), now.clear & then.clear
+        beside = clear & eroded(then.cards, 1) & ~grown(mask, 2)
+        printed, moved = np.abs(then.detail) > CHANGE / 2, np.abs(now.detail - then.detail)
+        kept = beside & printed & (moved < np.abs(then.detail) / 2)
+        return Change(
+            gained=self.share(clear & now.cards & ~grown(then.cards, 1)),
+            lost=self.share(clear & then.cards & ~grown(now.cards, 1)),
+            overlap=self.share(mask & self.mask),
+            top_beside=self.share(kept & self.known),
+            pile_beside=self.share(kept),
+            pile_shifted=self.share(beside & printed & ~kept),
+            same_print=now.agreement(then, mask & clear) if count(mask & clear) > 100 else 0,
+            touched=count(mask & now.hand) / max(1, count(mask)),
+        )
+
     def find(self, detection: Detection, last: Fit, search: bool) -> Fit:
         """Look for the card where it was a frame ago, then, if `search`, all around."""
         if not self.known.any():
@@ -166,6 +190,13 @@ class Top:
             step = cv2.solve(slope.T @ slope + STIFFNESS, slope.T @ (then - now)[:, None])[1]
             x, y, spin = step.ravel().tolist()
             shift, angle, steps = shift + complex(x, y) * turn, angle + spin, steps - 1
+
+
+def pose_of(outline: Outline, reading: Reading) -> Pose:
+    """Return a card's pose. A reader starts its outline at the same place on every such card."""
+    centre = complex(*outline.centre)
+    angle = cmath.phase(complex(*outline.points[0]) - centre) if reading.outline else None
+    return Pose(centre, outline.size, angle)
 
 
 def sampled(values: Picture, spots: Picture) -> Picture:

@@ -14,12 +14,15 @@ from slapref.core.clock import MS, NEVER, SECOND
 from slapref.core.pictures import Picture
 from slapref.vision.detect.finder import Detection, Outline
 from slapref.vision.detect.views import carried, count, grown
+from slapref.vision.track.evidence import Motion
 from slapref.vision.track.top import SAME, Fit, Top
 
 OVER = 0.65  # cards from its resting place at which a card is over the pile
 NEARLY_THERE = 0.5  # cards from the top card
 GLIDE = 150 * MS  # the longest that a moving card goes without the finder
 MOVING = 0.6  # agreement with the frame before
+HAND = 40  # pixels of a window; fewer are no hand
+IN_VIEW = 0.45  # the share of a card that must show for it to be read
 MEMORY = 2 * SECOND
 LEAP = 80 * MS
 SUDDEN = 180 * MS  # quicker than fingers turn a card that lies flat
@@ -38,8 +41,34 @@ class Trail:
     broken: bool = False  # the top card was lost from plain view
     covered: bool = False  # and a further card had come by then
     hidden_at: int | None = None  # when that first happened; the card may go on to miss the pile
+    in_view_at: int = -NEVER  # when the moving card was last in plain view
     touched_at: int | None = None  # when an empty hand came down on the top card
     hand: list[complex] = field(default_factory=list)  # the directions that a hand was seen in
+    peaks: dict[str, float] = field(default_factory=dict)  # of the measures in `Motion`
+
+    @property
+    def since(self) -> int:
+        """When whatever is moving first hid the top card, or came over the place where it is."""
+        shown = self.shown_at(self.path[-1][1]) if self.path else None
+        return min((t for t in (shown, self.hidden_at) if t is not None), default=NEVER)
+
+    def note(self, detection: Detection, top: Top | None) -> None:
+        """Keep the highest of what is measured in every frame."""
+        self.handled = self.handled or count(detection.hand) > HAND
+        self._peak(hand=float(detection.hand.mean()) * 4 * self.handled)
+        if top:
+            self._peak(
+                bared=top.share(top.known & detection.clear & ~detection.cards),
+                hidden=top.share(top.known & detection.hand),
+                travel=top.in_cards(abs(self.fit.shift)),
+            )
+
+    def _peak(self, **measures: float) -> None:
+        self.peaks |= {name: max(self.peaks.get(name, 0), now) for name, now in measures.items()}
+
+    def motion(self, landed: int | None) -> Motion:
+        sudden = landed is not None and self.is_sudden(landed)
+        return Motion(**self.peaks, broken=self.broken, covered=self.covered, sudden=sudden)
 
     def arrived(self, t: int) -> bool:
         return self.covered or t - self.arrived_at < MEMORY
@@ -67,7 +96,6 @@ class Trail:
     def weigh(
         self, t: int, detection: Detection, top: Top, fit: Fit, newcomer: Outline | None
     ) -> None:
-        self.handled = self.handled or count(detection.hand) > 40
         if fit.agreement > 0.9 and fit.visible > 0.5 and not fit.moved and not self.broken:
             self.unmoved_at = t
         slapped = top.share(top.known & detection.hand) > 0.35 and not top.detection.hand.any()
@@ -84,7 +112,9 @@ class Trail:
         # A pile is pushed away from a card that comes; a twin's print seems to leap towards it.
         leapt = t - min(self.unmoved_at, self.arrived_at) < LEAP and abs(fit.shift) > 4
         self.covered |= leapt and (fit.shift * self.arrived_from.conjugate()).real > 0
+        self._peak(beyond=further)
         if fit.agreement > SAME and fit.visible > 0.4 and further > 0.12:
+            self._peak(further=further)
             self.arrived_at, self.arrived_from = t, top.direction_of(beyond)
             self.covered &= fit.moved  # or else it only passed over, and is still in sight
         place = top.carried_along(top.known, self.fit) & detection.clear & detection.cards
@@ -106,7 +136,10 @@ class Trail:
 
     def follow(self, t: int, detection: Detection, outline: Outline) -> None:
         self.path = [*self.path[-90:], (t, outline)]
-        self.face = detection.window.mask(outline.points) & detection.clear
+        mask = detection.window.mask(outline.points)
+        self.face = mask & detection.clear
+        if count(self.face) > IN_VIEW * count(mask):
+            self.in_view_at = t
         if (self.covered or (self.broken and self.arrived(t))) and self.hidden_at is None:
             self.hidden_at = t
         hand = cv2.moments(detection.hand.view(np.uint8))

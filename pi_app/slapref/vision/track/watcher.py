@@ -19,7 +19,9 @@ from slapref.vision.detect.thumbnail import Thumbnail
 from slapref.vision.detect.views import FINDER_PX, count, grown
 from slapref.vision.messages import Crop
 from slapref.vision.read.reading import Reader
-from slapref.vision.track.pile import Pile, PileEvent
+from slapref.vision.track.decoder import Decoder, PileEvent
+from slapref.vision.track.evidence import Bare, Bump, Sighting
+from slapref.vision.track.pile import Pile
 from slapref.vision.track.top import SAME
 
 NEAR = 1.45  # the side, in cards, of the square in which motion starts the finder
@@ -117,8 +119,8 @@ class OffPileWatcher:
 
 class Watcher:
     def __init__(self, reader: Reader, box: Crop | None = None) -> None:
-        self.complete = 0  # no event from before this time is still to come
-        self.pile = Pile(reader)
+        self.complete = 0  # no call need wait for anything from before this time
+        self.pile, self.decoder = Pile(reader), Decoder()
         self._box = box
         self._detected: Thumbnail | None = None
         self._known: Thumbnail | None = None  # at the last detection or motion
@@ -152,14 +154,14 @@ class Watcher:
             if idle >= LINGER:
                 pile.give_up()
         off_pile = self._watch_off_pile(t, picture, thumbnail, earlier)
-        events = self._events()
-        undecided = min(pile.undecided_since, off_pile.undecided_since)
+        events = self._events(t)
+        undecided = min(pile.undecided_since(t), off_pile.undecided_since)
         self.complete = max(self.complete, min(undecided, t + 1))
         return events
 
     def finish(self) -> list[PileEvent]:
         self.pile.finish()
-        return self._events()
+        return self._events(NEVER)
 
     def _motion(self, thumbnail: Thumbnail, near: Window) -> tuple[bool, bool]:
         """Return whether anything has moved, and whether that is only a hand on its way out."""
@@ -178,16 +180,24 @@ class Watcher:
         if off_pile and (found := off_pile.see(t, picture, thumbnail, pile.is_busy)):
             pile.found_aside(off_pile.undecided_since, *found)
         top = pile.top.outline if pile.top else None
+        changed = (earlier is None) != (top is None) or any(
+            isinstance(each, Bump) or (isinstance(each, Sighting) and not each.alike)
+            for each in pile.evidence
+        )
         # A top card that has slid away lays bare the one beneath, which is no flip.
         slid = off_pile and off_pile.top and top and top.distance(off_pile.top) > 0.3
-        if not off_pile or pile.events or slid:
+        if not off_pile or changed or slid:
             before = earlier.picture if earlier and top else None
             off_pile = self._off_pile = OffPileWatcher(t, picture, thumbnail, top, before)
         return off_pile
 
-    def _events(self) -> list[PileEvent]:
-        events, self.pile.events = self.pile.events, []
-        return [replace(event, t=max(event.t, self.complete)) for event in events]
+    def _events(self, t: int) -> list[PileEvent]:
+        evidence, self.pile.evidence = self.pile.evidence, []
+        # A call may have been made since the card seemed to come, so it counts from no earlier.
+        stamped = [
+            e if isinstance(e, Bare) else replace(e, t=max(e.t, self.complete)) for e in evidence
+        ]
+        return self.decoder.decide(t, stamped)
 
 
 def cropped(picture: Picture, box: Crop | None) -> Picture:
