@@ -45,6 +45,11 @@ def test_a_twin_is_a_flip_however_squarely_it_lands(at, angle):
     assert then(flip(2.3, "egg", at, angle)) == ["egg"]
 
 
+def test_a_call_waits_for_a_twin_that_is_in_view():
+    twin = events(*PILE, flip(2.3, "egg", hold=0.6))[-1]
+    assert 2.3 < twin.t / SECOND < 2.6
+
+
 def test_munchers_that_differ_by_a_digit():
     script = [flip(2.3 + n, f"muncher-{digit}") for n, digit in enumerate("1231")]
     assert then(*script) == ["muncher-1", "muncher-2", "muncher-3", "muncher-1"]

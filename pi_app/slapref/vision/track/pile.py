@@ -15,13 +15,14 @@ from slapref.vision.read.reading import Reader, Reading
 from slapref.vision.track.arrival import alike
 from slapref.vision.track.evidence import Bare, Bump, Change, Evidence, Sighting
 from slapref.vision.track.top import SAME, Fit, Top, pose_of
-from slapref.vision.track.trail import IN_VIEW, Trail
+from slapref.vision.track.trail import Trail
 
 RETRY = 150 * MS
 
 WINDOW_CARDS = 2.7
 BARE_CARDS = 4.2  # wider, since the next pile may start elsewhere
 BESIDE = 0.7  # cards from the top card
+IN_VIEW = 0.45  # the share of a card that must show for it to be read
 CERTAIN = 0.99  # a reading less sure than this needs a second
 LIKELY = 0.75  # an unsure reading that at least shows that there is a card
 TORN = 0.6  # between two suits, as when a card on its way down shows the one beneath
@@ -256,6 +257,8 @@ class Pile:
         area = max(1, count(mask))
         touched = count(mask & detection.hand) / area
         visible = count(mask & detection.clear) / area
+        if visible >= IN_VIEW:
+            self._trail.in_view_at = t
         if self._candidate and self._candidate.is_lost(detection):
             read = self._candidate.reading
             beneath = self.top and read.agrees(self.top.reading)

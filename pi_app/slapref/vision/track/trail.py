@@ -22,7 +22,6 @@ NEARLY_THERE = 0.5  # cards from the top card
 GLIDE = 150 * MS  # the longest that a moving card goes without the finder
 MOVING = 0.6  # agreement with the frame before
 HAND = 40  # pixels of a window; fewer are no hand
-IN_VIEW = 0.45  # the share of a card that must show for it to be read
 MEMORY = 2 * SECOND
 LEAP = 80 * MS
 SUDDEN = 180 * MS  # quicker than fingers turn a card that lies flat
@@ -136,10 +135,7 @@ class Trail:
 
     def follow(self, t: int, detection: Detection, outline: Outline) -> None:
         self.path = [*self.path[-90:], (t, outline)]
-        mask = detection.window.mask(outline.points)
-        self.face = mask & detection.clear
-        if count(self.face) > IN_VIEW * count(mask):
-            self.in_view_at = t
+        self.face = detection.window.mask(outline.points) & detection.clear
         if (self.covered or (self.broken and self.arrived(t))) and self.hidden_at is None:
             self.hidden_at = t
         hand = cv2.moments(detection.hand.view(np.uint8))
