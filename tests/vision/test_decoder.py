@@ -85,6 +85,12 @@ def test_a_card_that_a_bad_scoop_uncovers_is_no_flip():
     assert after_a_pile(*scoop, due=Due.PICK_UP) == ["clear"]
 
 
+def test_a_card_far_from_the_pile_is_a_flip_though_the_pile_holds_its_like():
+    found_late = (Motion(), Change(top_beside=0.3, pile_beside=0.5, same_print=0.99))
+    assert after_a_pile(seen(2, "bacon", found_late, pose=Pose(520 + 200j, 120, 1))) == ["bacon"]
+    assert after_a_pile(seen(2, "bacon", found_late)) == []
+
+
 def test_an_unread_card_is_named_when_it_is_read():
     assert after_a_pile(seen(2, None), seen(3, "jam", LEANT_ON, alike=True)) == ["flip", "jam"]
 

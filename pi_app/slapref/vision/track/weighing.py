@@ -52,9 +52,9 @@ def never_left(seen: Sighting, pile: Sequence[Card]) -> bool:
     older = namesake(seen, pile)
     if not older or seen.motion.covered:
         return False
-    turn = seen.pose.turn(older.pose)
-    in_place = turn is not None and turn < 0.1 and seen.pose.distance(older.pose) < 0.1
-    return in_place or seen.change.same_print > 0.95
+    turn, distance = seen.pose.turn(older.pose), seen.pose.distance(older.pose)
+    in_place = turn is not None and turn < 0.1 and distance < 0.1
+    return in_place or (seen.change.same_print > 0.95 and distance < 0.3)
 
 
 def carried(seen: Sighting, pile: Sequence[Card]) -> float:
