@@ -61,8 +61,9 @@ def measure(
     watching = (sum(frames) - sum(timed.times)) / len(frames) * 1000
     reading, slow = np.mean(timed.times) * 1000, np.percentile(timed.times, 95) * 1000
     ours, name = kind is Watcher, name if kind is Watcher else f"baseline: {name}"
-    note = f"{np.mean(frames) * 1000:.2f} with the reading; {read} of {FLIPS} flips named"
-    yield Figure(f"{name}, watching a frame", watching, "ms", 1 if ours else None, note)
+    note = f"{watching:.2f} without the reading; {read} of {FLIPS} flips named"
+    both = float(np.mean(frames) * 1000)
+    yield Figure(f"{name}, watching and reading a frame", both, "ms", 3 if ours else None, note)
     note = f"95% within {slow:.1f}; {sum(timed.times) / FLIPS * 1000:.1f} a flip"
     yield Figure(f"{name}, reading a card", float(reading), "ms", 10 if ours else None, note)
 
