@@ -192,3 +192,63 @@ def test_cards_that_may_have_been_turned_or_played_put_the_counts_in_doubt(eveni
 )
 def test_a_hidden_pile_excuses_only_a_card_that_could_have_followed(evening, card, unseen, call):
     assert evening.tell(Flip, 1.6, card, BEN, 0, True, unseen) == [call]
+
+
+def play_out(evening, cards, player=ANA, t=2, pile=0):
+    """So many cards, half a second apart, onto the five or the nine."""
+    made = []
+    for n in range(cards):
+        ranks = ("6", "5") if pile == 0 else ("10", "9")
+        card = next(rank for rank in ranks if evening.table.fits(rank, pile))
+        made += evening.tell(Flip, t + n / 2, card + "D", player, pile)
+    return made
+
+
+def test_an_out_that_nobody_slams_for_is_withdrawn(evening):
+    assert play_out(evening, 15) == [Kind.OUT]
+    evening.tell(Wait, 10)
+    assert evening.table.race
+    assert evening.tell(Wait, 11) == []
+    assert (evening.table.race, evening.table.layouts) == (None, (1, 14))
+
+
+def test_a_slow_slam_is_asked_about_and_then_counts(evening):
+    play_out(evening, 15)
+    assert evening.tell(Slap, 12, BEN) == [Kind.ASK]
+    evening.tell(seen.Out, 14, ANA)
+    evening.tell(Wait, 20)
+    assert next(call.player for call in evening.calls if call.kind == Kind.PILE) == BEN
+
+
+def test_play_that_goes_on_past_an_out_is_followed_and_ends_in_a_count(evening):
+    play_out(evening, 15)
+    play_out(evening, 15, BEN, 9.2, pile=1)
+    play_out(evening, 3, ANA, 17)
+    evening.tell(Slap, 18.4, ANA)
+    evening.tell(Wait, 19)
+    assert Kind.ILLEGAL not in [call.kind for call in evening.calls]
+    assert (sum(evening.table.hands), evening.table.question) == (52, Topic.COUNTS)
+
+
+def test_a_layout_that_is_seen_bare_stays_out_however_slow_the_slam(evening):
+    play_out(evening, 15)
+    evening.show(9.2, (), NO_FIT[1])
+    evening.tell(Slap, 15, ANA)
+    assert Kind.ROUND in evening.tell(Wait, 15.1)
+
+
+@pytest.mark.parametrize(("played", "slammers"), [(13, [ANA]), (8, [ANA, BEN])])
+def test_slams_with_nobody_counted_out_are_asked_about_once(evening, played, slammers):
+    play_out(evening, played)
+    t = 2 + played / 2
+    for player in slammers:
+        evening.tell(Slap, t + player / 10, player)
+    assert evening.tell(Wait, t + 0.7) == [Kind.ASK]
+    assert evening.table.question == Topic.WHO_OUT
+    evening.tell(seen.Dismiss, t + 2)
+    assert evening.tell(Wait, t + 3) == []
+
+
+def test_one_hasty_slam_far_from_the_end_is_not_asked_about(evening):
+    play_out(evening, 8)
+    assert evening.tell(Slap, 6, ANA) + evening.tell(Wait, 7) == []

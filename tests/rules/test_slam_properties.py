@@ -80,6 +80,7 @@ def nonsense(seats, seed):
         lambda t: rng.choice([seen.Timeout, seen.Back])(t, seen.CAMERA): 1,
         lambda t: seen.Fault(t, rng.choice(list(seen.Trouble)), perhaps(seat())): 1,
         lambda t: rng.choice([seen.Dismiss, seen.Doubt, seen.Shout, seen.Wait])(t): 6,
+        lambda t: rng.choice([seen.NotOut, seen.MaybeOut])(t): 3,
         seen.Stuck: 5,
         seen.Undo: 4,
         seen.Pause: 1,

@@ -443,6 +443,18 @@ def test_after_a_missed_card_the_players_are_asked_to_count():
     assert slam(OUT + "3 timeout camera | 4 back camera | 6 slap A").calls[-1] == "ask counts"
 
 
+def test_an_out_that_is_withdrawn_leaves_a_card_to_play_and_the_counts_in_doubt():
+    game = slam(OUT + "7 not-out | 8 play A 1 4 | 8.5 slap A")
+    assert game.calls[:2] == ["out A", "out A"]
+    assert (game.calls[-1], held(game)) == ("ask counts", (11, 41, 0))
+    assert slam(OUT + "5.5 slap A | 7 not-out").calls[-1] == "round"
+
+
+def test_slams_with_nobody_out_are_asked_about_and_then_count():
+    game = slam(NEARLY + "5.5 slap B | 6 maybe-out | 9 out A")
+    assert (game.calls[0], taken(game)[0]) == ("ask who-is-out", ("B", 2))
+
+
 def test_piles_picked_up_with_no_slam():
     assert slam(OUT + "6 clear 2 | 7 clear").calls == ["out A", "ask pile-taken"]
     assert taken(slam(OUT + "6 clear 2 | 8 slap B", rules="shout=on"))[0] == ("B", 2)
@@ -507,6 +519,7 @@ def test_ending_early_counts_the_hands():
 LINES = [
     "spit 5H -", "spit ? 10C", "play A 2 QD", "play ? 1 ?", "maybe B 1 AS", "stuck", "slap A",
     "slap B 2", "echo A 1", "clear 2", "award B", "award A 2", "take-back 1", "must-play A 2C",
+    "not-out", "maybe-out",
     "doubt", "out B", "allow 2", "top 1 KS", "shout", "wait", "card 7H", "undo", "count A 3",
     "give A B 2", "dismiss", "pause", "resume", "end", "pad stuck A", "timeout camera", "back pads",
 ]  # fmt: skip

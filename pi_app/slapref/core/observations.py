@@ -261,6 +261,14 @@ class Doubt(Observation[Time], verb="doubt"):
     """A card may have been miscounted."""
 
 
+class NotOut(Observation, verb="not-out"):
+    """Nobody slammed, so whoever was counted out still has a card."""
+
+
+class MaybeOut(Observation, verb="maybe-out"):
+    """The players slammed although nobody was counted out."""
+
+
 @dataclass(frozen=True)
 class MustPlay(Observation, verb="must-play"):
     player: Seat

@@ -246,3 +246,25 @@ def go_out(table: SlamTable, t: MatchTime, player: Seat) -> None:
     if not table.race or table.race.gone_out != player:
         table.race, table.due = SlamRace(t, player), frozenset()
         table.say(Call(t, Kind.OUT, "layout-empty", player))
+
+
+def withdraw_out(table: SlamTable, t: MatchTime) -> None:
+    """Give every empty layout a card back, since play has gone on."""
+    table.doubt = True
+    for player in table.seats:
+        if not table.layouts[player]:
+            uncharge(table, player)
+    check_layouts(table, t)
+
+
+def uncharge(table: SlamTable, player: Seat) -> None:
+    """Take one of a player's cards to be another's or, if none can spare one, counted twice."""
+    fullest = max(table.seats, key=table.layouts.__getitem__)
+    spare = table.layouts[fullest] > 1
+    for number, pile in enumerate(table.piles):
+        for place, laid in enumerate(pile.cards if spare else pile.cards[:-1]):
+            if laid.player == player and not laid.turned:
+                kept = [replace(laid, player=fullest, guessed=True)] if spare else []
+                table.change(number, cards=(*pile.cards[:place], *kept, *pile.cards[place + 1 :]))
+                table.layouts = added(added(table.layouts, player, 1), fullest, -len(kept))
+                return

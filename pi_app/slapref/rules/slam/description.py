@@ -35,6 +35,8 @@ VERBS = (
     Verb(seen.TakeBack, ("pile",)),
     Verb(seen.MustPlay, ("player", "card")),
     Verb(seen.Doubt),
+    Verb(seen.NotOut),
+    Verb(seen.MaybeOut),
     Verb(seen.Out, ("player",), corrects=True),
     Verb(seen.Allow, ("pile",), corrects=True),
     Verb(seen.Top, ("pile", "card"), corrects=True),

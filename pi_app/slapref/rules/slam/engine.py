@@ -148,6 +148,11 @@ def apply(state: SlamState, observation: Observation) -> None:
                 table.ask(t, topic)
         case seen.Doubt():
             table.doubt = True
+        case seen.NotOut() if table.race and not table.is_slammed:
+            cards.withdraw_out(table, t)
+        case seen.MaybeOut() if not table.race and not table.laying_out:
+            if table.question != Topic.WHO_OUT:
+                table.ask(t, Topic.WHO_OUT)
         case seen.Shout() if table.race:
             table.race = replace(table.race, shouted=True)
         case seen.Timeout():

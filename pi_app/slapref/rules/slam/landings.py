@@ -18,6 +18,8 @@ LULL = 1500 * MS  # without a card, after which a slap says "stuck", and is no s
 TOGETHER = 600 * MS  # within which players who count for themselves turn their cards
 ON_ITS_WAY = SECOND
 PATIENT = 3 * SECOND
+LAST_CARD = 500 * MS  # after a slam, by when the card that emptied a layout has been seen
+NEARLY_OUT = 3  # cards in a layout, which the camera may have missed or charged to another
 
 Meant = Iterator[Observation]
 
@@ -90,11 +92,21 @@ class SlamLandings(Landings[SlamState]):
         self._shaky: set[int] = set()  # the piles whose top card is in doubt
         self._played_at: dict[int, int] = {}
         self._round_at, self._reminded = -NEVER, False
+        self._out_at = NEVER  # when someone was last put out
+        self._only_counted = False  # and nobody said so or saw it
+        self._withdrawn_at = self._asked_at = -NEVER
 
     def follow(self, state: SlamState, judged: Observation) -> None:
-        was, self.state = self.state.table.round, state
-        if state.table.round != was:
-            self._untaken = set(self._covered) if state.table.round > was else set()
+        was, self.state = self.state.table, state
+        race = state.table.race
+        if isinstance(judged, seen.Out) or (race and race.t != (was.race and was.race.t)):
+            self._out_at, self._only_counted = judged.t, not isinstance(judged, seen.Correction)
+        elif isinstance(judged, seen.Resume):
+            self._out_at = judged.t
+        if isinstance(judged, seen.Dismiss):
+            self._withdrawn_at, self._asked_at = -NEVER, judged.t
+        if state.table.round != was.round:
+            self._untaken = set(self._covered) if state.table.round > was.round else set()
             self._round_at = judged.t
             self._stir(judged.t)
         elif isinstance(judged, seen.Stuck | seen.Resume):
@@ -108,6 +120,9 @@ class SlamLandings(Landings[SlamState]):
         t = observation.t
         if self._held and (t - self._held[0].t > TOGETHER or not self._may_wait(observation)):
             yield from self._release()
+        if self._is_not_out(observation):
+            self._withdrawn_at, self._out_at = t, NEVER
+            yield seen.NotOut(t)
         match observation:
             case Flip():
                 sure = observation.sure and observation.rival is None
@@ -132,7 +147,8 @@ class SlamLandings(Landings[SlamState]):
         table = self.state.table
         may_be_out = not table.laying_out and self._layouts.bare(table)
         racing = table.race or table.question == Topic.WHO_OUT or may_be_out
-        return not racing and t - self.busy_at >= LULL
+        slow_to_slam = self._withdrawn_at > self.busy_at
+        return not (racing or slow_to_slam) and t - self.busy_at >= LULL
 
     def all_ready(self, t: MatchTime) -> Meant:
         """Count to three or, but only once since it may be misread, name a card that fits."""
@@ -143,6 +159,31 @@ class SlamLandings(Landings[SlamState]):
             yield seen.MustPlay(t, *playable[0])
         else:
             yield seen.Stuck(t)
+
+    def _is_not_out(self, observation: Observation) -> bool:
+        """Whether the players go on as if the one who is counted out still had cards."""
+        table, race = self.state.table, self.state.table.race
+        if not race or race.gone_out is None or table.paused:
+            return False
+        tied = race.tied[0] >= 0
+        if self.state.queue or tied or table.is_slammed or table.question in ABOUT_THE_RACE:
+            return False
+        overdue = observation.t - self._out_at >= LULL
+        if isinstance(observation, Flip):
+            return overdue or not any(table.layouts)
+        believed = not self._only_counted or race.gone_out in self._layouts.bare(table)
+        unhurried = table.deal.settings.choose
+        waited = isinstance(observation, seen.Wait | seen.Slap)
+        return overdue and waited and not (believed or unhurried)
+
+    def _may_be_a_race(self, t: MatchTime) -> bool:
+        """Whether slams that no card followed suggest that a last card was missed."""
+        table = self.state.table
+        slams = [slap for slap in table.early if slap.t > self._asked_at]
+        if not slams or t - slams[0].t < LAST_CARD or table.question == Topic.WHO_OUT:
+            return False
+        slammers = {slap.player for slap in slams if not slap.echo}
+        return len(slammers) > 1 or min(table.layouts) <= NEARLY_OUT
 
     def _stir(self, t: int) -> None:
         self.busy_at, self._reminded = t, False
@@ -207,6 +248,7 @@ class SlamLandings(Landings[SlamState]):
         player = flip.player if holder is None else holder
         if player is not None and not table.layouts[player]:
             player = None
+            yield seen.Doubt(flip.t)  # either the count or the side is wrong
         if buried := any(stray.sure for stray in table.piles[flip.pile].strays):
             yield seen.Doubt(flip.t)  # an illegal card was not seen to go
         sure = flip.sure and not (buried or flip.pile in self._shaky or self._may_follow(flip))
@@ -269,6 +311,8 @@ class SlamLandings(Landings[SlamState]):
         elif all(len(each.cards) <= 1 for each in table.piles) and not table.race:
             yield seen.TakeBack(clear.t, clear.pile)  # a false start
         else:
+            if not table.race:  # in case the question goes unanswered
+                yield seen.Doubt(clear.t)
             yield clear
 
     def _unprompted(self, t: MatchTime) -> Meant:
@@ -278,6 +322,9 @@ class SlamLandings(Landings[SlamState]):
         if table.early and (bare := layouts.bare(table)):
             yield seen.Out(t, bare[0])
             return
+        if self._may_be_a_race(t):
+            self._asked_at = t
+            yield seen.MaybeOut(t)
         idle = t - max(self.busy_at, layouts.changed_at)
         unsettled = table.due or table.question or any(pile.strays for pile in table.piles)
         if idle < LULL / 2 or unsettled or not layouts.are_known(table):
