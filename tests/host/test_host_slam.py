@@ -53,7 +53,13 @@ def test_nothing_says_that_the_race_has_begun(begin):
 
 
 def test_whoever_goes_out_is_told_to_pick_where_they_may(begin):
-    assert run_out(spat(begin(rules=("choose=on",)))).said[-1] == "Ana is out. Pick a pile."
+    evening = run_out(spat(begin(rules=("choose=on",))))
+    how = "Pick up the pile that you want, or slap for the smallest."
+    assert (evening.said[-1], evening.match.banner.lines) == (
+        f"Ana is out. {how}",
+        [f"Ana picks. {how}"],
+    )
+    assert evening.clear().hands == [26, 26]
 
 
 def test_with_a_pad_for_each_pile_the_pad_picks(begin):

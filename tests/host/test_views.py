@@ -19,12 +19,13 @@ def evening_of(game, scratch, start=0):
 
 
 def choices(match):
-    sections = (choice for section in match.screen.corrections for choice in section.choices)
+    offered = (*match.screen.corrections, *match.screen.seating)
+    sections = (choice for section in offered for choice in section.choices)
     return [*sections, *(match.screen.answers if match.question else ())]
 
 
 def words_of(choice):
-    filled = {"depth": "1", "card": "6H"}
+    filled = {"depth": "1", "card": "6H", "name": "Di"}
     return [*choice.words, *(filled[need] for need in choice.needs)]
 
 
@@ -40,6 +41,10 @@ def play_at_random(evening, dice):
         else:
             words = words_of(dice.choice(offered)) if move == "correct" and offered else ["undo"]
             evening.do("correct", words=words)
+            said, banner = evening.said[-1], evening.match.banner
+            shown = " ".join([banner.headline, *banner.lines])
+            news = said.split(". ")[0].removeprefix("Stop! ").split("?")[0]
+            assert news in shown or banner.kind in ("over", "round"), words
     return evening
 
 

@@ -24,6 +24,18 @@ from slapref.vision.decks import deck_file
 
 FIXTURES = Path(__file__).with_name("format-1")
 MATCHES = ["turns-1", "turns-2", "slam-1", "slam-2", "table-1", "table-3"]
+# Wrong results of the first release, each with the text that is now right. There Ana gave Ben his
+# penalty card back, although the arbiter had passed that pile on to Ben himself.
+CORRECTED = {
+    "expected/script-turns-9.replay.txt": {
+        "Ana gives Ben 1 card.": "No Slip Slap. Ben, take your card back. Ben next.",
+        "Ana 5, Ben 12": "Ana 6, Ben 11",
+    },
+    "expected/script-turns-9.replay.jsonl": {
+        '"players": ["Ana", "Ben"], "reason": "forgive"': '"player": "Ben", "reason": "forgive"',
+        '"Ana": 5, "Ben": 12': '"Ana": 6, "Ben": 11',
+    },
+}
 
 
 # Only the functions from here to the next comment know slapref's modules.
@@ -74,7 +86,10 @@ def running(table):
 
 
 def text(name):
-    return (FIXTURES / name).read_text("utf-8")
+    released = (FIXTURES / name).read_text("utf-8")
+    for wrong, right in CORRECTED.get(name, {}).items():
+        released = released.replace(wrong, right)
+    return released
 
 
 def stored(name):

@@ -36,13 +36,9 @@ def test_a_leftover_is_changed():
     assert game.calls[-1] == "pile B double-decker 2"
 
 
-def test_a_card_from_before_an_undo_goes_back_to_who_flipped_it():
-    assert ruled("1 flip egg | 2 flip jam | 3 flip ham | 4 undo | 5 remove 2").state[:4] == (
-        9,
-        8,
-        9,
-        1,
-    )
+def test_a_card_from_before_an_undo_is_removed_as_if_it_had_never_landed():
+    game = ruled("1 flip egg | 2 flip jam | 3 flip ham | 4 undo | 5 remove 2")
+    assert game.state == ruled("2 flip jam").state == (8, 9, 9, 1, "B")
 
 
 @pytest.mark.parametrize("line", ["remove 2", "insert 3 egg", "forgive A", "dismiss"])
@@ -68,6 +64,63 @@ def test_an_old_pile_is_mended_by_a_gift_and_later_flips_stand():
     later = DOUBLE + "2.4 slap A | 4 clear | 5 flip jam | 6 flip ham"
     assert ruled(later).state == (9, 7, 9, 2, "C")
     assert ruled(later + " | 7 give A C 2").state == (7, 7, 11, 2, "C")
+
+
+WON = DOUBLE + "2.4 slap A | 4 clear | "
+
+
+@pytest.mark.parametrize(
+    ("then", "state"),
+    [
+        ("5 overrule 2.4 C", (8, 8, 11, 0, "C")),
+        ("5 overrule 2.4 C | 6 overrule 2.4 C", (8, 8, 11, 0, "C")),
+        ("5 overrule 2.4 C | 6 overrule 2.4 B", (8, 10, 9, 0, "B")),
+        ("5 award C | 6 overrule 2.4 B", (8, 10, 9, 0, "B")),
+        ("5 award C | 6 overrule 5 B | 7 undo", (8, 8, 11, 0, "C")),
+        ("5 flip jam | 6 overrule 2.4 C | 7 overrule 2.4 B", (7, 10, 9, 1, "B")),
+        ("5 overrule 2.5 C", (10, 8, 9, 0, "A")),
+    ],
+)
+def test_a_pile_that_is_overruled_moves_once_from_whoever_has_it(then, state):
+    assert ruled(WON + then).state == state
+
+
+def test_overruling_the_last_pile_takes_back_the_win():
+    game = ruled(WON + "5 overrule 2.4 B", "3 1")
+    assert (game.state, game.lines[-1]["winner"]) == ((2, 2, 0, "B"), None)
+    assert {each["call"] for each in game.lines[-2]["overrules"]} == {"pile", "out", "winner"}
+
+
+THREE = "1 flip egg | 2 flip jam | 3 flip ham | "
+
+
+@pytest.mark.parametrize(
+    ("then", "state", "said"),
+    [
+        ("4 recount 9 7 8", (9, 7, 8, 3, "A"), {}),
+        ("4 recount 6 8 8", (6, 8, 8, 5, "A"), {"cards": 2}),
+        ("4 recount 12 8 8", (12, 8, 8, 1, "A"), {"cards": -2, "missing": -2}),
+        ("4 recount 6 8 8 3", (6, 8, 8, 3, "A"), {"missing": 2}),
+        ("4 recount 9 7 8 | 5 undo", (8, 8, 8, 3, "A"), {}),
+        ("4 recount 8 8 9 | 5 remove 1", (8, 8, 9, 2, "C"), {"cards": -1}),
+        ("4 recount 8 8 8 | 5 change 2 muncher-1", (8, 11, 8, 0, "B"), {}),
+    ],
+)
+def test_a_recount_is_one_step_and_says_where_a_difference_goes(then, state, said):
+    game = ruled(THREE + then)
+    assert game.state == state
+    assert {
+        name: game.lines[0][name] for name in ("cards", "missing") if name in game.lines[0]
+    } == said
+
+
+def test_a_recount_leaves_a_question_open_and_outlasts_its_answer():
+    game = ruled("1 flip egg | 2 flip ? | 2.4 slap C | 4 recount 9 7 9 | 5 card egg")
+    assert (game.calls[-1], game.state) == ("pile C double-decker 2", (9, 7, 11, 0, "C"))
+
+
+def test_a_recount_after_the_game_was_stopped_corrects_the_result():
+    assert ruled(THREE + "4 end | 5 recount 7 10 7").calls[-1] == "winner B"
 
 
 def test_the_turn_and_a_count_are_set():
@@ -138,7 +191,7 @@ def test_an_echo_with_a_head_start_wins_nothing():
 
 
 @pytest.mark.parametrize(
-    "line", ["head_start 0 900 0", "head_start 5", "1 remove 0", "1 change 1 ?"]
+    "line", ["head_start 0 900 0", "head_start 5", "1 remove 0", "1 change 1 ?", "1 recount 9 9"]
 )
 def test_bad_lines(line):
     with pytest.raises(BadInputError, match="line"):

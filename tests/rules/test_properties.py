@@ -32,11 +32,11 @@ BATCHES = range(8)
 
 def any_game(seed, sensors_only=False):
     rng = random.Random(seed)
-    seats = rng.randint(2, 6)
+    seats, healing = rng.randint(2, 6), Settings(heal=seed % 3 == 2 and not sensors_only)
     deal = Deal(
         SLAMWICH,
         tuple("ABCDEF"[:seats]),
-        with_house_rules(Settings(), [rule for rule in RULES if rng.random() < 0.15]),
+        with_house_rules(healing, [rule for rule in RULES if rng.random() < 0.15]),
         tuple(rng.randint(0 if seat > 1 else 1, rng.choice([2, 6, 15])) for seat in range(seats)),
         () if sensors_only else tuple(rng.choices([*CARDS, None], k=rng.randint(0, 3))),
     )
@@ -44,7 +44,7 @@ def any_game(seed, sensors_only=False):
         deal = replace(deal, head_starts=(150 * MS, *rng.choices([0, 400 * MS], k=seats - 1)))
     makers = {
         lambda t: seen.Flip(t, rng.choice([*CARDS, None])): 30,
-        lambda t: seen.Flip(t, rng.choice(CARDS), rng.randrange(seats)): 3,
+        lambda t: seen.Flip(t, rng.choice(CARDS), rng.randrange(seats)): 3 + 20 * healing.heal,
         lambda t: seen.Slap(t, rng.randrange(seats), echo=rng.random() < 0.1): 30,
         lambda t: seen.Named(t, rng.choice(CARDS)): 5,
         seen.Clear: 5,
@@ -62,6 +62,7 @@ def any_game(seed, sensors_only=False):
             lambda t: rng.choice([seen.Remove, seen.Penalty])(t, rng.randint(1, 5)): 2,
             lambda t: rng.choice([seen.Forgive, seen.Turn])(t, rng.randrange(seats)): 3,
             lambda t: seen.Give(t, rng.randrange(seats), rng.randrange(seats), rng.randrange(5)): 1,
+            lambda t: rng.choice([seen.SitOut, seen.Leave])(t, rng.randrange(seats)): 1,
             seen.Dismiss: 2,
             seen.Pause: 1,
             seen.Resume: 5,
@@ -112,6 +113,7 @@ def test_any_game_can_be_played_out_to_its_end(batch):
     for seed, deal, observations in games(batch, 100):
         start = observations[-1].t if observations else 0
         rest = [seen.Flip(start + 5 * SECOND * n, f"food-{n}") for n in range(1, 200)]
+        deal = replace(deal, settings=replace(deal.settings, heal=False))  # or they would reopen it
         state, calls = replay(deal, [*observations, seen.Resume(start), *rest])
         assert state.table.over, seed
         assert [call.player for call in calls if call.kind == Kind.WINNER][-1] == state.table.winner

@@ -46,6 +46,7 @@ def test_whole_games_are_ruled_as_the_players_rule_them(seats):
 def nonsense(seats, seed):
     rng = random.Random(f"{seats} {seed}")
     rules = [rule for rule in [*HOUSE_RULES, "limit_s=40", "race_s=0"] if rng.random() < 0.2]
+    rules += ["heal=on"] * (seed % 3 == 2)
     hands = [rng.choice([0, 1, 1, 2, 2, 3, 16, 17]) for _ in range(seats - 1)]
     hands.insert(rng.randrange(seats), 17 * seats - sum(hands))
     header = [
@@ -81,6 +82,7 @@ def nonsense(seats, seed):
         lambda t: seen.Fault(t, rng.choice(list(seen.Trouble)), perhaps(seat())): 1,
         lambda t: rng.choice([seen.Dismiss, seen.Doubt, seen.Shout, seen.Wait])(t): 6,
         lambda t: rng.choice([seen.NotOut, seen.MaybeOut])(t): 3,
+        lambda t: seen.Missed(t, seat(), seat(), card()): 2,
         seen.Stuck: 5,
         seen.Undo: 4,
         seen.Pause: 1,
@@ -169,7 +171,7 @@ def test_the_ticking_of_the_clock_changes_no_call():
 
 
 def test_nonsense_reaches_every_call_and_each_can_be_said():
-    calls = [call for seed in range(150) for call in replay(*nonsense(3, seed))[1]]
+    calls = [call for seed in range(300) for call in replay(*nonsense(3, seed))[1]]
     in_turns = {Kind.SLIP_SLAP, Kind.TOO_LATE, Kind.SLAP_OFF, Kind.OUT_OF_TURN, Kind.REMINDER}
     assert {call.kind for call in calls} == set(Kind) - in_turns
     assert all(sentence(call, SLAM, "ABC") for call in calls if call.kind != Kind.MARGIN)

@@ -470,6 +470,65 @@ def test_counts_can_be_put_right():
     assert (held(game), game.lines[-1]["winner"]) == ((1, 51, 0), None)
 
 
+def test_a_recount_in_a_round_keeps_the_deck_whole():
+    assert held(slam(NEARLY + "3 recount 11 23")) == (11, 23, 18)
+    assert held(slam(NEARLY + "3 recount 12 24 | 4 undo")) == (11, 25, 16)
+    assert slam("1 recount 24 26").lines[0]["missing"] == 2
+
+
+def test_cards_that_a_recount_found_may_be_in_the_stock():
+    game = slam(NEARLY + "3 recount 13 23 | 5 play A 1 3 | 5.5 slap A | 9 out A")
+    assert (game.calls[1], held(game)) == ("ask who-is-out", (13, 39, 0))
+    assert game.calls[-1] == "round"
+
+
+def test_a_recount_between_rounds_outlasts_an_overruled_slam():
+    assert held(slam(OUT + "6 slap A | 8 recount 13 39 | 9 award B")) == (28, 24, 0)
+
+
+def test_a_recount_after_the_game_was_stopped_corrects_the_result():
+    assert slam(NEARLY + "3 end | 4 recount 25 11").calls[-2:] == ["correction", "winner B"]
+
+
+@pytest.mark.parametrize(
+    ("lines", "last", "counts"),
+    [
+        ("3 missed B 1 6S", "correction B", (25, 24, 3)),
+        ("3 missed B 1 KS", "ask does-it-fit", (25, 25, 2)),
+        ("1.5 play A 1 7S | 3 missed B 1 6S", "correction B", (24, 24, 4)),
+    ],
+)
+def test_a_missed_card_is_added_or_asked_about_even_in_a_pause(lines, last, counts):
+    game = slam(f"1 spit 5H 9C | 2 pause | {lines}")
+    assert (game.calls[-1], held(game)) == (last, counts)
+
+
+def test_undo_takes_back_an_answer_with_the_slam_that_waited_for_it():
+    asked = NEARLY + "5.5 slap B | 6 maybe-out | 9 out A | 10 undo |"
+    assert held(slam(asked)) == (11, 25, 16)
+    assert taken(slam(asked + "11 out A"))[-2:] == [("B", 2), ("A", 1)]
+
+
+def test_with_choose_the_pile_that_is_picked_up_is_the_one_picked():
+    assert taken(slam(OUT + "9 clear 1", rules="choose=on")) == [("A", 1), ("B", 2)]
+
+
+@pytest.mark.parametrize(
+    ("play", "hands", "reason", "counts"),
+    [
+        (OUT + "6 play A 1 4", "26 26", "back-in", (10, 24, 18)),
+        ("1 spit 5H 9C | 3 spit KS 2C", "16 36", "stock", (15, 33, 4)),
+        ("1 spit 5H 9C | 2 play A 1 7S | 3 play B 1 8S", "26 26", "fitted", (24, 24, 4)),
+        (SHORT + "6 slap A | 30 spit - 5H | 31 play A 2 6S", "2 50", "back-in", (1, 49, 2)),
+    ],
+)
+def test_with_heal_a_card_that_the_counts_rule_out_puts_them_right(play, hands, reason, counts):
+    game = slam(play, hands, "heal=on")
+    assert [line["reason"] for line in game.lines if line["call"] == "heal"] == [reason]
+    assert (held(game), game.lines[-1]["winner"]) == (counts, None)
+    assert held(slam(play, hands)) != counts
+
+
 def test_an_award_overrules_the_slam_until_the_next_round_begins():
     assert held(slam(OUT + "6 slap A | 9 award B")) == (26, 26, 0)
     assert held(slam(OUT + "6 slap A | 9 award A 1")) == (26, 26, 0)
@@ -519,7 +578,7 @@ def test_ending_early_counts_the_hands():
 LINES = [
     "spit 5H -", "spit ? 10C", "play A 2 QD", "play ? 1 ?", "maybe B 1 AS", "stuck", "slap A",
     "slap B 2", "echo A 1", "clear 2", "award B", "award A 2", "take-back 1", "must-play A 2C",
-    "not-out", "maybe-out",
+    "not-out", "recount 3 4", "recount 3 4 1 2", "missed A 1 5H", "maybe-out",
     "doubt", "out B", "allow 2", "top 1 KS", "shout", "wait", "card 7H", "undo", "count A 3",
     "give A B 2", "dismiss", "pause", "resume", "end", "pad stuck A", "timeout camera", "back pads",
 ]  # fmt: skip

@@ -34,7 +34,7 @@ class Ruled:
 
 def printed(deal, calls, table):
     lines = []
-    transcript = Transcript(deal, True, lambda line: lines.append(json.loads(line)))
+    transcript = Transcript(table.deal, True, lambda line: lines.append(json.loads(line)))
     for call in calls:
         transcript.add(call)
     transcript.close(table)

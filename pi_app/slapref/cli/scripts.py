@@ -16,7 +16,7 @@ from slapref.tournament import store
 def replay(options: Namespace) -> None:
     script = read_script(options.file)
     state, calls = deal.replay(script.deal, script.observations)
-    transcript = Transcript(script.deal, options.json, write)
+    transcript = Transcript(state.table.deal, options.json, write)
     for call in calls:
         transcript.add(call)
     transcript.close(state.table)

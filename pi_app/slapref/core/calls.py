@@ -23,6 +23,7 @@ class Kind(StrEnum):
     PAD = "pad"
     UNDO = "undo"
     CORRECTION = "correction"
+    HEAL = "heal"  # the referee put itself right, by what the players did
     # The rest are Slam's.
     COUNT = "count"  # one, two, three
     ILLEGAL = "illegal"
@@ -44,6 +45,12 @@ FILMED = (
 )
 
 
+# The calls that a correction can overrule.
+RULINGS = (Kind.PILE, Kind.SLIP_SLAP, Kind.TIE, Kind.OUT, Kind.WINNER, Kind.ILLEGAL, Kind.ROUND)
+
+CallKey = tuple[MatchTime, Kind, Seat | None]
+
+
 class Topic(StrEnum):
     """What a question is about."""
 
@@ -56,9 +63,29 @@ class Topic(StrEnum):
     TIE = "tie"
     TAKEN = "pile-taken"
     CROSSTALK = "crosstalk"
+    HAS_CARD = "any-cards"
     FITS = "does-it-fit"
     WHO_OUT = "who-is-out"
     COUNTS = "counts"
+
+
+class Healed(StrEnum):
+    """What the referee took to have happened."""
+
+    MISSED_FLIP = "missed-flip"
+    ONE_FLIP = "one-flip"
+    CHALLENGE = "unread-challenge"
+    TURN = "turn"
+    LIFTED = "lifted"
+    PENALTY = "penalty"
+    LEFT_BEHIND = "left-behind"
+    MISSED_PICK_UP = "missed-pick-up"
+    FALSE_PICK_UP = "false-pick-up"
+    TAKER = "taker"
+    BACK_IN = "back-in"
+    NO_CARD = "no-card"
+    STOCK = "stock"  # these two are Slam's
+    FITTED = "fitted"
 
 
 @dataclass(frozen=True)
@@ -75,6 +102,13 @@ class Call:
     turn: Seat | None = None  # who plays next, where the call changes it
     shown: tuple[str | None, ...] = ()  # the top four cards, top last
     depth: int | None = None  # of the unsure card that is asked about; the top is 1 deep
-    pile: int | None = None  # these three are Slam's
+    pile: int | None = None  # these two are Slam's
     card: str | None = None
     hands: tuple[int, ...] = ()
+    missing: int | None = None  # after a recount: the cards dealt, less those counted
+    overrules: tuple[CallKey, ...] = ()  # earlier calls that no longer stand
+    restores: tuple[CallKey, ...] = ()  # and those that stand again
+
+    @property
+    def key(self) -> CallKey:
+        return self.t, self.kind, self.player

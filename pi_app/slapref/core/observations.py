@@ -126,6 +126,14 @@ class Award(Observation, verb="award"):
     pile: int | None = None
 
 
+@dataclass(frozen=True)
+class Overrule(Observation, verb="overrule"):
+    """The pile that was called at an earlier time goes to this player."""
+
+    called: MatchTime
+    player: Seat
+
+
 class Undo(Observation, verb="undo"):
     """The last flip, correction, or slap that moved cards is taken back."""
 
@@ -189,12 +197,41 @@ class Forgive(Correction, verb="forgive"):
     """The player's last Slip Slap is taken back."""
 
     player: Seat
+    slapped_at: int | None = None  # the rules fill it in, so that it always means one slap
 
 
 @dataclass(frozen=True)
 class Count(Correction, verb="count"):
     player: Seat
     cards: int
+    was: int | None = None  # the rules fill it in, so that it always means one difference
+
+
+@dataclass(frozen=True)
+class Recount(Correction, verb="recount"):
+    """Every hand was counted, and perhaps every pile."""
+
+    hands: tuple[int, ...]
+    piles: tuple[int, ...] = ()
+    last_won: int = -1  # the rules fill in when a pile was last won, to notice any won since
+
+
+@dataclass(frozen=True)
+class SitOut(Correction, verb="sit-out"):
+    player: Seat
+
+
+@dataclass(frozen=True)
+class Leave(Correction, verb="leave"):
+    player: Seat
+
+
+@dataclass(frozen=True)
+class Join(Correction, verb="join"):
+    """A player comes back, or is dealt in. A new name takes the next seat."""
+
+    player: Seat
+    name: str
 
 
 @dataclass(frozen=True)
@@ -297,6 +334,15 @@ class Allow(Correction, verb="allow"):
     """The card that seemed not to fit on this pile stands."""
 
     pile: int
+
+
+@dataclass(frozen=True)
+class Missed(Correction, verb="missed"):
+    """A card was played that the referee did not see."""
+
+    player: Seat
+    pile: int
+    card: str
 
 
 @dataclass(frozen=True)

@@ -47,7 +47,7 @@ def cards_in(name: str, game: Game, settings: Settings) -> int | None:
 def dealt(chosen: Preferences, tie_ms: float, deck: str | None) -> Deal:
     game, names = game_called(chosen.game), [player.name for player in chosen.players]
     with located("--set"):
-        settings = with_house_rules(Settings(), [f"tie_ms={tie_ms}", *chosen.rules])
+        settings = with_house_rules(Settings(), [f"tie_ms={tie_ms}", "heal=on", *chosen.rules])
     deal = even_deal(game, names, settings, cards=cards_in(deck, game, settings) if deck else None)
     if not deal.hands[0]:
         raise BadInputError(f"the deck {deck} has too few cards. Teach it again.")

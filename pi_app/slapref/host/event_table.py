@@ -81,9 +81,8 @@ class EventTable:
                 ]
             }
 
-        chosen = own.changed(
-            {"game": self._state.orders.game, "rules": game.rules} | seated(range(6))
-        )
+        rules = ("heal=off", *game.rules)  # unless the plan chooses it
+        chosen = own.changed({"game": self._state.orders.game, "rules": rules} | seated(range(6)))
         if game_called(chosen.game).deck.taught != game_called(own.game).deck.taught:
             chosen = chosen.changed({"deck": ""})
         deal = dealing.dealt(chosen, pads.tie_ms, dealing.deck_of(chosen))

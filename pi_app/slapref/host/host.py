@@ -97,7 +97,7 @@ class Host:
         gestures = []
         if match := self.match:
             gestures = match.advance(now, reports, pads, hits + self._set_up.shouts(now, hits))
-            self.finished = match.referee.done and not self._mode.rematches
+            self.finished = match.referee.final and not self._mode.rematches
         self._set_up.follow(reports, hits)
         with self._refusals_shown():
             self._look_after_devices(now)
@@ -114,7 +114,7 @@ class Host:
         names = offer.state.rules.table.deal.players if offer else ()
         paired = PairedView(
             set_up=self._set_up.view(event.chosen if event and self.match else None),
-            offer=list(zip(names, offer.seating.pads if offer else (), strict=True)),
+            offer=list(zip(names, offer.stored.pads if offer else (), strict=True)),
             address=self.address, simulated=self._mode.simulated, recorded=self._mode.recorded,
             may_join=bool(self._mode.open_link), error=self._error, receipts=list(self._receipts),
         )  # fmt: skip
@@ -150,6 +150,9 @@ class Host:
                     raise BadInputError("play has not started. The leader's pad starts it.")
                 said = [str(word) for word in command.words]
                 correction = parse_correction(said, match.deal)
+                if match.is_seating:
+                    raise BadInputError("a player is still being seated. Try that again.")
+                self._check_seat(match, match.deal.after(correction))
                 if event:
                     event.authorise(command, said, now)
                 else:
@@ -194,6 +197,15 @@ class Host:
                 event.obey(command, now)
             case _:
                 raise BadInputError(do.OUT_OF_DATE)
+
+    def _check_seat(self, match: Match, deal: Deal) -> None:
+        """Refuse a newcomer for whom there is no place."""
+        if deal is match.deal:
+            return
+        if self._event:
+            raise BadInputError("the desk seats the players of an event. Ask there.")
+        if max(pad_map(deal, match.seating.pads)) >= len(self._devices.pads.device.piezos):
+            raise BadInputError("no pad is free. Join under the name of a player who has left.")
 
     def _answer(self, gesture: Gesture) -> None:
         match = self.match

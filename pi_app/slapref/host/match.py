@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Literal
 
 from slapref.core.calls import FILMED, Call, Kind
@@ -18,8 +19,8 @@ from slapref.host.unread_card import UnreadCard
 from slapref.notation import words
 from slapref.notation.transcript import Transcript
 from slapref.referee.interpreter import Gesture
-from slapref.referee.pad_map import pad_map
-from slapref.referee.referee import Judged, MatchState, Referee
+from slapref.referee.pad_map import PadMap, pad_map, with_newcomers
+from slapref.referee.referee import UNTIMED, Judged, MatchState, Referee
 from slapref.rules.game import Deal
 from slapref.rules.state import Table
 from slapref.storage import journal
@@ -49,21 +50,22 @@ class Match:
         self, deal: Deal, seating: Seating, devices: Devices, outputs: Outputs,
         live: bool, pads_correct: bool, resumed: Resumable | None = None,
     ) -> None:  # fmt: skip
-        self.deal, self.seating, self.pads = deal, seating, pad_map(deal, seating.pads)
+        self._dealt_to, self._joining = seating, deal
         self.recording: Recording | None = None
         self._unread = UnreadCard()
         self.hinted_at = -NEVER  # when it last said "Pads only"
         self.journal = Journal(deal, seating, outputs.warn, resumed.stored if resumed else None)
         self._snapshot = resumed.snapshot if resumed else Snapshot(self.journal.path, deal)
+        pads = pad_map(deal, seating.pads)
         self._now, state = devices.now(), resumed.state if resumed else MatchState.dealt(deal)
-        self.referee = Referee(state, self.pads, self._now if live else None, pads_correct)
+        self.referee = Referee(state, pads, self._now if live else None, pads_correct)
         self._devices, self._outputs = devices, outputs
         self._transcript = Transcript(deal, outputs.as_json, outputs.write)
         self._flips: deque[int] = deque(maxlen=4)  # in device time
         self._edges: deque[Edge] = deque(maxlen=5_000)
         self._touched_at = -NEVER
         self._due: Due | None = None
-        outputs.panel.pads = seating.pads
+        outputs.panel.pads = self.seating.pads
         log.info(
             "match %d of %s is %s", self.number, deal.game.name, "resumed" if resumed else "dealt"
         )
@@ -71,6 +73,26 @@ class Match:
     @property
     def number(self) -> int:
         return int(self.journal.path.stem)
+
+    @property
+    def deal(self) -> Deal:
+        return self.table.deal
+
+    @property
+    def pads(self) -> PadMap:
+        return self.referee.pads
+
+    @property
+    def seating(self) -> Seating:
+        """The seating, with any who have joined since the deal."""
+        first, names = self._dealt_to, self.deal.players
+        spoken = [*first.spoken, *names[len(first.spoken) :]]
+        return replace(first, pads=with_newcomers(self.deal, first.pads), spoken=spoken)
+
+    @property
+    def is_seating(self) -> bool:
+        """Whether a newcomer's line waits to be judged, so that their seat is not yet known."""
+        return len(self._joining.players) > len(self.deal.players)
 
     @property
     def table(self) -> Table:
@@ -117,6 +139,7 @@ class Match:
         return judged.gestures
 
     def correct(self, correction: Observation[int]) -> None:
+        self._joining = self._joining.after(correction.at(UNTIMED))
         self.referee.correct(correction, self._now)
 
     def learn_from(self, correction: Observation) -> None:
@@ -154,6 +177,8 @@ class Match:
             self._flips.append(landed)
             if self._outputs.voice:
                 self._outputs.voice.cut(self._devices.origin + landed - HEARD_OUT)
+        if self._transcript.deal.players != self.deal.players:
+            self._transcript.deal, self._outputs.panel.pads = self.deal, self.seating.pads
         for call in judged.calls:
             self._announce(call)
             if call.kind in FILMED and started_at is not None:
@@ -166,7 +191,7 @@ class Match:
         self._transcript.add(call)
         if call.kind in (Kind.TIMEOUT, Kind.PAD):
             log.warning("%s at %.3f s: %s", call.kind, call.t / SECOND, call.reason)
-        if words.is_announced(call, self.deal):
+        if words.is_spoken(call, self.deal):
             self._outputs.panel.announce(call)
             if voice := self._outputs.voice:
                 by_pad = self.referee.interpreter.pads_correct

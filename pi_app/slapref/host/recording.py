@@ -48,6 +48,7 @@ class Recording:
             *([f"--pile={','.join(map(str, chosen.box))}"] if chosen.box else ()),
             *((f"--view={chosen.view}", f"--side={chosen.side}") if deal.game.pile_each else ()),
             *(f"--head-start={name}={time // MS}" for name, time in starts),
+            *(() if deal.settings.heal else ("--set=heal=off",)),
             *(f"--set={rule}" for rule in house_rules(deal.settings) if rule != "shout=on"),
         ]
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import reduce
 from pathlib import Path
 
 from slapref.core import observations as seen
@@ -11,7 +12,7 @@ from slapref.core.errors import BadInputError, unknown
 from slapref.core.files import located, read_lines
 from slapref.core.observations import Observation
 from slapref.notation.words import phrase_for
-from slapref.rules.deal import even_deal, seated, with_head_starts
+from slapref.rules.deal import checked, even_deal, seated, with_head_starts
 from slapref.rules.game import Deal
 from slapref.rules.games import GAMES, USUAL, game_called
 from slapref.rules.settings import Settings, house_rules, with_house_rules
@@ -64,6 +65,10 @@ def parse_observation(words: list[str], deal: Deal) -> Observation:
         raise unknown("action", name, verbs)
     if name == "spit":
         return seen.Spit(t, parse_spit(rest, deal))
+    if name == "recount":
+        return parse_recount(t, rest, deal)
+    if name == "join" and len(rest) == 1:
+        return parse_join(t, rest[0], deal)
     if name == "flip" and len(rest) > 2 and rest[-2].casefold() == "or":
         return parse_unsure_flip(words, deal)
     verb = verbs[name]
@@ -107,6 +112,30 @@ def parse_spit(words: list[str], deal: Deal) -> tuple[str | None, ...]:
     return tuple(marks[word] if word in marks else deal.game.deck.spelling(word) for word in words)
 
 
+def parse_recount(t: MatchTime, words: list[str], deal: Deal) -> seen.Recount:
+    hands = len(deal.players)
+    piles = hands if deal.game.pile_each else 1
+    if len(words) not in (hands, hands + piles):
+        then = "one for each pile" if piles > 1 else "one for the pile"
+        raise BadInputError(
+            f"recount has {len(words)} counts for {hands} players. "
+            f"Give one for each hand and then, if you like, {then}."
+        )
+    counts = tuple(map(parse_count, words))
+    return seen.Recount(t, counts[:hands], counts[hands:])
+
+
+def parse_join(t: MatchTime, name: str, deal: Deal) -> seen.Join:
+    for seat, player in zip(deal.seats, deal.players, strict=True):
+        if player.casefold() == name.casefold():
+            return seen.Join(t, seat, player)
+    if len(deal.players) == deal.game.players[-1]:
+        raise BadInputError(
+            f"all {len(deal.players)} seats are taken. Join under the name of one who has left."
+        )
+    return seen.Join(t, seen.Seat(len(deal.players)), checked([str(name)])[0])
+
+
 def parse_word(field: str, word: str, deal: Deal, may_be_unknown: bool) -> str | int | None:
     if word == "?" and may_be_unknown and field != "pile":
         return None
@@ -114,6 +143,8 @@ def parse_word(field: str, word: str, deal: Deal, may_be_unknown: bool) -> str |
         raise BadInputError("? names nothing here. Say which card it was, such as: card bacon")
     if field == "card":
         return deal.game.deck.spelling(word)
+    if field == "called":
+        return parse_time(word)
     if field in ("cards", "depth"):
         return parse_count(word, least=int(field == "depth"))
     piles = [str(number + 1) for number in range(len(deal.players))]
@@ -135,12 +166,16 @@ def line_for(observation: Observation, deal: Deal) -> str:
     words.append(verb.word)
     if isinstance(observation, seen.Spit):
         words += map(quoted, observation.cards)
+    if isinstance(observation, seen.Recount):
+        words += map(str, observation.hands + observation.piles)
     for field in verb.needs + verb.may_have:
         value = getattr(observation, field)
         if value is None and field in verb.may_have:
             continue
         if value is not None and field in SEATS:
             value = deal.players[value]
+        if field == "called":
+            value = format_time(value)
         words.append(
             quoted(None if value is None else str(value + 1 if field == "pile" else value))
         )
@@ -169,6 +204,11 @@ def parse_correction(words: Sequence[str], deal: Deal) -> Observation:
 class Script:
     deal: Deal
     observations: list[Observation]
+
+    @property
+    def with_newcomers(self) -> Deal:
+        """The deal, with a seat for everyone who joined later."""
+        return reduce(Deal.after, self.observations, self.deal)
 
 
 def words_of(line: str) -> list[str]:
@@ -207,11 +247,23 @@ def parse_script(lines: list[str], origin: Path | str) -> Script:
             else:
                 timed.append((number, words))
     deal = parse_deal(headers, origin)
-    observations = []
-    for number, words in timed:
+    return Script(deal, parse_timed(timed, deal, origin))
+
+
+def parse_timed(
+    lines: Iterable[tuple[int, list[str]]], deal: Deal, origin: Path | str
+) -> list[Observation]:
+    """Read the words of numbered lines, and return them in time order."""
+    observations, joined_at = [], 0
+    for number, words in lines:
         with located(origin, number):
-            observations.append(parse_observation(words, deal))
-    return Script(deal, sorted(observations, key=lambda observation: observation.t))
+            observation = parse_observation(words, deal)
+            if observation.t < joined_at:
+                raise BadInputError("this is earlier than the join above it. Move it above that.")
+            if (larger := deal.after(observation)) is not deal:
+                deal, joined_at = larger, observation.t
+            observations.append(observation)
+    return sorted(observations, key=lambda observation: observation.t)
 
 
 def without_title(lines: list[str], origin: Path | str) -> Iterator[tuple[int, list[str]]]:
@@ -291,4 +343,8 @@ def header_lines(deal: Deal) -> list[str]:
 
 
 def script_lines(deal: Deal, observations: Iterable[Observation]) -> list[str]:
-    return header_lines(deal) + [line_for(observation, deal) for observation in observations]
+    lines = header_lines(deal)
+    for observation in observations:
+        deal = deal.after(observation)
+        lines.append(line_for(observation, deal))
+    return lines

@@ -12,7 +12,7 @@ from slapref.rules.state import Table
 
 class Transcript:
     def __init__(self, deal: Deal, as_json: bool, write: Callable[[str], None]) -> None:
-        self._deal, self._as_json, self._write = deal, as_json, write
+        self.deal, self._as_json, self._write = deal, as_json, write
         self._held: list[Call] = []
         self._state = ""  # if it was the last thing printed
 
@@ -45,6 +45,6 @@ class Transcript:
     def _print(self, call: Call) -> None:
         self._state = ""
         if self._as_json:
-            self._write(json.dumps(words.call_fields(call, self._deal)))
+            self._write(json.dumps(words.call_fields(call, self.deal)))
         else:
-            self._write(words.call_line(call, self._deal))
+            self._write(words.call_line(call, self.deal))

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, Required, TypedDict, cast
 
-from slapref.core.calls import FILMED, Call, Kind, Topic
+from slapref.core.calls import FILMED, Call, CallKey, Kind, Topic
 from slapref.core.clock import MS, SECOND
 from slapref.core.observations import Seat, Trouble
 from slapref.rules.game import Deal, Game
@@ -19,6 +19,7 @@ Tone = Literal["good", "bad", "level", "ask", "note"]
 
 PUT_RIGHT = {
     "count": "{who} has {cards}.",
+    "recount": "{held}. {balance}",
     "give": "{who} gives {to} {cards}.",
     "dismiss": "Play on. {next}",
     "nothing": "There is nothing to put right.",
@@ -64,6 +65,12 @@ PLACES = {1: "the top card", 2: "the second card from the top", 3: "the third ca
 PADS_ONLY = Phrase("Pads only! Slap your pad, not the cards.", "Pads only!")
 
 
+class EarlierCall(TypedDict):
+    t: float
+    call: str
+    player: str | None
+
+
 class CallFields(TypedDict, total=False):
     """A call as it is printed and stored: see docs/commands.md."""
 
@@ -81,8 +88,12 @@ class CallFields(TypedDict, total=False):
     cards: int
     margin_ms: float
     after_ms: float
+    missing: int
+    overrules: list[EarlierCall]
+    restores: list[EarlierCall]
     said: str
     shown: Sequence[str | None]
+    overruled: bool  # never stored: it follows from later calls
 
 
 class StateFields(TypedDict):
@@ -113,6 +124,7 @@ class CallView:
     pile: int | None  # from 1, where there are several
     margin_ms: float | None
     after_ms: float | None
+    overruled: bool
 
 
 def phrase_for(game: Game, kind: str, reason: str = "") -> Phrase:
@@ -133,6 +145,20 @@ def cry(pattern: str) -> str:
     return "Double Decker!" if pattern == "double-decker" else f"{words.capitalize()}!"
 
 
+def miscount(missing: int) -> str:
+    """What to say of a total that differs from the deal's."""
+    if missing > 0:
+        return f"{cards_text(missing)} {'is' if missing == 1 else 'are'} missing."
+    return f"That is {cards_text(-missing)} too many." if missing else ""
+
+
+def balance(call: Call, game: Game) -> str:
+    """Where the difference that a recount found has gone."""
+    where, moved = phrase_for(game, "middle").sentence, call.cards or 0
+    gone = f"That leaves {abs(moved)} {'more' if moved > 0 else 'fewer'} {where}." if moved else ""
+    return f"{gone} {miscount(call.missing or 0)}".strip()
+
+
 def sentence(call: Call, game: Game, names: Sequence[str]) -> str:
     phrase = phrase_of(call, game)
     people = [names[seat] for seat in (call.players if call.player is None else [call.player])]
@@ -150,6 +176,7 @@ def sentence(call: Call, game: Game, names: Sequence[str]) -> str:
         some=cards_text(call.cards) if call.cards else "no cards",
         penalty="one card under" if call.cards else "no card to pay",
         held=", ".join(f"{name} has {n}" for name, n in zip(names, call.hands, strict=False)),
+        balance=balance(call, game),
         card=RANK_NAMES.get(rank, rank) or "card",
         which=PLACES.get(call.depth or 1, f"card {call.depth} from the top"),
         pile=(call.pile or 0) + 1,
@@ -161,6 +188,10 @@ def sentence(call: Call, game: Game, names: Sequence[str]) -> str:
 def is_announced(call: Call, deal: Deal) -> bool:
     rule = phrase_of(call, deal.game).only_with
     return call.kind != Kind.MARGIN and (not rule or getattr(deal.settings, rule))
+
+
+def is_spoken(call: Call, deal: Deal) -> bool:
+    return is_announced(call, deal) and not phrase_of(call, deal.game).quiet
 
 
 def spoken(call: Call, game: Game, names: Sequence[str], pads_correct: bool) -> str:
@@ -193,6 +224,12 @@ def call_line(call: Call, deal: Deal) -> str:
     return f"{call.t / SECOND:8.3f}  {sentence(call, deal.game, deal.players)}{margin}"
 
 
+def earlier_call(key: CallKey, deal: Deal) -> EarlierCall:
+    t, kind, player = key
+    name = None if player is None else deal.players[player]
+    return {"t": round(t / SECOND, 6), "call": str(kind), "player": name}
+
+
 def call_fields(call: Call, deal: Deal) -> CallFields:
     names = deal.players
     fields: CallFields = {"t": round(call.t / SECOND, 6), "call": str(call.kind)}
@@ -210,6 +247,9 @@ def call_fields(call: Call, deal: Deal) -> CallFields:
         "cards": call.cards,
         "margin_ms": None if call.margin is None else round(call.margin / MS, 3),
         "after_ms": None if call.after is None else round(call.after / MS, 3),
+        "missing": call.missing,
+        "overrules": [earlier_call(key, deal) for key in call.overrules] or None,
+        "restores": [earlier_call(key, deal) for key in call.restores] or None,
     }
     return cast(CallFields, fields | {name: v for name, v in optional.items() if v is not None})
 
@@ -234,7 +274,7 @@ def call_view(call: CallFields, deal: Deal) -> CallView:
         phrase.why.format(why=pattern.why if pattern else ""), TONES.get(kind, "note"),
         call.get("shown", ()), [depth + 1 for depth in pattern.cards] if pattern else [],
         kind in FILMED, call.get("cards"), call.get("pile"),
-        call.get("margin_ms"), call.get("after_ms"),
+        call.get("margin_ms"), call.get("after_ms"), call.get("overruled", False),
     )  # fmt: skip
 
 

@@ -18,6 +18,7 @@ class PlayerView(Model):
     pad: Pad
     cards: int
     out: bool
+    away: bool  # sits out or, if out too, has left
     waiting: bool  # has said "ready" or "stuck"
 
 
@@ -46,6 +47,7 @@ class MatchView(Model, defer_build=False):  # or building it would hold up a dea
     winner: Seat | None
     pile: int  # cards in the middle
     total: int  # cards dealt
+    miscount: str  # how the counts differ from that, if they do
     left_s: int | None
     question: CallView | None
     calls: dict[int, CallView]  # the last few, by number

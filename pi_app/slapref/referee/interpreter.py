@@ -12,7 +12,7 @@ from slapref.core import observations as seen
 from slapref.core.calls import Call, Kind
 from slapref.core.clock import MS, NEVER, SECOND, MatchTime
 from slapref.core.observations import Observation, Seat, Slap
-from slapref.rules.state import State, Table
+from slapref.rules.state import State, Table, added
 
 SETTLED = 1200 * MS  # after a call, by when the slaps of its race are over
 TWICE = SECOND
@@ -69,7 +69,7 @@ class Interpreter:
                 self._paused_at, self._ready_at = judged.t, {}
             case seen.MustPlay():
                 self._ready_at = {}
-            case seen.Resume() | seen.Count():
+            case seen.Resume() | seen.Count() | seen.Recount():
                 self.counting = None
 
     def meaning(self, observation: Observation) -> Meant:
@@ -149,11 +149,11 @@ class Interpreter:
         """Whether a player who has just been called out is saying that they hold cards."""
         racing = table.is_racing or self._since(slap.t, Kind.PILE) < SETTLED
         lately = SETTLED < self._since(slap.t, Kind.OUT, slap.player) < OBJECTION
-        return self.pads_correct and slap.player in table.out and lately and not racing
+        return self.pads_correct and slap.player in table.out - table.away and lately and not racing
 
     def _counted(self, t: MatchTime, counting: Counting, table: Table) -> Meant:
         """Give a player the cards that they counted, from the largest hand."""
         largest = max(table.seats, key=table.hands.__getitem__)
-        yield seen.Count(t, counting.seat, counting.cards)
-        yield seen.Count(t, largest, max(1, table.hands[largest] - counting.cards))
+        cards = min(counting.cards, table.hands[largest] - 1)
+        yield seen.Recount(t, added(added(table.hands, largest, -cards), counting.seat, cards))
         yield seen.Resume(t)

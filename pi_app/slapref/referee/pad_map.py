@@ -1,6 +1,7 @@
 """Which seat each pad belongs to and, with a pad for each pile, which pile it takes."""
 
 from collections.abc import Sequence
+from itertools import count, islice
 
 from slapref.core.errors import BadInputError
 from slapref.core.observations import Pad, Seat
@@ -14,8 +15,15 @@ def usual_pads(deal: Deal) -> list[Pad]:
     return [Pad(seat * deal.pads_each) for seat in deal.seats]
 
 
+def with_newcomers(deal: Deal, firsts: Sequence[Pad]) -> list[Pad]:
+    """Each seat's first pad. A player who joined after the deal has the lowest that was free."""
+    free = (Pad(pad) for pad in count() if pad not in firsts)
+    return [*firsts, *islice(free, max(0, len(deal.players) - len(firsts)))]
+
+
 def pad_map(deal: Deal, firsts: Sequence[Pad]) -> PadMap:
     """Map the pads, given each seat's first. A player's second pad is the next one."""
+    firsts = with_newcomers(deal, firsts)
     owners = {
         Pad(first + pile): (seat, pile if deal.pads_each > 1 else None)
         for seat, first in zip(deal.seats, firsts, strict=False)

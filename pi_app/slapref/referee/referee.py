@@ -12,7 +12,7 @@ from slapref.core.clock import NEVER, DeviceTime, MatchTime
 from slapref.core.observations import CAMERA, PADS, Hit, Observation, PadFault, Wait
 from slapref.referee.interpreter import Gesture, Interpreter
 from slapref.referee.order import ReorderBuffer
-from slapref.referee.pad_map import PadMap
+from slapref.referee.pad_map import PadMap, pad_map
 from slapref.rules.game import Deal
 from slapref.rules.state import State, Table
 
@@ -27,6 +27,7 @@ class MatchState:
     rules: State[Table]
     calls: tuple[Call, ...] = ()  # the last few, each slapped pile with its margin
     call_count: int = 0
+    latest: int = 0  # how many of them the last observation to make any made
     card_at: MatchTime | None = None  # when the last card landed
 
     @classmethod
@@ -42,7 +43,8 @@ class MatchState:
             else:
                 calls = tuple(with_margin(each, call) for each in calls)
         landed = isinstance(observation, seen.Flip | seen.Play | seen.Spit)
-        return MatchState(rules, calls, count, observation.t if landed else self.card_at), made
+        latest, card_at = count - self.call_count or self.latest, self.card_at
+        return MatchState(rules, calls, count, latest, observation.t if landed else card_at), made
 
 
 def with_margin(call: Call, margin: Call) -> Call:
@@ -61,7 +63,7 @@ class Referee:
         self, state: MatchState, pads: PadMap, live_since: DeviceTime | None, pads_correct: bool
     ) -> None:
         """Referee a live table from the time `live_since` or, with none, a recording."""
-        self.state, self._pads, since = state, pads, live_since or DeviceTime(0)
+        self.state, self.pads, since = state, pads, live_since or DeviceTime(0)
         self.interpreter = Interpreter(state.rules, live_since is not None, pads_correct)
         self.started_at = since if self.interpreter.started else None
         self._buffer = ReorderBuffer((CAMERA, PADS), since)
@@ -76,9 +78,15 @@ class Referee:
         """Whether the game is over, and its last margin is known."""
         return self.state.rules.table.over and not self.state.rules.table.finish
 
+    @property
+    def final(self) -> bool:
+        """Whether it is done, and no flip can reopen it any more."""
+        table, now = self.state.rules.table, self.state.rules.now
+        return self.done and now >= table.reopens_until
+
     def receive(self, source: str, news: Iterable[Observation[DeviceTime]], complete: int) -> None:
         """Take a source's news, and its word that it has told everything from before `complete`."""
-        owned = (n for n in news if getattr(n, "pad", None) in (None, *self._pads))
+        owned = (n for n in news if getattr(n, "pad", None) in (None, *self.pads))
         self._buffer.add(source, owned, complete)
 
     def correct(self, correction: Observation[int], now: DeviceTime) -> None:
@@ -121,17 +129,18 @@ class Referee:
         """Turn device time into match time, and a pad into a seat."""
         t = MatchTime(0 if self.started_at is None else news.t - self.started_at)
         if isinstance(news, Hit):
-            return seen.Slap(t, *self._pads[news.pad], news.echo)
+            return seen.Slap(t, *self.pads[news.pad], news.echo)
         if isinstance(news, PadFault):
-            return seen.Fault(
-                t, news.trouble, None if news.pad is None else self._pads[news.pad][0]
-            )
+            return seen.Fault(t, news.trouble, None if news.pad is None else self.pads[news.pad][0])
         return news.at(t)
 
     def _step(self, observation: Observation, judged: Judged) -> None:
         if observation.t < self.state.rules.now:  # it was held back, and a script is in time order
             observation = observation.at(MatchTime(self.state.rules.now))
         self.state, calls = self.state.after(observation)
+        if isinstance(observation, seen.Join):
+            firsts = sorted(self.pads, key=lambda pad: self.pads[pad][0])
+            self.pads = pad_map(self.state.rules.table.deal, firsts)
         self.interpreter.follow(self.state.rules, observation, calls)
         judged.calls += calls
         # Time's passing is stored only if it made a call, which a resume must make too.

@@ -4,13 +4,13 @@ Everything outside the rules asks the description, and never which game it is.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Generic, Protocol, TypeVar
 
 from slapref.core.calls import Call
 from slapref.core.clock import NEVER, MatchTime
-from slapref.core.observations import Observation, Seat
+from slapref.core.observations import Join, Observation, Seat
 from slapref.rules.decks import Deck
 from slapref.rules.patterns import Pattern, own_pattern
 from slapref.rules.screen import Screen
@@ -102,6 +102,19 @@ class Deal:
     @property
     def pads_each(self) -> int:
         return 2 if self.game.pile_each and self.settings.pile_pads else 1
+
+    @property
+    def total(self) -> int:
+        return sum(self.hands) + len(self.leftovers)
+
+    def after(self, observation: Observation) -> "Deal":
+        """The deal with a seat for the newcomer, if the observation brings one."""
+        if not isinstance(observation, Join) or observation.player < len(self.players):
+            return self
+        return replace(
+            self, players=(*self.players, observation.name), hands=(*self.hands, 0),
+            head_starts=self.head_starts and (*self.head_starts, 0),
+        )  # fmt: skip
 
     def head_start(self, seat: Seat) -> int:
         return self.head_starts[seat] if self.head_starts else 0

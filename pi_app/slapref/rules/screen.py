@@ -16,8 +16,8 @@ class Choice:
     label: str
     words: tuple[str, ...] = ()  # of its script line, after the time
     # What the page must add to them: the depth of the card selected, or a card that it asks for.
-    # For counts it asks for every hand, and sends a line for each.
-    needs: tuple[Literal["depth", "card", "counts"], ...] = ()
+    # For counts it asks for every hand and pile, and for a name it asks for a newcomer's.
+    needs: tuple[Literal["depth", "card", "counts", "name"], ...] = ()
     seat: Seat | None = None
     card: str | None = None  # whose picture it shows, in place of the label
 
@@ -51,6 +51,8 @@ class Screen:
     owed: int | None = None  # by the player on turn
     guides: tuple[LayoutGuide, ...] = ()  # for each player, while they lay out
     round: int = 0
+    prompt: str = ""  # what `answers` answer, where the referee has put no question
+    seating: tuple[Section, ...] = ()  # who may sit out, leave or join
 
 
 COUNT = Choice("Count the cards", needs=("counts",))

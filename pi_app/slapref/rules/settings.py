@@ -38,6 +38,7 @@ class Settings:
     borrow: str = "marker"
     decks: int = 0  # one for two players, and two for more
     pile_pads: bool = False
+    heal: bool = False
 
 
 # name: the field, its unit, and the most that makes sense
@@ -61,6 +62,7 @@ CHOICES: dict[str, Mapping[str, object]] = {
     **dict.fromkeys(("wrap", "choose", "pick_up", "pile_pads"), SWITCH),
     "borrow": {word: word for word in ("marker", "live")},
     "decks": {"usual": 0, "1": 1, "2": 2},
+    "heal": SWITCH,
 }
 # How the page offers them: a label for the one value that is not the usual, or else choices.
 SWITCH_LABELS = {
@@ -81,6 +83,7 @@ SWITCH_LABELS = {
     "borrow=live": "A borrowed card is turned up and played on",
     "decks=1": "Three play with one deck",
     "pile_pads=on": "Two pads each, one for each pile",
+    "heal=off": "Never guess: ask us to put the camera's slips right",
 }
 MINUTES = {str(60 * minutes): f"{minutes} minutes" for minutes in (3, 5, 10, 15)}
 CHOICE_LABELS = {
@@ -131,7 +134,10 @@ def with_own(patterns: tuple[str, ...], text: str) -> tuple[str, ...]:
 
 
 def house_rules(settings: Settings) -> list[str]:
-    """Spell out every setting, so that a stored match outlives a change of default."""
+    """Spell out every setting, so that a stored match outlives a change of default.
+
+    Only `heal=off` is left out. It means the same unsaid, and the first release refuses it.
+    """
     values = {field.name: getattr(settings, field.name) for field in fields(settings)}
     times = [
         f"{name}={format_time(values[field], unit)}" for name, (field, unit, _) in TIMES.items()
@@ -143,5 +149,6 @@ def house_rules(settings: Settings) -> list[str]:
         + [
             f"{name}={next(word for word in words if words[word] == values[name])}"
             for name, words in CHOICES.items()
+            if name != "heal" or settings.heal
         ]
     )

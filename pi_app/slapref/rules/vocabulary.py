@@ -32,6 +32,7 @@ class Phrase:
     by_pad: str = ""  # how to answer, where pads may
     unnamed: str = ""  # the sentence, if the call names nobody
     only_with: str = ""  # without this house rule, it is stored and printed but not announced
+    quiet: bool = False  # it is shown, but the players need not hear it
 
 
 # By kind, or by kind and reason; and by name for what is no call.
@@ -44,6 +45,7 @@ VERBS = (
     Verb(seen.Named, ("card",), corrects=True),
     Verb(seen.Undo, corrects=True),
     Verb(seen.Count, ("player", "cards"), corrects=True),
+    Verb(seen.Recount, corrects=True),
     Verb(seen.Give, ("player", "to", "cards"), corrects=True),
     Verb(seen.Dismiss, corrects=True),
     Verb(seen.Pause, corrects=True),

@@ -2,7 +2,7 @@
 
 import json
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from statistics import median
 
@@ -13,7 +13,7 @@ from slapref.core.log import logged
 from slapref.core.observations import Flip, Pad, Play, Seat, Slap, Wait
 from slapref.notation import words
 from slapref.notation.script import Script, parse_script
-from slapref.notation.words import CallFields, CallView
+from slapref.notation.words import CallFields, CallView, EarlierCall
 from slapref.storage import journal
 from slapref.storage.journal import StoredMatch
 
@@ -73,10 +73,12 @@ class PhotoFinish:
 
 
 def calls_of(stored: StoredMatch) -> list[CallFields]:
-    """The calls as they were made, each slapped pile with its margin."""
+    """The calls as they were made, each slapped pile with its margin, and any overruled marked."""
     calls: list[CallFields] = []
     for call in map(json.loads, stored.bodies("call")):
         if call["call"] != Kind.MARGIN:
+            mark(calls, call.get("overrules", ()), overruled=True)
+            mark(calls, call.get("restores", ()), overruled=False)
             calls.append(call)
         elif "margin_ms" in call:
             for pile in (each for each in calls[-8:] if each["t"] == call["t"]):
@@ -85,22 +87,54 @@ def calls_of(stored: StoredMatch) -> list[CallFields]:
     return calls
 
 
-def hands_over_time(stored: StoredMatch) -> list[tuple[float, list[int]]]:
-    points, t = [(0.0, [*stored.deal.hands])], 0.0
+def find(calls: list[CallFields], earlier: EarlierCall) -> CallFields | None:
+    """The latest of the calls that another names."""
+    wanted = earlier["t"], earlier["call"], earlier["player"]
+    return next(
+        (c for c in reversed(calls) if (c["t"], c["call"], c.get("player")) == wanted), None
+    )
+
+
+def mark(calls: list[CallFields], named: Iterable[EarlierCall], overruled: bool) -> None:
+    for earlier in named:
+        if call := find([c for c in calls if c.get("overruled", False) != overruled], earlier):
+            call["overruled"] = overruled
+
+
+def standing(calls: list[CallFields]) -> list[CallFields]:
+    return [call for call in calls if not call.get("overruled")]
+
+
+def races_in(calls: list[CallFields]) -> list[CallFields]:
+    """The piles that were slapped for, each as its call stands. An arbiter may have moved it."""
+    races: list[CallFields] = []
+    for call in (call for call in calls if call["call"] == Kind.PILE):
+        if "after_ms" in call or any(find(races, each) for each in call.get("overrules", ())):
+            races.append(call)
+    return standing(races)
+
+
+def hands_over_time(stored: StoredMatch, calls: list[CallFields]) -> list[tuple[float, list[int]]]:
+    """The hands after each call, but for those that were overruled."""
+    deal, marked = stored.with_newcomers, iter(calls)
+    points, t, overruled = [(0.0, [*deal.hands])], 0.0, False
     for kind, body in stored.entries:
-        if kind == "call":
-            t = max(t, json.loads(body).get("t", t))
+        if kind == "call" and json.loads(body)["call"] != Kind.MARGIN:
+            call = next(marked)
+            t, overruled = max(t, call.get("t", t)), overruled or call.get("overruled", False)
         elif kind == "state":
-            points.append((t, [*json.loads(body)["hands"].values()]))
+            hands = json.loads(body)["hands"]
+            if not overruled:
+                points.append((t, [hands.get(name, 0) for name in deal.players]))
+            overruled = False
     return points
 
 
-def heading(stored: StoredMatch, calls: list[CallFields]) -> Heading:
-    deal = stored.deal
-    winners = [call["player"] for call in calls if call["call"] == Kind.WINNER]
+def heading(stored: StoredMatch) -> Heading:
+    last = json.loads(next(reversed(stored.bodies("state")), "{}"))
     return Heading(
-        stored.number, stored.started, stored.table.get("deck", "standard"), deal.players,
-        stored.table.get("pads", [*map(Pad, deal.seats)]), winners[-1] if winners else None,
+        stored.number, stored.started, stored.table.get("deck", "standard"),
+        stored.with_newcomers.players, stored.pads, last.get("winner"),
     )  # fmt: skip
 
 
@@ -108,14 +142,14 @@ def listing() -> Iterator[Heading | Unreadable]:
     for number, path in reversed(list(journal.stored_matches().items())[-LISTED:]):
         try:
             stored = journal.read_match(path)
-            yield heading(stored, calls_of(stored))
+            yield heading(stored)
         except BadInputError as error:
             yield Unreadable(number, str(error))
 
 
 def slaps_near(script: Script, call: CallFields) -> list[SlapNear]:
     """Each player's first slap at the call's card."""
-    t, deal, firsts = round(call["t"] * SECOND), script.deal, dict[Seat, Slap]()
+    t, deal, firsts = round(call["t"] * SECOND), script.with_newcomers, dict[Seat, Slap]()
     lead_up = max(0, call.get("after_ms", 0) * MS) + deal.settings.lead
     for seen in script.observations:
         if isinstance(seen, Slap) and -lead_up <= seen.t - t <= SECOND:
@@ -141,11 +175,11 @@ def beat_own_card(script: Script, slap: SlapNear) -> bool:
 
 def summary(stored: StoredMatch) -> Summary:
     script, calls = parse_script(stored.lines, stored.path), calls_of(stored)
-    deal = script.deal
-    races = [call for call in calls if call["call"] == Kind.PILE and "after_ms" in call]
-    faults = [call["player"] for call in calls if call["call"] in (Kind.SLIP_SLAP, Kind.ILLEGAL)]
+    deal = stored.with_newcomers
+    races, at_fault = races_in(calls), (Kind.SLIP_SLAP, Kind.ILLEGAL)
+    faults = [call["player"] for call in standing(calls) if call["call"] in at_fault]
     times: list[list[float]] = [[] for _ in deal.players]
-    for race in races:
+    for race in (call for call in calls if call["call"] == Kind.PILE and "after_ms" in call):
         for slap in slaps_near(script, race):
             times[slap.seat].append(race["after_ms"] + slap.ms)
     players = [
@@ -156,8 +190,8 @@ def summary(stored: StoredMatch) -> Summary:
         for name, own in zip(deal.players, times, strict=True)
     ]  # fmt: skip
     return Summary(
-        heading(stored, calls), players, words.phrase_for(deal.game, "faults").sentence,
-        hands_over_time(stored), [words.call_view(call, deal) for call in calls],
+        heading(stored), players, words.phrase_for(deal.game, "faults").sentence,
+        hands_over_time(stored, calls), [words.call_view(call, deal) for call in calls],
     )  # fmt: skip
 
 
@@ -166,9 +200,10 @@ def photo_finish(stored: StoredMatch, t: float) -> PhotoFinish:
     found = [call for call in calls if call["call"] in FILMED and abs(call["t"] - t) < 1e-6]
     if not found:
         raise BadInputError("there is no such call. Choose one from the match's list.")
-    found.sort(key=lambda call: "after_ms" in call)  # a slam, before the piles that it shared out
+    # A call that stands comes first, and a slam before the piles that it shared out.
+    found.sort(key=lambda call: (not call.get("overruled"), "after_ms" in call))
     deal, slaps, clip = (
-        script.deal,
+        stored.with_newcomers,
         slaps_near(script, found[-1]),
         journal.clip_path(stored.path, t),
     )
@@ -177,7 +212,7 @@ def photo_finish(stored: StoredMatch, t: float) -> PhotoFinish:
         with logged(OSError, zipfile.BadZipFile), zipfile.ZipFile(clip) as archive:
             frames = [int(name.removesuffix(".jpg")) for name in archive.namelist()]
     return PhotoFinish(
-        heading(stored, calls), words.call_view(found[-1], deal), slaps,
+        heading(stored), words.call_view(found[-1], deal), slaps,
         [slap.seat for slap in slaps if beat_own_card(script, slap)],
         deal.settings.tie_window / MS, frames,
     )  # fmt: skip

@@ -23,10 +23,11 @@ from slapref.core.clock import SECOND
 from slapref.core.errors import BadInputError, unknown
 from slapref.core.files import flush_to_disk, home, replacing, unwritable
 from slapref.core.log import log, logged
-from slapref.core.observations import Observation, Pad
+from slapref.core.observations import Join, Observation, Pad
 from slapref.devices.pads.edges import Edge
 from slapref.notation import script, words
 from slapref.notation.script import line_for
+from slapref.referee.pad_map import with_newcomers
 from slapref.rules.game import Deal
 from slapref.rules.state import Table
 from slapref.storage.versions import versions
@@ -82,7 +83,7 @@ class Journal:
         warn: Callable[[str], None],
         resumed: "StoredMatch | None" = None,
     ) -> None:
-        self._deal, self._warn = deal, warn
+        self._warn = warn
         self._unwritten: list[tuple[str, str]] = []
         self._warned, self._edges, self._retried_at = False, 0, 0
         disk_space.free_some_space()
@@ -121,9 +122,9 @@ class Journal:
 
     def record(self, observations: list[Observation], calls: list[Call], table: Table) -> list[str]:
         """Store what was judged, and return the observations' lines."""
-        lines = [line_for(seen, self._deal) for seen in observations]
+        lines = [line_for(seen, table.deal) for seen in observations]
         entries = [("seen", line) for line in lines]
-        entries += [("call", json.dumps(words.stored_call(call, self._deal))) for call in calls]
+        entries += [("call", json.dumps(words.stored_call(call, table.deal))) for call in calls]
         if any(call.kind != Kind.MARGIN for call in calls):
             entries.append(("state", json.dumps(words.state_fields(table))))
         self._write(entries)
@@ -202,6 +203,16 @@ class StoredMatch:
     @cached_property
     def deal(self) -> Deal:
         return script.parse_script(self.header, self.path).deal
+
+    @cached_property
+    def with_newcomers(self) -> Deal:
+        joins = [line for line in self.bodies("seen") if line.split()[1:2] == [Join.verb]]
+        return script.parse_script([*self.header, *joins], self.path).with_newcomers
+
+    @property
+    def pads(self) -> list[Pad]:
+        """Each seat's first."""
+        return with_newcomers(self.with_newcomers, self.table.get("pads", ()))
 
     def bodies(self, kind: str) -> list[str]:
         return [body for each, body in self.entries if each == kind]

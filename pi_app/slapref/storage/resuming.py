@@ -15,10 +15,11 @@ from enum import Enum
 from pathlib import Path
 
 from slapref import __version__
+from slapref.core.clock import MatchTime
 from slapref.core.errors import BadInputError
 from slapref.core.log import logged
+from slapref.core.observations import Join, Seat
 from slapref.notation import script
-from slapref.notation.script import parse_script
 from slapref.referee.referee import MatchState
 from slapref.rules.game import Deal
 from slapref.storage import journal
@@ -30,8 +31,8 @@ HEAD = struct.Struct("<II32s")  # lines so far, the length of the state, and the
 
 
 class StatePickler(pickle.Pickler):
-    def persistent_id(self, value: object) -> str | None:
-        return "deal" if type(value) is Deal else None
+    def persistent_id(self, value: object) -> tuple[str, ...] | None:
+        return value.players if type(value) is Deal else None
 
 
 class StateUnpickler(pickle.Unpickler):
@@ -39,8 +40,11 @@ class StateUnpickler(pickle.Unpickler):
 
     deal: Deal
 
-    def persistent_load(self, _: object) -> Deal:
-        return self.deal
+    def persistent_load(self, players: tuple[str, ...]) -> Deal:
+        deal = self.deal
+        for seat, name in enumerate(players):  # some may have joined since
+            deal = deal.after(Join(MatchTime(0), Seat(seat), name))
+        return deal
 
     def find_class(self, module: str, name: str) -> type:
         found = getattr(sys.modules.get(module), name, None)
@@ -116,7 +120,8 @@ def resumable(stored: StoredMatch) -> Resumable | None:
     """Rule a stored match again; None if no card had been played."""
     snapshot = Snapshot(stored.path, stored.deal)
     state, rest = snapshot.load(stored.bodies("seen"))
-    for seen in parse_script([*stored.header, *rest], stored.path).observations:
+    lines = enumerate(map(script.words_of, rest), len(stored.header) + 1)
+    for seen in script.parse_timed(lines, state.rules.table.deal, stored.path):
         state, _ = state.after(seen)
     if state.card_at is None:
         return None

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from slapref.core.calls import Call, Kind, Topic
-from slapref.core.clock import MatchTime
-from slapref.core.observations import NO_CARD, Play, Seat, Spit
+from slapref.core.calls import Call, Healed, Kind, Topic
+from slapref.core.clock import SECOND, MatchTime
+from slapref.core.observations import NO_CARD, Missed, Play, Seat, Spit
 from slapref.rules.slam.table import (
     ABOUT_THE_RACE,
     ANY_RANK,
@@ -15,6 +15,8 @@ from slapref.rules.slam.table import (
     ranks_of,
 )
 from slapref.rules.state import added
+
+PLAYED_ON = 3 * SECOND  # after a question about one pile, when a card on any other settles it
 
 
 def count_to_three(table: SlamTable, t: MatchTime) -> None:
@@ -50,7 +52,21 @@ def picker(table: SlamTable) -> Seat | None:
     return players[0] if len(players) == 1 else None
 
 
+def chooser(table: SlamTable) -> Seat | None:
+    """The player who is now to pick a pile, with `choose=on`."""
+    return picker(table) if table.race and not table.is_slammed else None
+
+
+def lapse(table: SlamTable, t: MatchTime) -> None:
+    """Close a question about a card, once play has gone on for a while without an answer."""
+    about_a_card = table.question in (Topic.FITS, Topic.UNREAD)
+    if about_a_card and table.asked and t - table.asked.t >= PLAYED_ON:
+        table.question = None
+
+
 def call_off_race(table: SlamTable) -> None:
+    if table.race and table.race.gone_out is not None:
+        table.withdraw(table.latest(Kind.OUT, table.race.gone_out, table.race.t))
     table.race = None
     if table.question in ABOUT_THE_RACE:
         table.question = None
@@ -67,6 +83,7 @@ def spit(table: SlamTable, turned: Spit) -> None:
             continue
         if table.question not in (Topic.UNREAD, Topic.FITS) or table.asked_about == pile:
             table.question = None
+        lapse(table, turned.t)
         table.stocks = added(table.stocks, source, -1)
         laid = Laid(card, ranks_of(card), source, turned=True)
         table.change(pile, cards=(*table.piles[pile].cards, laid), strays=())
@@ -87,6 +104,7 @@ def play(table: SlamTable, card: Play) -> None:
             table.doubt = True
     if table.question == Topic.WHO_OUT or table.asked_about == number:
         table.question = None
+    lapse(table, t)
     pile, ranks = table.piles[number], table.fits(card.card, number)
     holders = [seat for seat in table.seats if table.layouts[seat]]
     late = table.is_slammed or (table.laying_out and table.round > 1)
@@ -155,6 +173,7 @@ def let_stand(table: SlamTable, t: MatchTime, pile: int) -> None:
     """Accept the cards that seemed not to fit. Something was missed, so the counts are in doubt."""
     early, table.doubt = table.early, True
     for stray in table.piles[pile].strays:
+        table.withdraw_refusal(stray)
         land(table, replace(stray, t=t), ranks_of(stray.card))
     table.change(pile, strays=())
     table.early = early
@@ -194,6 +213,7 @@ def name_top(table: SlamTable, t: MatchTime, number: int, card: str) -> None:
         table.question = None
     if pile.strays:
         table.change(number, strays=pile.strays[:-1])
+        table.withdraw_refusal(pile.strays[-1])
         play(table, replace(pile.strays[-1], t=t, card=card, sure=True))
     elif pile.cards and pile.cards[-1].turned:
         named = replace(pile.cards[-1], card=card, ranks=ranks_of(card))
@@ -214,7 +234,22 @@ def name_unread(table: SlamTable, t: MatchTime, card: str) -> None:
     strays = table.piles[number].strays
     table.change(number, strays=())
     name_top(table, t, number, card)
+    judge_again(table, t, strays)
+
+
+def add_missed(table: SlamTable, missed: Missed) -> None:
+    """Play a card that was not seen, under any that seemed not to fit. If it does not, ask."""
+    t, number = missed.t, missed.pile
+    strays = table.piles[number].strays if table.fits(missed.card, number) else ()
+    if strays:
+        table.change(number, strays=())
+    play(table, Play(t, missed.player, number, missed.card, sure=False))
+    judge_again(table, t, strays)
+
+
+def judge_again(table: SlamTable, t: MatchTime, strays: tuple[Play, ...]) -> None:
     for stray in strays:
+        table.withdraw_refusal(stray)
         play(table, replace(stray, t=t, sure=True))
 
 
@@ -223,11 +258,19 @@ def may_be_out(table: SlamTable) -> tuple[Seat, ...]:
     guesses = [laid.player for pile in table.piles for laid in pile.cards if laid.guessed]
     unsure = sum(not stray.sure for pile in table.piles for stray in pile.strays)
     slack = 2 * unsure + 2 * table.doubt + len(guesses)
-    return tuple(s for s in table.seats if table.layouts[s] <= slack - guesses.count(s))
+    return tuple(
+        s
+        for s in table.seats
+        if table.layouts[s] <= slack - guesses.count(s) + max(0, table.gained[s])
+    )
 
 
 def go_out(table: SlamTable, t: MatchTime, player: Seat) -> None:
     """Empty a player's layout, whatever the count says."""
+    stocked = max(0, min(table.gained[player], table.layouts[player]))  # a recount found them
+    table.layouts = added(table.layouts, player, -stocked)
+    table.stocks = added(table.stocks, player, stocked)
+    table.gained = added(table.gained, player, -stocked)
     for number, pile in enumerate(table.piles):
         if not all(stray.sure for stray in pile.strays):
             let_stand(table, t, number)
@@ -254,6 +297,8 @@ def withdraw_out(table: SlamTable, t: MatchTime) -> None:
     for player in table.seats:
         if not table.layouts[player]:
             uncharge(table, player)
+            if table.layouts[player] and table.deal.settings.heal:
+                table.say(Call(t, Kind.HEAL, Healed.BACK_IN, player))
     check_layouts(table, t)
 
 

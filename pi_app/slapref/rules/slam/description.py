@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from slapref.core import observations as seen
-from slapref.core.calls import Kind, Topic
+from slapref.core.calls import Healed, Kind, Topic
 from slapref.core.errors import BadInputError
 from slapref.rules import vocabulary
 from slapref.rules.decks import Deck, plain_role, standard_card
@@ -19,6 +19,7 @@ from slapref.rules.screen import (
     for_each,
 )
 from slapref.rules.slam import engine
+from slapref.rules.slam.cards import chooser
 from slapref.rules.slam.landings import PLACES, SlamLandings
 from slapref.rules.slam.table import LAYOUT, CentrePile, SlamState, SlamTable
 from slapref.rules.vocabulary import ECHO, Phrase, Phrases, Verb, cards_text
@@ -39,6 +40,7 @@ VERBS = (
     Verb(seen.MaybeOut),
     Verb(seen.Out, ("player",), corrects=True),
     Verb(seen.Allow, ("pile",), corrects=True),
+    Verb(seen.Missed, ("player", "pile", "card"), corrects=True),
     Verb(seen.Top, ("pile", "card"), corrects=True),
     *vocabulary.VERBS,
 )
@@ -58,7 +60,14 @@ PUT_RIGHT = {
     "out": "The round is over.",
     "allow": "That card stands.",
     "top": "A card is put right.",
+    "missed": "I missed {who}'s {card}.",
 }
+HEALED = {
+    Healed.BACK_IN: "{who} still has cards.",
+    Healed.STOCK: "{who} had another card in stock.",
+    Healed.FITTED: "Play went on from that {card}, so it stands.",
+}
+PICK = "Pick up the pile that you want, or slap for the smallest."
 TAKES = "{cry} {who} takes pile {pile}, with {some}."
 PHRASES: Phrases = {
     "start": Phrase("Lay them out. {who}, slap your pad for the count."),
@@ -78,7 +87,8 @@ PHRASES: Phrases = {
         "No stock is left. {who}, pick a pile.", unnamed="No stock is left. Slam!"
     ),
     # Where they race, to say who is out would start the race for them.
-    Kind.OUT: Phrase("{who} is out.", "Out of cards!", aloud="Pick a pile.", only_with="choose"),
+    Kind.OUT: Phrase("{who} is out.", "Out of cards!", aloud=PICK, only_with="choose"),
+    **{(Kind.HEAL, reason): Phrase(said, quiet=True) for reason, said in HEALED.items()},
     Kind.ROUND: Phrase("{held}. Lay out, then slap your pads.", "Lay out!"),
     (Kind.ASK, Topic.WHO_OUT): Phrase("Stop! Is anyone out? If you are, slap twice.", "Stop!"),
     **{(Kind.ASK, topic): Phrase(said, "Check!") for topic, said in CHECKS.items()},
@@ -110,7 +120,12 @@ def screen(state: SlamState) -> Screen:
     ]
     laying_out = table.laying_out and not table.counted and not table.over
     guides = tuple(guide(table, held) for held in table.hands) if laying_out else ()
-    return Screen(piles, answers(table), corrections(table, laying_out), None, guides, table.round)
+    shown = Screen(piles, answers(table), corrections(table, laying_out), None, guides, table.round)
+    if (player := chooser(table)) is None or table.question:
+        return shown
+    name, numbers = table.deal.players[player], (str(seat + 1) for seat in table.seats)
+    picks = [Choice(f"Pile {number}", ("award", name, number)) for number in numbers]
+    return replace(shown, answers=picks, prompt=f"{name} picks. {PICK}")
 
 
 def top_of(pile: CentrePile) -> tuple[str | None, ...]:
@@ -153,13 +168,14 @@ def corrections(table: SlamTable, laying_out: bool) -> list[Section]:
         choices = [Choice("It is another card", ("top", number), ("card",))]
         if pile.strays:
             choices.append(Choice("It fits", ("allow", number)))
-        choices += [Choice(f"I missed {n}'s card", ("play", n, number), ("card",)) for n in names]
+        choices += [Choice(f"I missed {n}'s card", ("missed", n, number), ("card",)) for n in names]
         sections.append(Section(f"Pile {number}", choices, top_of(pile)))
     return [*sections, Section("This player is out", for_each(names, table.seats, "out"))]
 
 
 SLAM = Game(
     "slam", "Slam", engine, SlamLandings, Deck(standard_card, plain_role, lambda _: 52),
-    range(2, 5), ("shout", "wrap", "choose", "pick_up", "borrow", "decks", "pile_pads", "limit_s"),
+    range(2, 5),
+    ("shout", "wrap", "choose", "pick_up", "borrow", "decks", "pile_pads", "limit_s", "heal"),
     hands, VERBS, PHRASES, screen, pile_each=True, fewest_win=True,
 )  # fmt: skip

@@ -13,14 +13,15 @@ from slapref.core import observations as seen
 from slapref.core.calls import Call, Kind, Topic
 from slapref.core.clock import NEVER, MatchTime
 from slapref.core.observations import Observation, Slap
-from slapref.rules import race
+from slapref.rules import race, steps
 from slapref.rules.game import Deal
-from slapref.rules.slam import cards, corrections, slams
+from slapref.rules.slam import cards, corrections, healing, slams
 from slapref.rules.slam.table import ABOUT_THE_RACE, SlamState, SlamTable
-from slapref.rules.state import UNDOS, LastSlap
+from slapref.rules.state import LastSlap, Step
 
 Timer = tuple[int, Callable[[SlamTable, MatchTime], None]]
 IN_PLAY = (seen.Play, seen.Spit, seen.TakeBack, seen.Clear, seen.Stuck, seen.MustPlay)
+AFTER_THE_END = seen.Count | seen.Recount | seen.Give | seen.Award
 
 
 def begin(deal: Deal) -> SlamState:
@@ -57,32 +58,55 @@ def run_until(table: SlamTable, t: int) -> int:
 
 
 def drain(state: SlamState, now: int) -> list[Call]:
+    calls: list[Call] = []
     while state.queue:
         head = state.queue[0]
         run_until(state.table, head.t)
-        earlier = replace(state.table, calls=())
-        if state.table.paused and isinstance(head, IN_PLAY) and not fits(state.table, head):
-            state.queue = state.queue[1:]
-        elif isinstance(head, Slap):
-            if not judge_slam(state, head, now):
-                break
-        elif isinstance(head, seen.Undo):
-            state.queue = state.queue[1:]
-            undo(state, head.t)
-            continue
-        else:
-            state.queue = state.queue[1:]
-            apply(state, head)
+        calls += hand_over(state.table)
+        back = steps.step_from(state, head)
+        if not take(state, head, now):
+            break
         table = state.table
         if table.race and table.early:
             table.rested_until = table.early[-1].t
             state.queue, table.early = table.early + state.queue, ()
-        if (table.hands, table.piles, table.over) != (earlier.hands, earlier.piles, earlier.over):
-            state.steps = (*state.steps[1 - UNDOS :], (head, earlier))
+        made = hand_over(table)
+        calls += steps.marked(made, back.before.table, table)
+        if is_step(state, back, made):
+            steps.remember(state, back)
     if not state.queue:
         state.needed = run_until(state.table, now)
-    calls, state.table.calls = state.table.calls, ()
+    return calls + hand_over(state.table)
+
+
+def hand_over(table: SlamTable) -> list[Call]:
+    calls, table.calls = table.calls, ()
     return list(calls)
+
+
+def take(state: SlamState, head: Observation, now: int) -> bool:
+    """Deal with the head of the queue, unless it must wait. Return whether it was."""
+    if isinstance(head, Slap):
+        return judge_slam(state, head, now)
+    state.queue = state.queue[1:]
+    if isinstance(head, seen.Undo):
+        undo(state, head.t)
+    elif not state.table.paused or not isinstance(head, IN_PLAY) or fits(state.table, head):
+        apply(state, head)
+    return True
+
+
+def is_step(state: SlamState, step: Step, calls: list[Call]) -> bool:
+    """Whether what was just judged changed the game, and is no part of the step before."""
+    judged, was, now = step.observation, step.before.table, state.table
+    assert isinstance(was, SlamTable)
+    last = state.steps[-1].observation if state.steps else None
+    # A slam that waited for an answer counts as part of that answer.
+    waited = isinstance(judged, Slap) and isinstance(last, seen.Out) and judged.t < last.t
+    if isinstance(judged, seen.Undo) or waited:
+        return False
+    moved = (now.hands, now.piles, now.over) != (was.hands, was.piles, was.over)
+    return moved or steps.has_corrected(judged, calls)
 
 
 def fits(table: SlamTable, card: Observation) -> bool:
@@ -120,7 +144,9 @@ def judge_slam(state: SlamState, slap: Slap, now: int) -> bool:
 
 def apply(state: SlamState, observation: Observation) -> None:
     table, t = state.table, observation.t
-    if table.over and not isinstance(observation, seen.Count | seen.Give | seen.Award):
+    if table.deal.settings.heal:
+        healing.heal(table, observation)
+    if table.over and not isinstance(observation, AFTER_THE_END):
         return
     match observation:
         case seen.Correction():
@@ -142,6 +168,8 @@ def apply(state: SlamState, observation: Observation) -> None:
             cards.count_to_three(table, t)
         case seen.MustPlay(player=player, card=card) if not table.race:
             table.say(Call(t, Kind.MUST_PLAY, "can-play", player, card=card))
+        case seen.Clear(pile=pile) if (picker := cards.chooser(table)) is not None:
+            slams.claim(table, t, picker, pile, slams.SLAM)
         case seen.Clear(pile=pile) if table.piles[pile].cards and not table.is_slammed:
             topic = Topic.TAKEN if table.race else Topic.WHO_OUT
             if table.question != topic:
@@ -175,15 +203,11 @@ def move_on(table: SlamTable, t: MatchTime) -> None:
 
 
 def undo(state: SlamState, t: MatchTime) -> None:
-    if not state.steps:
-        state.table.say(Call(t, Kind.UNDO, "nothing"))
+    if not (rewind := steps.undo(state, t)):
         return
-    (undone, before), state.steps = state.steps[-1], state.steps[:-1]
-    table = state.table = slams.rewound(state.table, before)
+    table = state.table
+    table.catch_up(rewind)
     table.restart_race(t)
-    kinds = {Slap: "slap", seen.Award: "award", seen.Play: "flip", seen.Spit: "flip"}
-    what = kinds.get(type(undone), "correction")
-    table.say(Call(t, Kind.UNDO, what, getattr(undone, "player", None)))
     if table.over:  # so that its winner is called again
         best = [] if table.winner is None else [table.winner]
         table.end(t, best, "fewest-cards" if all(table.hands) else "no-cards")

@@ -10,6 +10,7 @@ from slapref.core.clock import MS, NEVER, SECOND, MatchTime
 from slapref.core.observations import NO_CARD, Flip, Layout, Observation, Seat
 from slapref.rules.game import Landings
 from slapref.rules.patterns import RANKS
+from slapref.rules.slam.cards import chooser
 from slapref.rules.slam.table import ABOUT_THE_RACE, SlamState, SlamTable, beside, ranks_of
 
 PLACES = 5
@@ -305,6 +306,8 @@ class SlamLandings(Landings[SlamState]):
         self._covered.discard(clear.pile)
         if clear.pile in self._untaken:
             self._untaken.remove(clear.pile)
+        elif chooser(table) is not None and (pile.cards or not pile.strays):
+            yield clear
         elif not pile.cards:
             for _ in pile.strays:
                 yield seen.TakeBack(clear.t, clear.pile)

@@ -6,10 +6,10 @@ from dataclasses import replace
 from slapref.core.calls import Call, Kind, Topic
 from slapref.core.clock import MatchTime
 from slapref.core.observations import CROSSTALK, Seat, Slap
-from slapref.rules import race
+from slapref.rules import race, steps
 from slapref.rules.slam.cards import may_be_out, may_slam, picker
 from slapref.rules.slam.table import DOUBTED_SLAM, SlamTable
-from slapref.rules.state import added
+from slapref.rules.state import added, shifted
 
 SLAM = "slam"
 
@@ -101,19 +101,17 @@ def give(
     table.change(pile, cards=(), strays=(), taker=player)
 
 
-def share_out(
-    table: SlamTable, t: MatchTime, winner: Seat | None = None, last: bool = False
-) -> None:
+def share_out(table: SlamTable, t: MatchTime, winner: Seat | None = None) -> None:
     """Give what is left to those who have not slammed, and end the round."""
     assert table.race
     for player, pile in zip(unserved(table), unclaimed(table), strict=True):
         give(table, t, player, pile, SLAM)
-    doubt, gone_out, hands = table.doubt, table.race.gone_out, table.hands
+    doubt, gone_out, hands = table.doubt, table.race.gone_out, shifted(table.hands, table.amended)
     table.lay_out(hands)
     rid = sorted((s for s in table.seats if not hands[s]), key=lambda seat: seat != gone_out)
     if winner is not None or rid:
         table.end(t, rid[:1] if winner is None else [winner], "no-cards")
-    elif last or (table.deal.settings.limit and t >= table.ends_at):
+    elif table.time_up or (table.deal.settings.limit and t >= table.ends_at):
         end_by_count(table, t)
     else:
         table.round += 1
@@ -124,22 +122,22 @@ def share_out(
 
 def stop(table: SlamTable, t: MatchTime) -> None:
     """End the game by count, once every pile of a slammed round has been taken."""
+    table.time_up = True
     if table.is_slammed:
-        share_out(table, t, last=True)
+        share_out(table, t)
     else:
         end_by_count(table, t)
 
 
 def end_by_count(table: SlamTable, t: MatchTime) -> None:
-    hands = table.hands
+    hands, table.time_up = table.hands, True
     table.end(t, [seat for seat in table.seats if hands[seat] == min(hands)], "fewest-cards")
 
 
-def rewound(table: SlamTable, earlier: SlamTable) -> SlamTable:
+def rewound(table: SlamTable, earlier: SlamTable, t: MatchTime) -> SlamTable:
     """The cards as they were, on the clock as it is."""
     race.call_margin(table)
     back = copy(earlier)
-    back.calls, back.finish, back.paused = table.calls, None, table.paused
-    back.stopped_since, back.stopped_for, back.early = table.stopped_since, table.stopped_for, ()
-    back.last_slaps = table.last_slaps
+    back.calls, back.time_up = table.calls, table.time_up
+    back.catch_up(steps.rewind_of(table, t))
     return back

@@ -5,10 +5,10 @@ from typing import Any
 
 from slapref.core.calls import Call, Kind, Topic
 from slapref.core.clock import NEVER, MatchTime
-from slapref.core.observations import Award, Observation, Out, Play, Seat, Slap
+from slapref.core.observations import Award, Out, Play, Seat, Slap, Spit
 from slapref.rules.patterns import RANKS
 from slapref.rules.settings import Settings
-from slapref.rules.state import State, Table, added
+from slapref.rules.state import Rewind, State, Table, added
 
 LAYOUT = 15
 ANY_RANK = frozenset(range(len(RANKS)))
@@ -73,6 +73,9 @@ class SlamTable(Table):
     race: SlamRace | None = None
     early: tuple[Slap, ...] = ()  # void slams since the last card
     doubt: bool = False  # that the counts are right
+    gained: tuple[int, ...] = ()  # by recounts in this round: in the layout, or perhaps the stock
+    amended: tuple[int, ...] = ()  # by recounts after this round's slam, which has been overruled
+    turned_late: tuple[Spit, ...] = ()  # after the win
     asked_about: int | None = None  # a pile
     last_round: "SlamTable | None" = None  # as it stood before its first slam
 
@@ -81,8 +84,8 @@ class SlamTable(Table):
         return tuple(self.layouts[seat] + self.stocks[seat] for seat in self.seats)
 
     @property
-    def pile_size(self) -> int:
-        return sum(len(pile.cards) for pile in self.piles)
+    def pile_sizes(self) -> tuple[int, ...]:
+        return tuple(len(pile.cards) for pile in self.piles)
 
     @property
     def is_racing(self) -> bool:
@@ -120,21 +123,29 @@ class SlamTable(Table):
         self.layouts = tuple(min(LAYOUT, held) for held in hands)
         self.stocks = tuple(max(0, held - LAYOUT) for held in hands)
         self.piles = tuple(CentrePile(borrowed=not stock) for stock in self.stocks)
-        self.lent = (0,) * len(hands)
+        self.lent = self.gained = self.amended = (0,) * len(hands)
         for pile in self.piles:
             if pile.borrowed and self.deal.settings.borrow != "live" and any(self.stocks):
                 self.lent = added(self.lent, self.lender(), 1)
         self.due, self.counted = self.turnable(), False
-        self.race, self.early, self.doubt = None, (), False
+        self.race, self.early, self.doubt, self.turned_late = None, (), False, ()
 
     def change(self, number: int, **changes: Any) -> None:
         piles = enumerate(self.piles)
         self.piles = tuple(replace(pile, **changes) if n == number else pile for n, pile in piles)
 
-    def say(self, call: Call) -> None:
+    def shown_with(self, call: Call) -> tuple[str | None, ...]:
         cards = self.piles[call.pile].cards if call.pile is not None else ()
         lying = (*(laid.card for laid in cards[-4:]), *filter(None, [call.card]))
-        self.calls += (replace(call, shown=call.shown or lying[-4:]),)
+        return lying[-4:]
+
+    def catch_up(self, rewind: Rewind) -> None:
+        super().catch_up(rewind)
+        if self.question != Topic.WHO_OUT:  # or its slams still wait for the answer
+            self.early = ()
+
+    def withdraw_refusal(self, stray: Play) -> None:
+        self.withdraw(self.latest(Kind.ILLEGAL, stray.player, stray.t))
 
     def ask(
         self, t: MatchTime, topic: Topic, pile: int | None = None, card: str | None = None,
@@ -158,8 +169,4 @@ class SlamTable(Table):
             self.race = replace(self.race, slammed_at=t)
 
 
-@dataclass(kw_only=True)
-class SlamState(State[SlamTable]):
-    steps: tuple[
-        tuple[Observation, SlamTable], ...
-    ] = ()  # what can be undone, and the table before
+SlamState = State[SlamTable]

@@ -2,16 +2,18 @@
 
 from dataclasses import replace
 
-from slapref.core.calls import Call, Kind, Topic
+from slapref.core.calls import Call, Healed, Kind, Topic
 from slapref.core.clock import NEVER, MatchTime
 from slapref.core.observations import Flip, Seat
 from slapref.rules.turns.outcomes import collect, settle
-from slapref.rules.turns.table import Debt, Race, TurnsTable
+from slapref.rules.turns.table import AFTER_AWARD, Debt, Guessed, Race, TurnsTable, Won
+
+MOST_ASKED = 9  # by any challenge card
 
 
 def flip(table: TurnsTable, card: Flip) -> None:
     play_goes_on(table, card)
-    named = card.player if card.player is not None and table.hands[card.player] else None
+    named = card.player if card.player is not None and table.can_flip(card.player) else None
     if table.over or not table.holders:
         return
     expected: int = table.turn
@@ -29,7 +31,9 @@ def flip(table: TurnsTable, card: Flip) -> None:
         return
     if table.won and table.won.lying:
         table.say(Call(card.t, Kind.REMINDER, "pile-not-taken", table.won.player))
-    if player not in (due, table.turn):
+    if player not in (due, table.turn) and table.deal.settings.heal:
+        table.say(Call(card.t, Kind.HEAL, Healed.TURN, player))
+    elif player not in (due, table.turn):
         table.say(Call(card.t, Kind.OUT_OF_TURN, "not-their-turn", player))
     land(table, card, player)
 
@@ -56,7 +60,8 @@ def land(table: TurnsTable, card: Flip, player: Seat) -> None:
         table.quiet_until = card.t + table.deal.settings.late
     table.pile, table.flippers = (*table.pile, card.card), (*table.flippers, player)
     table.flipped_at, table.offenders = card.t, frozenset()
-    table.won = table.on_its_way = None
+    table.on_its_way, table.lifted, table.shaky = None, False, max(0, table.shaky - 1)
+    table.start_pile()
 
     top = tuple(
         table.role(face) for face in (*table.pile[:-5:-1], *table.pile[:-4][:1])
@@ -68,8 +73,10 @@ def land(table: TurnsTable, card: Flip, player: Seat) -> None:
     role = top[0]
     if role and role.asks:
         table.debt = Debt(player, role.asks)
-    elif table.debt:
-        table.debt = Debt(table.debt.owner, table.debt.owed - 1, table.debt.unread or not role)
+    elif not role and isinstance(card, Guessed) and card.asks:
+        table.debt = Debt(player, MOST_ASKED, guessed=True)
+    elif debt := table.debt:
+        table.debt = replace(debt, owed=debt.owed - 1, unread=debt.unread or not role)
         return
     table.turn = table.holder_from(player + 1)
 
@@ -85,6 +92,8 @@ def pick_up(table: TurnsTable, t: MatchTime) -> None:
         collect(table, t)
     if table.won:
         table.won, table.on_its_way = replace(table.won, lying=False), None
+    elif table.offenders and table.deal.settings.heal and not table.question:
+        table.lifted = True
     elif table.pile_size:
         table.race = None
         table.ask(t, Topic.TAKEN)
@@ -92,12 +101,21 @@ def pick_up(table: TurnsTable, t: MatchTime) -> None:
 
 def arbiter_awards(table: TurnsTable, t: MatchTime, player: Seat) -> None:
     """Give a player the present pile or, until the next starts, the one just won."""
-    won = table.won
-    if won and won.player != player:
-        table.penalties = min(won.cards, table.hands[won.player])
-        table.give(won.player, -table.penalties)
-    if table.pile_size:
+    if table.won:
+        give_again(table, t, table.won, player)
+    elif table.pile_size:
         table.award(t, player, "arbiter")
         table.on_its_way = None
-        if won and table.won:
-            table.won = replace(table.won, lying=won.lying)
+
+
+def give_again(table: TurnsTable, t: MatchTime, pile: Won, player: Seat) -> bool:
+    """Move a won pile from whoever has it, with the lead if that has not been played."""
+    if pile.player == player or not min(pile.cards, table.hands[pile.player]):
+        return False
+    cards = table.move(pile.player, player, pile.cards)
+    table.withdraw(table.latest(Kind.PILE, pile.player, pile.called[-1]))
+    table.say(Call(t, Kind.PILE, "arbiter", player, cards=cards))
+    if pile is table.won:
+        table.turn, table.on_its_way, table.quiet_until = player, None, t + AFTER_AWARD - 1
+    table.amend(pile, Won(player, cards, pile.lying, (*pile.called, t)))
+    return True

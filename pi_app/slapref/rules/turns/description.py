@@ -3,14 +3,14 @@
 from dataclasses import replace
 
 from slapref.core import observations as seen
-from slapref.core.calls import Kind, Topic
+from slapref.core.calls import Healed, Kind, Topic
 from slapref.core.errors import BadInputError
 from slapref.rules import vocabulary
 from slapref.rules.decks import Deck
 from slapref.rules.game import Deal, Game
 from slapref.rules.patterns import ANY, Pattern
 from slapref.rules.screen import NOBODY, Choice, PileView, Screen, Section, for_each
-from slapref.rules.turns import doubts, engine
+from slapref.rules.turns import doubts, engine, seating
 from slapref.rules.turns.landings import FlipAttribution
 from slapref.rules.turns.table import TurnsState, TurnsTable
 from slapref.rules.vocabulary import ECHO, Phrase, Phrases, Verb
@@ -22,6 +22,10 @@ VERBS = (
     Verb(seen.Slap, ("player",), variant=ECHO),
     Verb(seen.Clear),
     Verb(seen.Award, ("player",), corrects=True),
+    Verb(seen.Overrule, ("called", "player"), corrects=True),
+    Verb(seen.SitOut, ("player",), corrects=True),
+    Verb(seen.Leave, ("player",), corrects=True),
+    Verb(seen.Join, ("name",), corrects=True),
     Verb(seen.Change, ("depth", "card"), corrects=True),
     Verb(seen.Insert, ("depth", "card"), corrects=True),
     Verb(seen.Confirm, ("depth",), corrects=True),
@@ -40,6 +44,25 @@ PUT_RIGHT = {
     "penalty": "That was the penalty. It goes under the pile. {next}",
     "forgive": "No Slip Slap. {who}, take your card back. {next}",
     "turn": "{next}",
+    "sit-out": "{who} sits out, and keeps their cards. {next}",
+    "leave": "{who} leaves. Put their {cards} under the pile. {next}",
+    "join": "{who} joins in.",
+}
+HEALED = {
+    Healed.PENALTY: "That card is the penalty. Put it under the pile.",
+    Healed.FALSE_PICK_UP: "The pile is still there. Play on.",
+    Healed.BACK_IN: "{who} is back in.",
+    Healed.NO_CARD: "I miscounted. {who} has no cards.",
+}
+HEALED_QUIETLY = {
+    Healed.MISSED_FLIP: "I missed {who}'s card.",
+    Healed.ONE_FLIP: "I counted a card too many.",
+    Healed.CHALLENGE: "A card that I could not read asks for cards.",
+    Healed.TURN: "Play goes on from {who}.",
+    Healed.LIFTED: "The pile was only lifted.",
+    Healed.LEFT_BEHIND: "{who} left a card behind. It starts the pile.",
+    Healed.MISSED_PICK_UP: "{who} has taken the pile.",
+    Healed.TAKER: "That pile was {who}'s.",
 }
 UNSURE = {
     Topic.UNSURE_TWIN: "Look under {which}. Is there another one just the same?",
@@ -74,6 +97,9 @@ PHRASES: Phrases = {
     Kind.OUT: Phrase("{who} is out.", "Out of cards!", by_pad="Any cards left? Slap your pad."),
     (Kind.ASK, Topic.UNREAD): vocabulary.stop("I could not read a card. Who gets the pile?"),
     (Kind.ASK, Topic.UNSEEN): vocabulary.stop("I could not see the pile. Who gets it?"),
+    (Kind.ASK, Topic.HAS_CARD): Phrase("{who}, have you any cards? If so, play on.", "Any cards?"),
+    **{(Kind.HEAL, reason): Phrase(said) for reason, said in HEALED.items()},
+    **{(Kind.HEAL, reason): Phrase(said, quiet=True) for reason, said in HEALED_QUIETLY.items()},
     (Kind.ASK, Topic.TIE): vocabulary.stop("Who gets the pile, {either}?"),
     **{
         (Kind.ASK, topic): vocabulary.stop(asked, "If the pile is yours, slap twice. Or play on.")
@@ -101,8 +127,25 @@ def screen(state: TurnsState) -> Screen:
     answers = [*for_each(names, table.seats, "award"), NOBODY]
     if table.question == Topic.UNREAD:
         answers.append(Choice("Name the card", ("card",), ("card",)))
-    pile, owed = PileView(top, table.pile_size), table.debt.owed if table.debt else None
-    return Screen([pile], answers, [] if table.over else corrections(table), owed)
+    if table.question == Topic.HAS_CARD and table.asked:
+        (player,) = table.asked.players
+        gift = names[player], names[table.largest_hand(but=player)], str(table.hands[player])
+        answers = [Choice("Yes", ("dismiss",)), Choice("No, they are out", ("give", *gift))]
+    pile = PileView(top, table.pile_size)
+    if table.over:
+        return Screen([pile], answers, [])
+    owed = table.debt.owed if table.debt and not table.debt.guessed else None
+    return Screen([pile], answers, corrections(table), owed, seating=comings_and_goings(table))
+
+
+def comings_and_goings(table: TurnsTable) -> tuple[Section, ...]:
+    names, seats = table.deal.players, table.seats
+    resting = for_each(names, (s for s in seats if seating.may_sit_out(table, s)), "sit-out")
+    leaving = for_each(names, (s for s in seats if seating.may_leave(table, s)), "leave")
+    joining = for_each(names, (s for s in seats if seating.may_join(table, s)), "join")
+    if seating.may_deal_in(table) and len(names) + 1 in table.deal.game.players:
+        joining.append(Choice("Someone new", ("join",), ("name",)))
+    return Section("Sits out", resting), Section("Leaves", leaving), Section("Joins in", joining)
 
 
 def unsure_screen(table: TurnsTable, flip: seen.Flip, depth: int) -> Screen:
@@ -133,7 +176,7 @@ def corrections(table: TurnsTable) -> list[Section]:
     if not top:
         of_a_card = [Choice("A card was missed", ("insert",), ("depth", "card"))]
     slipped = (seat for seat in table.seats if table.slips[seat])
-    holding = (seat for seat in table.seats if table.hands[seat])
+    holding = (seat for seat in table.seats if table.can_flip(seat))
     return [
         Section("Give the pile to", for_each(names, table.seats, "award")),
         Section("Forgive the last Slip Slap of", for_each(names, slipped, "forgive")),
@@ -151,6 +194,6 @@ def turn_game(
         settings += ("slap_in", "slip_turn")
     return Game(
         name, title, engine, FlipAttribution, deck, range(2, 7),
-        (*settings, "limit_s", "tie", "late_ms", "slap_on"),
+        (*settings, "limit_s", "tie", "late_ms", "slap_on", "heal"),
         hands, VERBS, PHRASES, screen, patterns, challenge,
     )  # fmt: skip

@@ -16,7 +16,7 @@ from slapref.rules.turns.table import Reading, TurnsState, TurnsTable
 
 MOST_UNSURE = 4  # in a pile. Past that no readings are kept, and every call that matters is asked.
 MATTER = (Kind.PILE, Kind.SLIP_SLAP, Kind.TIE, Kind.OUT, Kind.WINNER)
-REMARKS = (Kind.TOO_LATE, Kind.OUT_OF_TURN, Kind.REMINDER)  # made only if every reading does
+REMARKS = (Kind.TOO_LATE, Kind.OUT_OF_TURN, Kind.REMINDER, Kind.HEAL)  # only if all readings agree
 
 
 def is_unsure(observation: Observation) -> bool:
@@ -144,7 +144,7 @@ def forget(state: TurnsState) -> None:
 def hold(table: TurnsTable, flip: Flip) -> None:
     """Lay a card on the pile for the players to see, and draw no consequence of it."""
     player = table.holder_from(table.turn if flip.player is None else flip.player)
-    table.won = None
+    table.start_pile()
     if table.hands[player]:
         table.give(player, -1)
         table.pile, table.flippers = (*table.pile, flip.card), (*table.flippers, player)

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from slapref.core.calls import Call, Kind, Topic
 from slapref.core.clock import NEVER, MatchTime
+from slapref.core.observations import Join
 from slapref.rules.race import MARGIN_WINDOW, call_margin
 from slapref.rules.turns.table import TurnsTable
 
@@ -20,6 +21,10 @@ def settle(table: TurnsTable, t: MatchTime) -> None:
     table.keep_clock(t)
     if table.over:
         return
+    asked = table.asked if table.question == Topic.HAS_CARD else None
+    if asked and not table.can_flip(asked.players[0]):
+        table.question = None
+        table.keep_clock(t)
     if not table.debt or (table.debt.owed and table.deal.settings.short_payer == "pass"):
         table.turn = table.holder_from(table.turn)
     if table.debt and table.debt_is_due and not table.question:
@@ -33,6 +38,12 @@ def settle(table: TurnsTable, t: MatchTime) -> None:
         return
     put_out(table, t)
     left = [seat for seat in table.seats if seat not in table.out]
+    if len(set(left) - table.away) < 2 and (sitting_out := table.away - table.out):
+        table.away -= sitting_out  # nobody else is left to play against
+        for seat in (seat for seat in left if seat in sitting_out):
+            table.say(Call(t, Kind.CORRECTION, Join.verb, seat))
+        settle(table, t)
+        return
     may_slap_in = table.race and table.deal.settings.slap_in
     if len(left) < 2 and not may_slap_in:
         if table.debt:

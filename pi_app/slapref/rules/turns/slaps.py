@@ -46,7 +46,7 @@ def judge_stray(table: TurnsTable, slap: Slap) -> None:
         table.say(Call(slap.t, Kind.TOO_LATE, covered.patterns[0], slap.player, margin=late))
     elif may_win or covered:
         table.ask(slap.t, Topic.UNREAD, (slap.player,))
-    elif table.blind:
+    elif table.blind or table.shaky:
         table.ask(slap.t, Topic.UNSEEN, (slap.player,))
     elif slap.player not in table.offenders:
         slip_slap(table, slap, slap.t - table.flipped_at)
@@ -55,9 +55,9 @@ def judge_stray(table: TurnsTable, slap: Slap) -> None:
 def slip_slap(table: TurnsTable, slap: Slap, after: int) -> None:
     paid = min(1, table.hands[slap.player])
     table.give(slap.player, -paid)
-    table.penalties += paid
+    table.unseen += paid
     about_to_flip = table.turn
-    slip = Slip(paid, about_to_flip)
+    slip = Slip(slap.t, paid, about_to_flip)
     table.slips = tuple(slip if s == slap.player else old for s, old in enumerate(table.slips))
     if not table.debt:
         if not table.offenders and table.deal.settings.slip_turn == "left":
@@ -66,7 +66,7 @@ def slip_slap(table: TurnsTable, slap: Slap, after: int) -> None:
         if not table.offenders:
             table.on_its_way = (slap.t + AFTER_SLIP, about_to_flip)
     table.offenders |= {slap.player}
-    turn = table.turn if table.hands[table.turn] else None
+    turn = table.turn if table.can_flip(table.turn) else None
     table.say(
         Call(slap.t, Kind.SLIP_SLAP, "no-pattern", slap.player, cards=paid, after=after, turn=turn)
     )

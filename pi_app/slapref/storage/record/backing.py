@@ -57,7 +57,7 @@ def unbacked(played: Played, notes: list[str]) -> Difference | None:
             notes.append(f"It holds no raw edges, so nothing backs its slaps ({slaps}).")
         return None
     table = played.first("table")
-    pads = pad_map(played.deal, table.get("pads") or usual_pads(played.deal))
+    pads = pad_map(played.with_newcomers, table.get("pads") or usual_pads(played.deal))
     patience = 0 if table.get("headless") else LATE
     for sitting in sittings(played):
         if difference := check_sitting(played, sitting, pads, patience, notes):
@@ -78,7 +78,7 @@ def check_sitting(
         if not isinstance(seen, Slap):
             continue
         times = blows[seen.player, seen.pile]
-        slap = f"{played.deal.players[seen.player]}'s slap at {seen.t / SECOND:.4f} s"
+        slap = f"{played.with_newcomers.players[seen.player]}'s slap at {seen.t / SECOND:.4f} s"
         earliest, at = min(seen.t, silent_since) - patience, bisect_right(times, seen.t) - 1
         if at >= 0 and times[at] >= earliest:
             if late := seen.t - times.pop(at):
@@ -104,7 +104,7 @@ def passed_over(played: Played, sitting: list[Entry], spare: Blows) -> Iterator[
             ):
                 for (seat, _), times in spare.items():
                     at = bisect_left(times, t * SECOND - after * MS)
-                    name = played.deal.players[seat]
+                    name = played.with_newcomers.players[seat]
                     if name != winner and at < len(times) and times[at] < t * SECOND:
                         yield (
                             f"{name}'s pad fired at {times[at] / SECOND:.4f} s, before the slap "

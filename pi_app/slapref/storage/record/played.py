@@ -27,6 +27,7 @@ class Entry:
 @dataclass
 class Played:
     deal: Deal
+    with_newcomers: Deal
     entries: list[Entry]
     seen: dict[int, Observation] = field(default_factory=dict)  # by entry number
     edges: dict[int, list[Edge[MatchTime]]] = field(default_factory=dict)
@@ -80,7 +81,8 @@ def edge_in(row: object) -> Edge[MatchTime]:
 def take(played: Played, entry: Entry) -> None:
     match entry.kind, entry.body:
         case "seen", str(line) if len(line) <= LONGEST_LINE and (words := words_of(line)):
-            played.seen[entry.number] = parse_observation(words, played.deal)
+            played.seen[entry.number] = seen = parse_observation(words, played.with_newcomers)
+            played.with_newcomers = played.with_newcomers.after(seen)
         case "edges", [*rows]:
             played.edges[entry.number] = [edge_in(row) for row in rows]
         case "call", {"t": int(t) | float(t), "call": str()} if abs(t) <= 2 * LONGEST / SECOND:
@@ -97,7 +99,7 @@ def take(played: Played, entry: Entry) -> None:
 
 def played_in(lines: list[bytes]) -> Played:
     entries = [entry_in(number, line) for number, line in enumerate(lines, 1)]
-    played = Played(deal_in(entries), entries)
+    played = Played(deal := deal_in(entries), deal, entries)
     for entry in entries[1:]:
         try:
             take(played, entry)

@@ -9,7 +9,7 @@ from slapref.core.clock import MS, SECOND
 from slapref.notation.script import line_for, parse_script
 from slapref.notation.words import CallFields
 from slapref.rules.settings import Settings, house_rules
-from slapref.storage.history import calls_of, slaps_near
+from slapref.storage.history import calls_of, slaps_near, standing
 from slapref.storage.journal import StoredMatch
 from slapref.storage.record.contents import Fields, body_of, clip_at
 
@@ -18,7 +18,7 @@ KNOWN = (
     "seen", "call", "state", "edges", "table", "pads", "versions", "closed",
     "event", "pad-check", "correction", "challenge", "ruling",
 )  # fmt: skip
-CORRECTING = seen.Correction | seen.Undo | seen.Award | seen.Mend
+CORRECTING = seen.Correction | seen.Undo | seen.Award | seen.Overrule | seen.Mend
 
 Row = tuple[object, ...]
 
@@ -70,7 +70,7 @@ class Printout:
     def __init__(self, stored: StoredMatch) -> None:
         self.stored, self.calls = stored, calls_of(stored)
         self.script = parse_script(stored.lines, stored.path)
-        self.deal = self.script.deal
+        self.deal = self.script.with_newcomers
         self.disputed = [call for c in self.all("challenge") if (call := self.challenged(c))]
 
     def all(self, kind: str) -> list[Fields]:
@@ -90,7 +90,8 @@ class Printout:
         return " · ".join(f"{labels[n]}{event[n]}" for n in labels if event.get(n) is not None)
 
     def result(self) -> str:
-        state, winners = self.last("state"), [c for c in self.calls if c["call"] == "winner"]
+        state = self.last("state")
+        winners = [call for call in standing(self.calls) if call["call"] == "winner"]
         if state.get("winner"):
             return f"{state['winner']} won."
         # In a game without turns, a draw stands until a call that could take it back.
@@ -100,8 +101,9 @@ class Printout:
 
     def players(self) -> Iterator[Row]:
         hands, pads = self.last("state").get("hands", {}), self.stored.table.get("pads")
+        pads = pads and self.stored.pads
         for seat, name in zip(self.deal.seats, self.deal.players, strict=True):
-            own = [call["call"] for call in self.calls if call.get("player") == name]
+            own = [call["call"] for call in standing(self.calls) if call.get("player") == name]
             yield (
                 name,
                 pads[seat] + 1 if pads else None,
@@ -122,7 +124,7 @@ class Printout:
             yield *who, about and plain(about), outcome, ruling.get("by"), ruling.get("reason")
 
     def corrections(self) -> list[Row]:
-        """Return the signed corrections, and those that nobody signed, as outside an event."""
+        """Return the signed corrections, those that nobody signed, and the referee's own."""
         signed = self.all("correction")
         rows = [
             (c.get("t") or 0, " ".join(map(str, c.get("words", ()))), c.get("by"), c.get("reason"))
@@ -136,6 +138,8 @@ class Printout:
                     signed.remove(own)
                 else:
                     rows.append((t, words, "the table", "None given."))
+        healings = (call for call in self.calls if call["call"] == "heal")
+        rows += [(c["t"], c.get("reason", ""), "the referee", self.said(c)) for c in healings]
         return [(clock(t), *rest) for t, *rest in sorted(rows, key=lambda row: row[0])]
 
     def close_calls(self) -> list[CallFields]:
@@ -158,11 +162,14 @@ class Printout:
         for ms in sorted({min(frames, key=lambda ms: abs(ms - moment)) for moment in moments}):
             yield f"{ms - t:+.0f} ms from the call", base64.b64encode(frames[ms]).decode()
 
+    def said(self, call: CallFields) -> str:
+        return call.get("said", call["call"]) + (" (Overruled.)" if call.get("overruled") else "")
+
     def every_call(self) -> Iterator[Row]:
         for call in self.calls:
             shown = " ".join(card or "?" for card in call.get("shown", ()))
             times = in_ms(call.get("after_ms")), in_ms(call.get("margin_ms"))
-            yield clock(call["t"]), call.get("said", call["call"]), shown, *times
+            yield clock(call["t"]), self.said(call), shown, *times
 
     def calibration(self) -> list[Row]:
         columns = ("player", "pad", "bias_ms", "spread_ms", "ringing_ms", "crosstalk", "thumps")

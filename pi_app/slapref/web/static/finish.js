@@ -68,13 +68,13 @@ function film({ frames, call }, path) {
     <p class="caption">${when}</p>`;
 }
 
-// The pile has gone into a hand and play has moved on, so it is mended by handing cards over.
+// The referee moves the pile from whoever has it now, who may not be this call's player.
 /** @param {Table.PhotoFinish} finish */
 function overrule({ call, match: { names, pads, number } }) {
   if (call.call !== "pile" || call.pile || state.view?.match?.number !== number) return null;
-  const taker = names[call.seats[0]];
+  const taker = !call.overruled && names[call.seats[0]];
   const give = (name) => {
-    correct("give", taker, name, call.cards);
+    correct("overrule", String(call.t), name);
     location.hash = "";
   };
   const other = (name, seat) =>
@@ -100,6 +100,7 @@ export function photoFinish(number, t, ruling) {
   const tooEarly = (seat) =>
     warning(`${match.names[seat]} slapped before their own card had landed.`);
   const body = html`
+    ${call.overruled && warning("This call was overruled.")}
     <div class="sides">
       <div class="panel">${film(finish, path)}</div>
       <div class="panel">

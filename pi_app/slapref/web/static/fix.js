@@ -4,14 +4,18 @@ import { badge, card } from "./art.js";
 import { loaded } from "./client.js";
 import { rollLine } from "./home.js";
 import { correct, go, remember, state } from "./state.js";
-import { button, count, html, page, panel, stepper } from "./ui.js";
+import { button, count, field, form, html, input, page, panel, row, stepper } from "./ui.js";
 
 const STANDARD = [..."SHDC"].flatMap((suit) =>
   "A 2 3 4 5 6 7 8 9 10 J Q K".split(" ").map((rank) => rank + suit),
 );
 
-const close = () => remember({ fix: null, depth: null, counts: null, words: null });
+const close = () => remember({ fix: null, depth: null, counts: null, piles: null, words: null });
 export const countButton = () => button("Count the cards", () => remember({ fix: "count" }));
+
+/** @param {Table.MatchView} match */
+export const seatingButton = ({ screen }) =>
+  screen.seating.length > 0 && button("Come and go", () => remember({ fix: "seating" }));
 
 function done(verb, ...more) {
   correct(verb, ...more);
@@ -25,6 +29,7 @@ export function choiceButton({ players, deck }, choice, depth = 1) {
   if (choice.card) return button(card(deck, choice.card), () => done(verb, ...more), "thumb");
   return button([seat !== null && badge(players[seat].pad), label], () => {
     if (needs.includes("counts")) remember({ fix: "count" });
+    else if (needs.includes("name")) remember({ fix: "name", words: [verb, ...more] });
     else if (needs.includes("card")) remember({ fix: "card", words: [verb, ...more] });
     else done(verb, ...more);
   });
@@ -56,34 +61,82 @@ function section(match, { title, choices, cards }) {
   return choices.length > 0 && panel(title, body);
 }
 
+const sum = (counts) => counts.reduce((sum, cards) => sum + cards, 0);
+
+// Until someone counts a pile, the referee makes up the deck from the middle. Each keeps a card.
 /** @param {Table.MatchView} match */
-function counts({ players, pile, total }) {
+function tally({ screen, pile, total }, held, piles) {
+  const least = screen.piles.filter(({ size, cards }) => size || cards.length).length;
+  const spare = least ? Math.max(least, total - sum(held)) : pile;
+  const middle = piles ? sum(piles) : spare;
+  const [all, moved] = [sum(held) + middle, middle - pile];
+  const where = screen.piles.length > 1 ? "centre" : "pile";
+  const goes = moved > 0 ? "more than I counted will go to" : "will come off";
+  const difference = `${count(Math.abs(moved), "card")} ${goes} the ${where}.`;
+  return html`
+    <p class=${all === total ? "lead" : "warning"} role="status">
+      With the ${where} that is ${count(all, "card")}, of ${total} dealt.
+      ${moved !== 0 && !piles && ` ${difference}`}
+      ${all !== total && " Look for a slip, or play on and I will keep that in view."}
+    </p>`;
+}
+
+/** @param {Table.MatchView} match */
+function counts(match) {
+  const { players, screen } = match;
   const held = state.local.counts ?? players.map(({ cards }) => cards);
-  const sum = held.reduce((sum, cards) => sum + cards, pile);
-  const rows = players.map(({ name, pad }, seat) => {
+  const { piles } = state.local;
+  const hands = players.map(({ name, pad }, seat) => {
     const change = (cards) => remember({ counts: held.with(seat, cards) });
     return rollLine(name, pad, stepper(`for ${name}`, held[seat], change));
   });
-  const keep = () => {
-    // Gains come first, so that nobody is put out on the way.
-    const changes = players.map(({ name, cards }, seat) => [held[seat] - cards, name, held[seat]]);
-    for (const [gain, name, cards] of changes.sort(([a], [b]) => b - a))
-      if (gain) correct("count", name, cards);
-    close();
-  };
+  const middle = piles?.map((size, place) => {
+    const name = piles.length > 1 ? `pile ${place + 1}` : "the pile";
+    const change = (cards) => remember({ piles: piles.with(place, cards) });
+    const line = html`<li class="line"><b>On ${name}</b>${stepper(`on ${name}`, size, change, 1)}</li>`;
+    return size > 0 && line;
+  });
+  const sizes = screen.piles.map(({ size, cards }) => size ?? cards.length);
+  const countPiles = () => remember({ piles: sizes });
+  const label = sizes.length > 1 ? "Count the piles too" : "Count the pile too";
+  const keep = () => done("recount", ...held, ...(piles ?? []));
   const body = html`
-    <ul class="roll panel">${rows}</ul>
-    <p class=${sum === total ? "lead" : "warning"}>
-      With the pile that is ${count(sum, "card")}, of ${total} dealt.
-    </p>
-    <div class="row">${button("Back", close)}${button("That is right", keep, "go")}</div>`;
+    <ul class="roll panel">${hands}${middle}</ul>
+    ${tally(match, held, piles)}
+    ${row(
+      button("Back", close),
+      !piles && match.pile > 0 && button(label, countPiles),
+      button("That is right", keep, "go"),
+    )}`;
   return page("count", "Count your cards", body);
+}
+
+/** @param {Table.MatchView} match */
+function seating(match) {
+  const body = html`
+    ${match.screen.seating.map((each) => section(match, each))}
+    <p class="caption">A player with no cards can join between piles.</p>
+    ${button("Back", close)}`;
+  return page("seating", "Come and go", body);
+}
+
+/** @param {Table.MatchView} match */
+function newcomer({ players }) {
+  const join = (fields) => done(...state.local.words, fields.get("name").trim());
+  const name = field("Name", input("name", { maxlength: 40 }));
+  const body = html`
+    <p>Sit between ${players.at(-1).name} and ${players[0].name}. Your pad is the first free one.</p>
+    ${form("panel", name, "Join in", join)}
+    ${button("Back", close)}`;
+  return page("newcomer", "Who is joining?", body);
 }
 
 /** @param {Table.MatchView} match */
 export function corrections(match) {
   if (state.local.fix === "count") return counts(match);
   if (state.local.fix === "card") return whichCard(match);
+  if (state.local.fix === "name") return newcomer(match);
+  if (state.local.fix === "seating") return seating(match);
   const body = html`
     ${match.screen.corrections.map((each) => section(match, each))}
     <div class="row">

@@ -2,14 +2,15 @@
 
 import { badge, card, crown, hand, layout, sign, slice, stack } from "./art.js";
 import { challenged, challengeNews, eventFooter } from "./event.js";
-import { choiceButton, corrections, countButton } from "./fix.js";
+import { choiceButton, corrections, countButton, seatingButton } from "./fix.js";
 import { banner, troubles } from "./home.js";
 import { correct, go, KEYS, remember, send, sendSigned, state } from "./state.js";
-import { button, count, html, link, minutes, row } from "./ui.js";
+import { button, count, html, link, minutes, row, warning } from "./ui.js";
 
 /** @param {Table.MatchView} match @param {number} seat */
 function flag({ players, winner, turn, screen, deck }, seat) {
   if (seat === winner) return [crown(), "Wins!"];
+  if (players[seat].away) return players[seat].out ? "Not playing" : "Sitting out";
   if (players[seat].out) return "Out";
   if (players[seat].waiting) return [hand(), screen.guides.length ? "Ready" : "Stuck"];
   if (seat !== turn) return null;
@@ -40,7 +41,8 @@ function players(match, keys) {
 /** @param {Table.MatchView} match */
 function onePile({ screen, deck, pile, calls, players }) {
   const { cards, unsure } = screen.piles[0];
-  const won = !pile && Object.values(calls).findLast(({ call }) => call === "pile");
+  const stands = ({ call, overruled }) => call === "pile" && !overruled;
+  const won = !pile && Object.values(calls).findLast(stands);
   const lying = (won ? won.shown : cards).slice(-3);
   const picture = (kind, place) => {
     const depth = lying.length - place;
@@ -108,9 +110,11 @@ function bannerPicture({ banner: { kind, tone }, winner }) {
 function bannerButtons({ event, paired }, match) {
   const { kind, photo_finish } = match.banner;
   if (kind === "deal") return button("Start", () => send({ do: "start" }), "go");
-  if (kind === "question") return row(match.screen.answers.map((it) => choiceButton(match, it)));
-  const playOn = button("Play on", () => correct("resume"), "go");
-  if (kind === "paused" || kind === "counting") return row(countButton(), playOn);
+  const playOn = match.paused && button("Play on", () => correct("resume"), "go");
+  const answers = match.screen.answers.map((it) => choiceButton(match, it));
+  if (kind === "question") return row(answers, playOn);
+  if (kind === "paused" || kind === "counting")
+    return row(countButton(), !event && seatingButton(match), playOn);
   if (kind === "over") {
     const confirm = button("Confirm the result", () => sendSigned({ do: "confirm" }), "go");
     const rematch = !paired?.recorded && button("Rematch", () => send({ do: "rematch" }), "go");
@@ -162,6 +166,7 @@ export function game(view, match, watching) {
       ${challenge || news(view, match, inControl)}
       <footer class="centred">
         ${paired && troubles(paired.set_up)}
+        ${match.miscount && warning(`${match.miscount} Count the cards.`, "status")}
         ${match.left_s !== null && html`<b class="clock" role="timer">${minutes(match.left_s)}</b>`}
         ${event && eventFooter(event, inControl && match.phase !== "deal")}
         ${inControl && controls(view, match)}

@@ -87,8 +87,10 @@ export function summary(number) {
   const ways = row(link("Past matches", "#/matches"), link("Back to the table", "#", "go"));
   if (!summary) return page("loading", "How it went", ways);
   const { match } = summary;
-  const calls = summary.calls.map(({ t, headline, rest, filmed }) => {
-    const words = html`<small>${minutes(t)}</small><span><b>${headline}</b> ${rest}</span>`;
+  const calls = summary.calls.map(({ t, headline, rest, filmed, overruled }) => {
+    const call = html`<b>${headline}</b> ${rest}`;
+    const said = overruled ? html`<s>${call}</s> Overruled.` : call;
+    const words = html`<small>${minutes(t)}</small><span>${said}</span>`;
     return filmed
       ? html`<li><a class="line" href="#/matches/${match.number}/${t}">${words}</a></li>`
       : html`<li><div class="line">${words}</div></li>`;

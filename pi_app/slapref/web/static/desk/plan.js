@@ -87,7 +87,7 @@ function scoring(plan, set) {
 
 /** @param {Desk.Plan} plan @param {Setter} set */
 function houseRules(plan, set) {
-  const named = ["tie_ms", "limit_s"];
+  const named = ["tie_ms", "limit_s", "heal"];
   const value = (name) => valuesOf(plan.rules, name).at(-1);
   const rule = (name, to) =>
     set((now) => ({ rules: [...without(now.rules, [name]), `${name}=${to}`] }));
@@ -105,6 +105,9 @@ function houseRules(plan, set) {
   return panel("Rules for every table", [
     textBox("Minutes on the clock for a game (0 for none)", clock, minutes),
     textBox("Slaps this many ms apart are a tie", value("tie_ms"), (text) => rule("tie_ms", text)),
+    tick("Let tables put the camera's slips right by themselves", value("heal") === "on", (on) =>
+      rule("heal", on ? "on" : "off"),
+    ),
     field(
       "House rules, such as slap_in=on tie=slap-off",
       html`<textarea rows="4" ref=${showing(own)} onchange=${edited(others)} />`,
