@@ -13,17 +13,33 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from slapref.core.calls import Call, Kind
-from slapref.core.clock import MS, SECOND, MatchTime
-from slapref.core.observations import Clear, Flip, Leftover, Observation, Seat, Slap, Wait
+from slapref.core.clock import MS, SECOND, DeviceTime, MatchTime
+from slapref.core.observations import (
+    CAMERA,
+    PADS,
+    Clear,
+    Flip,
+    Hit,
+    Leftover,
+    Observation,
+    Pad,
+    Seat,
+    Slap,
+    Wait,
+)
+from slapref.referee.pad_map import pad_map, usual_pads
+from slapref.referee.referee import MatchState, Referee
 from slapref.rules.deal import even_deal, replay
 from slapref.rules.game import Deal
 from slapref.rules.games import SLAMWICH
 from slapref.rules.settings import Settings
+from slapref.rules.state import State, Table
 from slapref.simulator.game import SimulatedGame, pack, reaction
 
 SLIPS = ("dropped", "doubled", "unread", "pick-up missed", "pick-up false", "stuck")
 BLAME = (Kind.SLIP_SLAP, Kind.OUT_OF_TURN)
 IN_TIME = 30 * SECOND  # after the true end, which allows for asking about a last card
+NO_BEARINGS, WRONG_BEARINGS = 0.2, 0.03  # of the flips; but no two in a row are wrong
 
 
 class TrueGame:
@@ -120,7 +136,7 @@ class Trial:
     seen: list[Observation]
 
 
-def trial(seed: int, count: int, unnamed: float = 0) -> Trial:
+def trial(seed: int, count: int) -> Trial:
     rng, deal = random.Random(f"slips {seed}"), deal_for(seed, heal=False)
     slips, truth = rng.choices(SLIPS, k=count), TrueGame(deal, seed)
     if stuck := slips.count("stuck"):
@@ -128,15 +144,37 @@ def trial(seed: int, count: int, unnamed: float = 0) -> Trial:
     seen = truth.seen
     for slip in (slip for slip in slips if slip != "stuck"):
         seen = slipped(seen, slip, rng)
-    seen = [
-        replace(each, player=None) if isinstance(each, Flip) and rng.random() < unnamed else each
-        for each in seen
-    ]
     return Trial(slips, truth, [*seen, Wait(MatchTime(seen[-1].t + 2 * IN_TIME))])
 
 
-def score(game: Trial, deal: Deal) -> dict[str, bool]:
-    state, calls = replay(deal, game.seen)
+def by_bearings(deal: Deal, seen: list[Observation], seed: int) -> tuple[State[Table], list[Call]]:
+    """Referee a game whose flips give only where the hand came from, as the camera's do."""
+    referee = Referee(MatchState.dealt(deal), pad_map(deal, usual_pads(deal)), None, False)
+    rng, calls, wrong = random.Random(seed), list[Call](), False
+    for each in seen:
+        now = DeviceTime(each.t)
+        news: Observation[DeviceTime] = each.at(now)
+        if isinstance(each, Flip) and each.player is not None:
+            wrong = not wrong and rng.random() < WRONG_BEARINGS
+            side = 360 * (rng.random() if wrong else each.player / len(deal.players))
+            bearing = None if rng.random() < NO_BEARINGS else side + rng.gauss(0, 8)
+            news = Flip(now, each.card, bearing=bearing)
+        elif isinstance(each, Leftover):
+            news = Flip(DeviceTime(now + 1), each.card)
+        elif isinstance(each, Slap):
+            news = Hit(now, Pad(each.player))
+        referee.receive(PADS, [news] if isinstance(news, Hit) else [], now)
+        referee.receive(CAMERA, [] if isinstance(news, Hit) else [news], now)
+        calls += referee.advance(now).calls
+    calls += referee.close(DeviceTime(seen[-1].t)).calls
+    return referee.state.rules, calls
+
+
+def score(game: Trial, deal: Deal, bearings_seed: int | None = None) -> dict[str, bool]:
+    if bearings_seed is None:
+        state, calls = replay(deal, game.seen)
+    else:
+        state, calls = by_bearings(deal, game.seen, bearings_seed)
     truth, ending = game.truth, state.table.latest(Kind.WINNER)
     last_flip = max(each.t for each in truth.seen if isinstance(each, Flip))
     right = bool(
@@ -160,18 +198,18 @@ def main() -> None:
     parser.add_argument("--games", type=int, default=1000)
     parser.add_argument("--first-seed", type=int, default=10_000, help="lower ones are for tuning")
     parser.add_argument("--slips", type=int, nargs="+", default=[1, 5], help="in each game")
-    parser.add_argument("--unnamed", type=float, default=0, help="share of flips with no player")
+    parser.add_argument("--bearings", action="store_true", help="flips give a side, not a name")
     options, short = parser.parse_args(), False
     for count in options.slips:
         totals = {True: Counter[str](), False: Counter[str]()}
         for seed in range(options.first_seed, options.first_seed + options.games):
-            game = trial(seed, count, options.unnamed)
+            game = trial(seed, count)
             for heal, total in totals.items():
-                total.update(score(game, deal_for(seed, heal)))
+                total.update(score(game, deal_for(seed, heal), seed if options.bearings else None))
         for heal, total in totals.items():
             shares = "; ".join(f"{name} {n / options.games:.1%}" for name, n in total.items())
             print(f"{count} slips, heal={'on' if heal else 'off'}: {shares}", flush=True)
-        if count == 1 and not options.unnamed:
+        if count == 1 and not options.bearings:
             short = totals[True]["right winner at the right time"] < 0.95 * options.games
             short |= totals[True]["someone blamed unjustly"] > 0.05 * options.games
     if short:

@@ -81,7 +81,8 @@ def test_undo_brings_back_the_very_question(tmp_path):
     asked = evening.lay(None, 0, 0).match.banner
     assert (asked.kind, asked.headline) == ("question", "Check!")
     assert evening.lay("7C", 0, 1).match.banner.kind != "question"
-    assert evening.do("correct", words=["undo"]).match.banner == asked
+    again = evening.do("correct", words=["undo"]).match.banner
+    assert again == asked.model_copy(update={"lines": [evening.said[-1], *asked.lines]})
     evening.host.close()
 
 

@@ -8,9 +8,7 @@ import pytest
 import slips
 from notation import ruled
 from slapref.core.calls import Kind
-from slapref.core.observations import CAMERA, PADS, Flip, Hit, Leftover, Slap
-from slapref.referee.pad_map import pad_map, usual_pads
-from slapref.referee.referee import MatchState, Referee
+from slapref.core.observations import Flip
 from slapref.rules.deal import replay
 
 GRAVE = (Kind.PILE, Kind.SLIP_SLAP, Kind.WINNER, Kind.ASK)
@@ -109,32 +107,13 @@ def grave(calls):
     return [call for call in calls if call.kind in GRAVE]
 
 
-def through_the_referee(deal, observations, rng):
-    """The calls where each flip has only a bearing, which may be missing or wrong."""
-    referee = Referee(MatchState.dealt(deal), pad_map(deal, usual_pads(deal)), None, False)
-    calls, wrong = [], False
-    for each in observations:
-        if isinstance(each, Flip):
-            wrong = not wrong and rng.random() < 0.03
-            side = 360 * (rng.random() if wrong else each.player / len(deal.players))
-            bearing = None if rng.random() < 0.2 else side + rng.gauss(0, 8)
-            each = Flip(each.t, each.card, bearing=bearing)
-        elif isinstance(each, Leftover):
-            each = Flip(each.t + 1, each.card)
-        slapped = isinstance(each, Slap)
-        referee.receive(PADS, [Hit(each.t, each.player)] if slapped else [], each.t)
-        referee.receive(CAMERA, [] if slapped else [each], each.t)
-        calls += referee.advance(each.t).calls
-    return calls + referee.close(observations[-1].t).calls
-
-
 @pytest.mark.parametrize("seed", range(10))
 def test_with_no_slip_healing_changes_no_call(seed):
     game, healing = short_game(seed)
     unnamed = [replace(o, player=None) if isinstance(o, Flip) else o for o in game.seen]
     assert replay(healing, game.seen)[1] == replay(healing, unnamed)[1]
     assert grave(replay(healing, game.seen)[1]) == grave(game.calls)
-    assert grave(through_the_referee(healing, game.seen, random.Random(seed))) == grave(game.calls)
+    assert grave(slips.by_bearings(healing, game.seen, seed)[1]) == grave(game.calls)
 
 
 def test_a_true_flip_out_of_turn_costs_at_most_a_card_and_never_a_pile():

@@ -79,7 +79,7 @@ def count_the_cards(table):
     page = table.page
     for name in ("Count the cards", "Fewer for Ana"):
         press(page, name)
-    sees(page, "1 card more than I counted will go to the pile.")
+    sees(page, "55 cards, of 55 dealt. The pile gets 1 more.")
     table.look("count-difference")
     assert table.click("More for Ben", "That is right", shows="Ana has 16") == [16, 18, 17]
     assert table.click("Undo", shows="taken back") == [17, 17, 17]

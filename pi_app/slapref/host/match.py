@@ -126,7 +126,7 @@ class Match:
             self.referee.receive(CAMERA, report.observations, report.complete)
         self.referee.receive(PADS, hits, pads.complete)
         judged = self.referee.advance(now)
-        self._unread.follow(reports, judged.observations)
+        self._unread.follow(reports, judged)
         self._publish(judged)
         self._expect(self.table.expects)
         self._store_edges(pads.edges)

@@ -1,7 +1,9 @@
 """Follows the latest card that the camera could not read, to tell when a player names it."""
 
+from slapref.core.calls import Kind
 from slapref.core.clock import DeviceTime
 from slapref.core.observations import Change, Clear, Flip, Mend, Named, Observation, Undo
+from slapref.referee.referee import Judged
 from slapref.vision.messages import LearnView, Report
 
 
@@ -10,7 +12,7 @@ class UnreadCard:
         self._flipped_at: DeviceTime | None = None
         self._depth = 1  # in the pile
 
-    def follow(self, reports: list[Report], judged: list[Observation]) -> None:
+    def follow(self, reports: list[Report], judged: Judged) -> None:
         for seen in (seen for report in reports for seen in report.observations):
             if isinstance(seen, Flip) and not seen.card:
                 self._flipped_at, self._depth = seen.t, 1
@@ -18,7 +20,8 @@ class UnreadCard:
                 self._depth += 1
             elif isinstance(seen, Named | Clear):
                 self._flipped_at = None
-        if any(isinstance(each, Undo) for each in judged):  # which a pad or the button may give
+        # After an undo by the button, or a healing, the rules' pile may not be the camera's.
+        if any(call.kind in (Kind.UNDO, Kind.HEAL) for call in judged.calls):
             self._flipped_at = None
 
     def named_by(self, correction: Observation) -> LearnView | None:

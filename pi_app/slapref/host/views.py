@@ -123,8 +123,9 @@ def stopped_banner(match: Match, question: CallView | None, screen: Screen) -> B
         line = f"{names[counting.seat]}, slap once for each card you hold: {counting.cards}"
         return Banner(kind="counting", headline="Count your cards", lines=[line])
     if table.paused:
-        lines = [*said, play_on] if said else [f"Check your counts. {play_on}"]
-        return Banner(kind="paused", headline="Paused", lines=lines)
+        if said:
+            return Banner(kind="paused", headline="Paused", lines=[" ".join(said)], why=play_on)
+        return Banner(kind="paused", headline="Paused", lines=[f"Check your counts. {play_on}"])
     if screen.prompt:
         return Banner(kind="question", tone="ask", headline="Pick a pile!", lines=[screen.prompt])
     return None
@@ -144,7 +145,7 @@ def play_banner(match: Match, calls: Calls, screen: Screen, now: int) -> Banner:
     state = match.referee.state
     latest = [n for n in calls if n > state.call_count - state.latest] or [max(calls)]
     number = max((n for n in latest if calls[n].call != Kind.OUT), default=latest[-1])
-    lines = [calls[n].rest if n == number else calls[n].said for n in latest]
+    lines = [calls[number].rest, *(calls[n].said for n in latest if n != number)]
     call, moved_on = calls[number], card_at > (calls[max(calls)].t + 1) * SECOND
     why, margin = call.why, call.margin_ms
     if call.call == Kind.PILE and margin is not None:

@@ -179,7 +179,7 @@ def summary(stored: StoredMatch) -> Summary:
     races, at_fault = races_in(calls), (Kind.SLIP_SLAP, Kind.ILLEGAL)
     faults = [call["player"] for call in standing(calls) if call["call"] in at_fault]
     times: list[list[float]] = [[] for _ in deal.players]
-    for race in (call for call in calls if call["call"] == Kind.PILE and "after_ms" in call):
+    for race in (race for race in races if "after_ms" in race):
         for slap in slaps_near(script, race):
             times[slap.seat].append(race["after_ms"] + slap.ms)
     players = [

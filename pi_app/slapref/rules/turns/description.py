@@ -10,6 +10,7 @@ from slapref.rules.decks import Deck
 from slapref.rules.game import Deal, Game
 from slapref.rules.patterns import ANY, Pattern
 from slapref.rules.screen import NOBODY, Choice, PileView, Screen, Section, for_each
+from slapref.rules.state import added
 from slapref.rules.turns import doubts, engine, seating
 from slapref.rules.turns.landings import FlipAttribution
 from slapref.rules.turns.table import TurnsState, TurnsTable
@@ -129,8 +130,9 @@ def screen(state: TurnsState) -> Screen:
         answers.append(Choice("Name the card", ("card",), ("card",)))
     if table.question == Topic.HAS_CARD and table.asked:
         (player,) = table.asked.players
-        gift = names[player], names[table.largest_hand(but=player)], str(table.hands[player])
-        answers = [Choice("Yes", ("dismiss",)), Choice("No, they are out", ("give", *gift))]
+        held, largest = table.hands[player], table.largest_hand(but=player)
+        hands = map(str, added(added(table.hands, player, -held), largest, held))
+        answers = [Choice("Yes", ("dismiss",)), Choice("No, they are out", ("recount", *hands))]
     pile = PileView(top, table.pile_size)
     if table.over:
         return Screen([pile], answers, [])

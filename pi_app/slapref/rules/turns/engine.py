@@ -145,7 +145,8 @@ def heal(state: TurnsState, head: Observation, now: int) -> list[Call]:
         else:
             break
         if found:
-            made = rule_again(state, found.before, found.since, head.t)
+            won = state.table.latest(Kind.WINNER)
+            made = [c for c in rule_again(state, found.before, found.since, head.t) if c != won]
             asked = state.table.asked if state.table.question and not news else None
             state.table.say(Call(head.t, Kind.HEAL, found.reason, found.player))
             calls += hand_over(state)

@@ -139,8 +139,9 @@ def as_no_flip(history: History, flip: Flip) -> Healing | None:
         return history.healing(Healed.ONE_FLIP, player, ignoring, counts=False)
     if has_come_back(history, flip):
         since = history.without(*history.pick_ups())
-        reason = Healed.LIFTED if table.offenders else Healed.FALSE_PICK_UP
-        return history.healing(reason, None, since, counts=False)
+        if table.offenders:
+            return history.healing(Healed.LIFTED, None, since, counts=False)
+        return history.healing(Healed.FALSE_PICK_UP, None, [*since, ignoring[-1]], counts=False)
     if is_penalty(history, flip):
         return history.healing(Healed.PENALTY, player, ignoring, counts=False)
     if is_left_behind(history, flip):
@@ -185,9 +186,10 @@ def is_penalty(history: History, flip: Flip) -> bool:
     table, player = history.table, flip.player
     if player is None or player not in table.offenders or table.lifted or table.question:
         return False
-    slip = table.slips[player]
+    if not (slip := table.slips[player]) or any(each.t > slip.t for each in history.flips):
+        return False
     laid = any(isinstance(o, Ignored) and o.player == player for o in history.after_top())
-    return bool(slip and slip.cards) and not laid and not expects(table, flip)
+    return slip.cards > 0 and not laid and not expects(table, flip)
 
 
 def is_left_behind(history: History, flip: Flip) -> bool:

@@ -31,7 +31,7 @@ class FlipAttribution(Landings[TurnsState]):
     def __init__(self, state: TurnsState) -> None:
         super().__init__(state)
         self._bearings: dict[Seat, deque[float]] = defaultdict(lambda: deque(maxlen=8))
-        self._odd: Seat | None = None  # whose side the last flip came from, if it was not on turn
+        self._odd: Seat | None = None  # whose side the last plain flip came from, if not on turn
 
     def opening(self, top: str | None) -> list[Observation]:
         return [Leftover(MatchTime(0), top)] if self.state.table.deal.leftovers else []
@@ -63,11 +63,12 @@ class FlipAttribution(Landings[TurnsState]):
         hurried = table.on_its_way and flip.t < table.on_its_way[0]
         if table.question or hurried or table.debt_is_due:
             return flip
-        if nearest is not None and gaps.get(table.turn, 0) > FAR:
+        if nearest is not None and gaps.get(table.turn, 0) > (APART if heal else FAR):
             # Healing changes the pile, so it needs two players' hands to agree on the slip.
             odd, self._odd = self._odd, nearest
             return replace(flip, player=nearest) if not heal or odd not in (None, nearest) else flip
-        self._odd = None
+        if nearest is not None:
+            self._odd = None
         if flip.rival != NO_CARD and not state.readings:  # or it may not be that player's hand
             self._bearings[table.turn].append(bearing)
         vouched = leads or (heal and nearest == table.turn)

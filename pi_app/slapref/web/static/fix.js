@@ -71,13 +71,12 @@ function tally({ screen, pile, total }, held, piles) {
   const middle = piles ? sum(piles) : spare;
   const [all, moved] = [sum(held) + middle, middle - pile];
   const where = screen.piles.length > 1 ? "centre" : "pile";
-  const goes = moved > 0 ? "more than I counted will go to" : "will come off";
-  const difference = `${count(Math.abs(moved), "card")} ${goes} the ${where}.`;
+  const difference = `The ${where} gets ${Math.abs(moved)} ${moved > 0 ? "more" : "fewer"}.`;
   return html`
     <p class=${all === total ? "lead" : "warning"} role="status">
       With the ${where} that is ${count(all, "card")}, of ${total} dealt.
       ${moved !== 0 && !piles && ` ${difference}`}
-      ${all !== total && " Look for a slip, or play on and I will keep that in view."}
+      ${all !== total && " I will keep a warning up until the counts agree."}
     </p>`;
 }
 
@@ -93,7 +92,7 @@ function counts(match) {
   const middle = piles?.map((size, place) => {
     const name = piles.length > 1 ? `pile ${place + 1}` : "the pile";
     const change = (cards) => remember({ piles: piles.with(place, cards) });
-    const line = html`<li class="line"><b>On ${name}</b>${stepper(`on ${name}`, size, change, 1)}</li>`;
+    const line = html`<li class="line"><span class="wide">On ${name}</span>${stepper(`on ${name}`, size, change, 1)}</li>`;
     return size > 0 && line;
   });
   const sizes = screen.piles.map(({ size, cards }) => size ?? cards.length);
@@ -124,8 +123,9 @@ function seating(match) {
 function newcomer({ players }) {
   const join = (fields) => done(...state.local.words, fields.get("name").trim());
   const name = field("Name", input("name", { maxlength: 40 }));
+  const names = players.map(({ name }) => name);
   const body = html`
-    <p>Sit between ${players.at(-1).name} and ${players[0].name}. Your pad is the first free one.</p>
+    <p>Sit between ${names.at(-1)} and ${names[0]}. Your pad is the first free one.</p>
     ${form("panel", name, "Join in", join)}
     ${button("Back", close)}`;
   return page("newcomer", "Who is joining?", body);
