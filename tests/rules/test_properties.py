@@ -104,6 +104,7 @@ def test_cards_are_conserved_and_no_state_is_a_dead_end(batch):
             assert sum(table.hands) + table.pile_size == total, seed
             assert min(table.hands) >= 0, seed
             assert not any(table.hands[seat] for seat in table.out), seed
+        state, _ = engine.step(state, seen.Resume(state.now))  # a Muncher waits out a pause
         table = engine.finish(state)[0].table
         assert table.over or table.question or table.hands[table.turn], seed
 

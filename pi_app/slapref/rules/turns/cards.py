@@ -25,7 +25,7 @@ def flip(table: TurnsTable, card: Flip) -> None:
     table.give(player, -1)
 
     if table.won and table.on_its_way and still_on_its_way:
-        table.give(table.won.player, 1)
+        table.restore(table.won.player, 1)
         table.won = replace(table.won, cards=table.won.cards + 1)
         table.on_its_way = (table.on_its_way[0], player + 1)
         return

@@ -40,7 +40,8 @@ def change(table: TurnsTable, move: SitOut | Leave | Join) -> Call | None:
         call = replace(call, cards=table.hands[player])
         table.unseen += table.hands[player]
         table.give(player, -table.hands[player])
-        table.out |= {player}
+        table.out, table.on_its_way = table.out | {player}, None
+        table.slips = tuple(None if s == player else slip for s, slip in enumerate(table.slips))
         if table.debt and table.debt.owner == player:
             table.debt = None
         step_away(table, player)
