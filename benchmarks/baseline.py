@@ -8,7 +8,6 @@ import numpy as np
 from slapref.core.pictures import Picture
 from slapref.devices.camera.frames import Frame
 from slapref.vision.detect.finder import SIZE, Detection, Outline
-from slapref.vision.messages import Crop
 from slapref.vision.read.reading import Reader
 from slapref.vision.track.decoder import PileEvent
 from slapref.vision.track.watcher import Watcher
@@ -37,9 +36,8 @@ def brightest(picture: Picture) -> Outline | None:
 class EveryFrame(Watcher):
     """A flip is a change of name, so it cannot see a twin."""
 
-    def __init__(self, reader: Reader, box: Crop | None = None) -> None:
-        super().__init__(reader, box)
-        self._reader = reader
+    def __init__(self, reader: Reader, *_: object) -> None:
+        super().__init__(reader)
         self._card: str | None = None
 
     def see(self, frame: Frame) -> list[PileEvent]:

@@ -12,8 +12,9 @@ import subprocess
 import sys
 import tempfile
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -23,12 +24,16 @@ import numpy as np
 from recordings import Event, Recording, TrueGame, recordings_in
 from slapref.core import observations as seen
 from slapref.core.clock import SECOND
+from slapref.devices.camera.frames import Frame
 from slapref.notation.script import parse_script
+from slapref.vision.track.watcher import cropped
 
 WITHIN = {"flip": 0.75, "clear": 1.5}  # seconds; labels of real footage are good to about 0.5
 STRIP = np.linspace(-1.2, 0.6, 10)  # seconds from a miss
 TILE = 300
 HARMLESS = ("flip right", "flip unknown", "clear right")
+
+Film = Callable[[list[float]], Iterator[Frame]]  # gives the frames at some times
 
 
 @dataclass(frozen=True)
@@ -75,15 +80,13 @@ def refereed(recording: Recording, game: TrueGame) -> tuple[list[Event], list[di
     lines = slapref(
         "play", "--headless", "--json", "--game", game.name, "--players", players, *table
     )
-    events = [
-        Event(
-            o.t / SECOND,
-            "flip" if isinstance(o, seen.Leftover) else o.verb,
-            getattr(o, "card", None),
-        )
-        for o in parse_script(slapref("export", "last"), recording.name).observations
-    ]
-    return with_names(events), [json.loads(line) for line in lines]
+    script = parse_script(slapref("export", "last"), recording.name)
+    return events_in(script.observations), [json.loads(line) for line in lines]
+
+
+def events_in(observations: Iterable[seen.Observation]) -> list[Event]:
+    verbs = ((o, "flip" if isinstance(o, seen.Leftover) else o.verb) for o in observations)
+    return with_names([Event(o.t / SECOND, verb, getattr(o, "card", None)) for o, verb in verbs])
 
 
 def compared(recording: Recording, events: list[Event]) -> Iterator[Result]:
@@ -118,23 +121,43 @@ def judged(game: TrueGame, lines: list[dict[str, Any]]) -> Counter[str]:
     calls = [line for line in lines if line["call"] in ("pile", "slip-slap")]
     pairs = [*zip(game.calls, calls, strict=False), (game.state, lines[-1])]
     alike = all(true.items() <= line.items() for true, line in pairs)
-    right = alike and len(calls) == len(game.calls) and not made["out-of-turn"]
-    counts = {"questions": made["ask"], "time-outs": made["timeout"]}
+    out_of_turn = made["out-of-turn"] or any(line.get("reason") == "turn" for line in lines)
+    right = alike and len(calls) == len(game.calls) and not out_of_turn
+    counts = {"questions": made["ask"], "time-outs": made["timeout"], "healings": made["heal"]}
+    counts["right winners"] = int(game.state.get("winner") == lines[-1].get("winner"))
     return Counter({"games": 1, "games right": int(right), **counts})
 
 
-def write_strip(recording: Recording, miss: Result, folder: Path) -> None:
-    video, tiles = cv2.VideoCapture(str(recording.video)), []
-    x, y, width, height = recording.pile or (0, 0, 9999, 9999)
-    for t in np.maximum(0, miss.t + STRIP):
+def filmed_at(recording: Recording, times: list[float]) -> Iterator[Frame]:
+    video = cv2.VideoCapture(str(recording.video))
+    for t in times:
         video.set(cv2.CAP_PROP_POS_MSEC, t * 1000)
         read, picture = video.read()
         if read:
-            picture = picture[y : y + height, x : x + width]
-            tile = cv2.resize(picture, (TILE, TILE * picture.shape[0] // picture.shape[1]))
-            tiles.append(cv2.putText(tile, f"{t:.1f}", (4, 18), 0, 0.6, (0, 255, 255), 2))
+            yield Frame(round(t * SECOND), picture)
+
+
+def write_strip(recording: Recording, miss: Result, film: Film, folder: Path) -> None:
+    tiles = []
+    for frame in film(np.maximum(0, miss.t + STRIP).tolist()):
+        picture, label = cropped(frame.picture, recording.pile), f"{frame.t / SECOND:.1f}"
+        tile = cv2.resize(picture, (TILE, TILE * picture.shape[0] // picture.shape[1]))
+        tiles.append(cv2.putText(tile, label, (4, 18), 0, 0.6, (0, 255, 255), 2))
     name = f"{recording.name} {miss.t:06.2f} {miss.verdict}.png".replace(" ", "-")
+    folder.mkdir(parents=True, exist_ok=True)
     cv2.imwrite(str(folder / name), np.hstack(tiles))
+
+
+def counted(recording: Recording, events: list[Event], film: Film, strips: Path) -> Counter[str]:
+    """Count the events by verdict. Print each miss, and write a strip of frames for it."""
+    counts = Counter[str]()
+    for result in sorted(compared(recording, events), key=lambda result: result.t):
+        counts[result.verdict] += 1
+        if not result.verdict.endswith("right"):
+            during = [what for start, end, what in recording.doings if start <= result.t <= end]
+            print(f"  {recording.name} at {result.t:.2f}: {result.verdict}", result.detail, *during)
+            write_strip(recording, result, film, strips)
+    return counts
 
 
 def score(recording: Recording, strips: Path) -> Counter[str]:
@@ -143,12 +166,7 @@ def score(recording: Recording, strips: Path) -> Counter[str]:
         counts = judged(recording.game, lines)
     else:
         events, counts = watched(recording), Counter()
-    for result in sorted(compared(recording, events), key=lambda result: result.t):
-        counts[result.verdict] += 1
-        if not result.verdict.endswith("right"):
-            during = [what for start, end, what in recording.doings if start <= result.t <= end]
-            print(f"  {recording.name} at {result.t:.2f}: {result.verdict}", result.detail, *during)
-            write_strip(recording, result, strips)
+    counts.update(counted(recording, events, partial(filmed_at, recording), strips))
     return counts
 
 
@@ -162,7 +180,6 @@ def main() -> None:
     parser.add_argument("--teach", type=Path, required=True, help="for games that name no deck")
     parser.add_argument("--strips", type=Path, default=Path("build/misses"))
     options = parser.parse_args()
-    options.strips.mkdir(parents=True, exist_ok=True)
     failed = False
     with tempfile.TemporaryDirectory() as os.environ["SLAPREF_HOME"]:
         for folder in options.folders:

@@ -47,7 +47,8 @@ def recordings_in(folder: Path, taught: Path) -> Iterator[Recording]:
     if (folder / "deal.csv").exists():
         yield deal(folder)
     for truth in sorted(folder.glob("*.truth.json")):
-        yield filmed_game(truth, taught)
+        name = truth.name.removesuffix(".truth.json")
+        yield filmed_game(folder / name, json.loads(truth.read_text()), taught)
 
 
 def box(text: str | None) -> Crop | None:
@@ -75,8 +76,8 @@ def deal(folder: Path) -> Recording:
     return Recording("deal", folder / "deal.mp4", "standard", events, (0, 110, 300, 162))
 
 
-def filmed_game(path: Path, taught: Path) -> Recording:
-    truth, name = json.loads(path.read_text()), path.name.removesuffix(".truth.json")
+def filmed_game(path: Path, truth: dict[str, Any], taught: Path) -> Recording:
+    name = path.name
     events = [Event(t, "flip", card) for t, card in truth["flips"]]
     events += [Event(t, "clear") for t in truth.get("clears", ())]
     game = None

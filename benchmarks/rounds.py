@@ -11,6 +11,7 @@ from unittest.mock import patch
 import numpy as np
 
 from baseline import EveryFrame
+from disturbances import nudge
 from slapref.core.clock import MS, SECOND
 from slapref.devices.camera.frames import Frame
 from slapref.devices.pads.edges import Edge
@@ -22,7 +23,7 @@ from slapref.simulator.stage import Sprite, Stage, wood
 SIZE, CARD_PX = (1280, 720), 260
 FIRST_S, ROUND_S = 8, 3.2  # the first leaves time to open a journal on a slow disk
 SECOND_CARD_S, SLAP_S, PICK_UP_S = 0.9, 1.95, 2.2
-LEAVE_S = 0.25
+LEAVE_S, STAY_S = 0.25, 0.7
 EDGE = 0.5  # card lengths from a card's middle
 
 
@@ -49,6 +50,7 @@ class Rounds:
     fps: int = 60
     hurried: bool = False
     baseline: bool = False
+    covered: bool = False  # a hand comes down on the pile with the slap, and stays
 
     def played(self) -> tuple[list[Move], list[Laid], list[Edge], list[int]]:
         """What the hands do, the cards that they lay, the pads' edges, and the winning ones."""
@@ -71,14 +73,20 @@ class Rounds:
 
         if self.game == "slamwich":  # 55 cards leave one over
             lay(FIRST_S - 1.5, "muncher-1", 0, hidden=False)
+        later = STAY_S * self.covered
         for number in range(self.count):
-            t, leader = FIRST_S + number * ROUND_S, number % 2
+            t, leader = FIRST_S + number * (ROUND_S + later), number % 2
             first, second = self._race(rng)
             lay(t, first, leader, hidden=rng.random() < 0.5)
             lay(t + SECOND_CARD_S, second, 1 - leader, hidden=rng.random() < 0.5)
             wins.append(round((t + SLAP_S + rng.uniform(0, 0.05)) * SECOND))
             edges += ringing(rng, wins[-1], 1 - leader) + ringing(rng, wins[-1] + 90 * MS, leader)
-            script.append((t + PICK_UP_S, partial(moves.pick_up, arm=arm_of(1 - leader, 2))))
+            if self.covered:
+                rest = partial(nudge, arm=arm_of(leader, 2), by=0, turn=0, tidy=0, seconds=later)
+                script.append((t + SLAP_S - rng.uniform(0.2, 0.3), rest))
+            script.append(
+                (t + later + PICK_UP_S, partial(moves.pick_up, arm=arm_of(1 - leader, 2)))
+            )
         return script, laid, edges, wins
 
     def _race(self, rng: np.random.Generator) -> list[str]:

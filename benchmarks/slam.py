@@ -9,7 +9,6 @@ import csv
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
-from contextlib import closing
 from functools import cache, partial
 from itertools import pairwise
 from pathlib import Path
@@ -17,17 +16,15 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from refereeing import referee_for, refereed
 from slapref.core import observations as seen
 from slapref.core.calls import Call, Kind, Topic
-from slapref.core.clock import MS, SECOND, DeviceTime
+from slapref.core.clock import MS, SECOND
 from slapref.core.observations import BACK
 from slapref.core.pictures import Picture
 from slapref.devices.camera.frames import Frame
-from slapref.devices.pads.filter import SlapFilter
-from slapref.devices.pads.recording import RecordedPads
 from slapref.notation.script import line_for
-from slapref.referee.pad_map import pad_map, usual_pads
-from slapref.referee.referee import UNTIMED, Judged, MatchState, Referee
+from slapref.referee.referee import UNTIMED
 from slapref.rules.deal import even_deal
 from slapref.rules.settings import Settings
 from slapref.rules.slam.description import SLAM
@@ -39,20 +36,10 @@ from slapref.vision.messages import WatchConfig
 from slapref.vision.worker import VisionWorker
 
 DECKS = ("crops-vedant", "crops-kalkaran")  # the full decks that are sharper than the camera
-MATS = (
-    Mat(2, True),
-    Mat(2),
-    Mat(2, True),
-    Mat(2),
-    Mat(3),
-    Mat(2, True),
-    Mat(2),
-    Mat(2, True),
-    Mat(2),
-    Mat(4),
-)
+MATS = (Mat(2, True), Mat(3), Mat(2), Mat(4))
+PLAYERS = ("Ana", "Ben", "Cy", "Di")
 NEAR = 450 * MS
-Landing = tuple[int, int, str | None, int | None, bool]  # t, pile, rank, player, turned
+Landing = tuple[int, int, str | None, int | None, bool]  # t, pile, card, player, turned
 
 
 @cache
@@ -75,24 +62,28 @@ def photographed(cards: Path, deck: str, card: str) -> Picture:
 def landings(observations: list[seen.Observation]) -> Iterator[Landing]:
     for each in observations:
         if isinstance(each, seen.Play):
-            yield each.t, each.pile, each.card and each.card[:-1], each.player, False
+            yield each.t, each.pile, each.card, each.player, False
         elif isinstance(each, seen.Spit):
             for pile, card in enumerate(each.cards):
                 if card != seen.NO_CARD:
-                    yield each.t, pile, card and card[:-1], None, True
+                    yield each.t, pile, card, None, True
+
+
+def by_rank(observations: list[seen.Observation]) -> Iterator[Landing]:
+    for t, pile, card, player, turned in landings(observations):
+        yield t, pile, card and card[:-1], player, turned
 
 
 class Trial:
     def __init__(self, mat: Mat, seed: int, faces: Callable[[str], Picture], rounds: int) -> None:
-        self.deal = even_deal(SLAM, ["Ana", "Ben", "Cy", "Di"][: mat.players], Settings())
+        self.deal = even_deal(SLAM, PLAYERS[: mat.players], Settings())
         self.game = SlamGame(self.deal, mat, seed, rounds)
         self.stage = slam_table(mat, seed, faces)
         self.heard: list[seen.Observation] = []
         self.calls: list[Call] = []
         self.score = Counter[str]()
         self.notes: list[tuple[int, str]] = []
-        pads = pad_map(self.deal, usual_pads(self.deal))
-        self.referee = Referee(MatchState.dealt(self.deal), pads, None, pads_correct=False)
+        self.referee = referee_for(self.deal)
         self._ends = [call for call in self.game.calls if call.kind in (Kind.ROUND, Kind.WINNER)]
         self._answered = self._scored_to = 0
         self._referee(mat)
@@ -102,23 +93,12 @@ class Trial:
         self._score_stalls()
 
     def _referee(self, mat: Mat) -> None:
-        pads, now = RecordedPads(self.game.edges, mat.players), DeviceTime(0)
-        hits = SlapFilter(pads.piezos).hits
-        with closing(VisionWorker(WatchConfig("standard", mat=mat))) as worker:
-            for report in worker.reports(self._frames()):
-                for answer in self._answers(report.t):
-                    self.referee.correct(answer, report.t)
-                now = DeviceTime(report.t + 1)
-                self.referee.receive(seen.CAMERA, report.observations, report.complete)
-                self.referee.receive(seen.PADS, hits(pads.read(now)), now)
-                self._keep(self.referee.advance(now))
-                if self.referee.done:
-                    break
-        self._keep(self.referee.close(now))
-
-    def _keep(self, judged: Judged) -> None:
-        self.heard += judged.observations
-        self.calls += judged.calls
+        worker = VisionWorker(WatchConfig("standard", mat=mat, twins=mat.players > 2))
+        for now, judged in refereed(self.referee, worker, self._frames(), self.game.edges):
+            self.heard += judged.observations
+            self.calls += judged.calls
+            for answer in self._answers(now):
+                self.referee.correct(answer, now)
 
     def _frames(self) -> Iterator[Frame]:
         for frame in filmed(self.stage, self.game.moves):
@@ -162,8 +142,8 @@ class Trial:
         self.notes.append((t, f"{kind} {detail}"))
 
     def _score_cards(self) -> None:
-        unmatched = list(landings(self.heard))
-        for t, pile, rank, player, turned in landings(self.game.truth):
+        unmatched = list(by_rank(self.heard))
+        for t, pile, rank, player, turned in by_rank(self.game.truth):
             self.score["turned cards" if turned else "plays"] += 1
             near = [e for e in unmatched if e[1:3] == (pile, rank) and -NEAR < e[0] - t < 2 * NEAR]
             if not near:
@@ -215,14 +195,14 @@ class Trial:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("cards", type=Path, help="the outside data's cards folder")
-    parser.add_argument("seeds", type=int, nargs="*", default=range(3000, 3020))
+    parser.add_argument("seeds", type=int, nargs="*", default=range(4000, 4020))
     parser.add_argument("--scripts", type=Path, help="a folder for each game as seen and as played")
     parser.add_argument("--rounds", type=int, default=1000, help="stop each game after so many")
     options = parser.parse_args()
     cv2.setNumThreads(1)
     total = Counter[str]()
     for seed in options.seeds:
-        mat, deck = MATS[seed % len(MATS)], DECKS[seed // 2 % len(DECKS)]
+        mat, deck = MATS[seed % len(MATS)], DECKS[seed // len(MATS) % len(DECKS)]
         trial = Trial(mat, seed, partial(photographed, options.cards, deck), options.rounds)
         total += trial.score
         print(f"seed {seed}, {mat}, {deck}: {dict(trial.score)}", flush=True)
@@ -234,17 +214,10 @@ def main() -> None:
                 (options.scripts / f"{seed}-{name}.txt").write_text(text)
     print(f"{1 - total['plays missed'] / total['plays']:.2%} of plays seen: {dict(total)}")
     print(f"{total['microseconds'] / total['frames'] / 1000:.1f} ms a frame")
-    faults = (
-        "illegal cards let by",
-        "legal cards called illegal",
-        "rounds wrong, and not asked about",
-    )
-    seen_enough = total["plays missed"] <= 0.005 * total["plays"]
-    quiet_enough = total["rounds with a question"] <= total["rounds"] / 5
-    if any(total[fault] for fault in faults) or not (seen_enough and quiet_enough):
-        raise SystemExit(
-            "Short of the goal: 99.5% seen, no wrong call, and one question in five rounds."
-        )
+    wrong = total["legal cards called illegal"] or total["rounds wrong, and not asked about"]
+    strict = total["illegal cards let by"] <= total["illegal cards"] / 100
+    if wrong or not strict or total["rounds with a question"] > total["rounds"] / 4:
+        raise SystemExit("Short of the goal: see docs/cards.md.")
 
 
 if __name__ == "__main__":

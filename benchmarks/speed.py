@@ -22,6 +22,7 @@ def main() -> None:
         "start": whole_table.start,
         "resume": lambda: whole_table.long_match(5_000),
         "delays": lambda: whole_table.delays(options.races),
+        "covered": lambda: whole_table.delays(options.races, covered=True),
         "baseline": lambda: whole_table.delays(options.races // 5, baseline=True),
         "memory": lambda: whole_table.evening(options.games),
     }

@@ -48,10 +48,10 @@ def known_at(card: Laid, cards: list[tuple[str, int]]) -> float:
     return next(times, math.inf)
 
 
-def delays(races: int, baseline: bool = False) -> Iterator[Figure]:
+def delays(races: int, baseline: bool = False, covered: bool = False) -> Iterator[Figure]:
     awarded, shown, uncovered, landed, megabytes = (list[float]() for _ in range(5))
     for game in GAMES:
-        rounds = Rounds(game, races // len(GAMES), baseline=baseline)
+        rounds = Rounds(game, races // len(GAMES), baseline=baseline, covered=covered)
         _, laid, _, wins = rounds.played()
         arguments = table(rounds, "recording")
         with closing(Running(arguments, BROWSERS, LD_PRELOAD=slow_disk())) as running:
@@ -68,6 +68,9 @@ def delays(races: int, baseline: bool = False) -> Iterator[Figure]:
             shown.append((last - origin - edge) / MS)
         uncovered += [(known_at(card, cards) - card.uncovered) / MS for card in laid]
         landed += [(known_at(card, cards) - card.landed) / MS for card in laid if not card.hidden]
+    if covered:
+        yield slowest("edge to award, with a hand over the pile", awarded, 250)
+        return
     who = "baseline: " * baseline
     yield slowest(f"{who}edge to award", awarded, None if baseline else 30)
     yield slowest(f"{who}edge to the last browser", shown)

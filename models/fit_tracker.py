@@ -6,162 +6,154 @@ after a change to what is measured.
 
 import argparse
 import json
-import pickle
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
-from functools import partial
+import zlib
+from collections import defaultdict
+from dataclasses import replace
+from itertools import product
 from pathlib import Path
 
 import cv2
 import numpy as np
 
-from flips import Scene
-from recordings import Event, Recording, recordings_in
+from recordings import recordings_in
 from slapref.core.clock import SECOND
-from slapref.core.observations import Due
-from slapref.devices.camera.frames import Frame
-from slapref.devices.camera.opencv import VideoFile
-from slapref.vision.decks import deck_file
-from slapref.vision.decks.learning import NullReader
-from slapref.vision.messages import Crop
-from slapref.vision.read.reading import Reader
-from slapref.vision.track.decoder import Decoder, PileEvent
+from slapref.core.observations import BACK, Due
+from slapref.vision.read.reading import are_alike
+from slapref.vision.track.decoder import Decoder
 from slapref.vision.track.evidence import Evidence, Sighting
-from slapref.vision.track.watcher import Watcher
 from slapref.vision.track.weighing import WEIGHTS, Features
+from watched import Watched, kept, watched_recording, watched_scene, watched_slam
 
-EARLY, LATE = 1.3, 0.75  # seconds from its landing within which a flip is stamped
-WON = 2.5  # seconds before a pile has gone from which it is taken to be won
-TEACHING = 5  # one scene in so many is watched with no card known, as when a deck is taught
-RIDGE = 0.01
+# Seconds from its landing within which a flip is stamped, if it is read and if it is not.
+EARLY, LATE, LATE_UNREAD = 1.6, 2.2, 0.5
+STALE = 0.3  # seconds for which the game's news is out of date
+SWEEPS, RIDGE = 150, 0.1
+UNOBSERVED = 5  # one example in so many is given again, without these or more
+FLIGHT = ("new_far", "flew_onto_top", "flight", "with_top", "brought", "frames")
+FEW_KINDS = 3
 
 Example = tuple[Features, bool]
 
 
-@dataclass(frozen=True)
-class Watched:
-    truth: list[Event]
-    evidence: list[tuple[int, list[Evidence]]]  # each frame's
-
-
-class EvidenceLog(Decoder):
-    def __init__(self) -> None:
-        super().__init__()
-        self.frames: list[tuple[int, list[Evidence]]] = []
-
-    def decide(self, now: int, evidence: list[Evidence]) -> list[PileEvent]:
-        self.frames.append((now, evidence))
-        return []
-
-
-def watched(
-    truth: list[Event], frames: Iterable[Frame], reader: Reader, box: Crop | None
-) -> Watched:
-    watcher = Watcher(reader, box)
-    watcher.decoder = log = EvidenceLog()
-    for frame in frames:
-        watcher.see(frame)
-    watcher.finish()
-    return Watched(truth, log.frames)
-
-
-def watched_recording(recording: Recording) -> Watched:
-    deck = recording.deck
-    if isinstance(deck, Path):
-        reader: Reader = deck_file.reader_of(deck_file.lessons_in(deck))
-    else:
-        reader = deck_file.open_reader(deck)
-    return watched(recording.events, VideoFile(recording.video).frames(), reader, recording.pile)
-
-
-def watched_scene(seed: int) -> Watched:
-    scene = Scene(seed)
-    truth = [Event(end - 0.1, "flip", card) for _, end, card, _ in scene.flips]
-    return watched(truth, scene.frames(), scene.reader if seed % TEACHING else NullReader(), None)
-
-
-def kept(path: Path, watch: Callable[[], Watched]) -> Watched:
-    if not path.exists():
-        path.write_bytes(pickle.dumps(watch()))
-    found: Watched = pickle.loads(path.read_bytes())
-    return found
-
-
-def due_at(t: float, recording: Recording | None) -> Due | None:
+def due_at(t: float, clip: Watched) -> Due | None:
     """Return what a referee would have expected of the pile."""
-    if not recording:
-        return None
-    last = max((e for e in recording.events if e.t < t - LATE), key=lambda e: e.t, default=None)
-    coming = any(e.kind == "clear" and -LATE < e.t - t < WON for e in recording.events)
-    if coming or (last and last.kind == "clear"):
-        return Due.PICK_UP
-    lifts = (start < t < end for start, end, what in recording.doings if what.startswith("lift"))
-    return Due.PENALTY if any(lifts) else None
+    for start, end, what in clip.doings:
+        if what in ("pick-up", "bad-scoop") and start - STALE < t < end + 4 * STALE:
+            return Due.PICK_UP
+        if what.startswith(("lift", "slide-under")) and start - STALE < t:
+            flips = (true.t for true in clip.truth if true.kind == "flip" and true.t > start)
+            if t < next(flips, end) + STALE:
+                return Due.PENALTY
+    return None
 
 
-def examples(clip: Watched, recording: Recording | None) -> list[tuple[str, Example]]:
-    """Replay the evidence, with the truth making each decision."""
-    flips = [true for true in clip.truth if true.kind == "flip"]
-    found: list[tuple[str, Example]] = []
+def as_twins(each: Evidence) -> Evidence:
+    """Rename a card as one of a few kinds. Twins are too rare to learn from otherwise."""
+    if isinstance(each, Sighting) and each.card not in (None, BACK):
+        return replace(each, card=f"kind-{zlib.crc32(str(each.card)[:-1].encode()) % FEW_KINDS}")
+    return each
+
+
+def true_sightings(clip: Watched) -> set[Sighting]:
+    """Return, for each flip, the sighting at which it should be counted."""
+    left = [(now, e) for now, some in clip.evidence for e in some if isinstance(e, Sighting)]
+    chosen, unread = set(), []
+    for true in (each for each in clip.truth if each.kind == "flip"):
+        near = [
+            e
+            for now, e in left
+            if now / SECOND > true.t - 0.15 and -EARLY < e.t / SECOND - true.t < LATE
+        ]
+        named = next(
+            (e for e in near if are_alike(str(e.card).upper(), str(true.card).upper())), None
+        )
+        if named:
+            chosen.add(next(e for e in near if e.track == named.track))
+            left = [(now, e) for now, e in left if e.track != named.track]
+        else:
+            unread.append(true)
+    for true in unread:
+        near = [
+            e
+            for _, e in left
+            if abs(e.t / SECOND - true.t) < LATE_UNREAD and e.approach.new_mean > 0.2
+        ]
+        chosen |= {*sorted(near, key=lambda e: e.off_centre)[:1]}
+    return chosen
+
+
+def examples(clip: Watched, informed: bool, twinned: bool) -> list[tuple[str, Example]]:
+    """Replay the evidence, with the truth making each decision.
+
+    The decoder is `informed` of what the game expects, or else is as under `slapref watch`.
+    """
+    flips, found = {(e.t, e.track, e.approach) for e in true_sightings(clip)}, []
+    priors = replace(clip.priors, twins=clip.priors.twins or twinned or not informed)
 
     def truly(case: str, features: Features, seen: Sighting) -> float:
-        on_time = (true for true in flips if -EARLY < seen.t / SECOND - true.t < LATE)
-        landed = (true for true in on_time if now / SECOND > true.t - 0.2)
-        true = next((true for true in landed if names(seen.card, true.card)), None)
-        if true:
-            flips.remove(true)
-        # The lead after a pick-up that was missed looks like a penalty, and would teach wrongly.
-        if not (true and decoder.due == Due.PICK_UP and features["bared"] > 0.5):
-            found.append((case, (features, bool(true))))
-        return float(bool(true))
+        found.append((case, (features, flip := (seen.t, seen.track, seen.approach) in flips)))
+        return float(flip)
 
     decoder = Decoder(truly)
     for now, evidence in clip.evidence:
-        decoder.due = due_at(now / SECOND, recording)
-        decoder.decide(now, evidence)
+        priors = replace(priors, due=due_at(now / SECOND, clip) if informed else None)
+        decoder.decide(now, [as_twins(each) if twinned else each for each in evidence], priors)
     return found
 
 
-def names(read: str | None, card: str | None) -> bool:
-    return read is None or read.casefold()[:-1] == str(card).casefold()[:-1]
+def unobserved(case: str, features: Features) -> Features:
+    """Return an example as if its card had not been seen to come, as with real hands it may not."""
+    hidden = [name for name, value in features.items() if value > 0 and name != "bias"]
+    return features | dict.fromkeys(hidden if case == "other" else FLIGHT, 0)
 
 
-def fitted(cases: list[Example]) -> tuple[Features, int]:
-    """Return the weights of a logistic regression, by Newton's method, and its errors."""
-    labels = sorted(cases[0][0])
-    x = np.array([[features[name] for name in labels] for features, _ in cases], float)
-    y, weights = np.array([flip for _, flip in cases]), np.zeros(len(labels))
-    for _ in range(50):
-        chance = 0.5 + 0.5 * np.tanh(x @ weights / 2)
-        curvature = (x.T * chance * (1 - chance)) @ x + RIDGE * np.eye(len(labels))
-        weights += np.linalg.solve(curvature, x.T @ (y - chance) - RIDGE * weights)
-    errors = int(((x @ weights > 0) != y).sum())
-    return dict(zip(labels, weights.round(3).tolist(), strict=True)), errors
+def fitted(case: str, found: list[Example]) -> Features:
+    """Return the weights of a logistic regression. None is negative, so no sign is misread."""
+    names = sorted(found[0][0])
+    doubled = [(unobserved(case, each), flip) for each, flip in found if flip or case != "other"]
+    doubled = doubled[::UNOBSERVED] if case in ("other", "older") else []
+    x = np.array([[features[name] for name in names] for features, _ in found + doubled], float)
+    y, weights = np.array([flip for _, flip in found + doubled]), np.zeros(len(names))
+    for _ in range(SWEEPS):
+        for at, column in enumerate(x.T):  # Newton's method, a weight at a time
+            chance = 0.5 + 0.5 * np.tanh(x @ weights / 2)
+            slope = column @ (y - chance) - RIDGE * weights[at]
+            weights[at] += np.clip(slope / (column**2 @ (chance - chance**2) + RIDGE), -1, 1)
+            weights[at] = weights[at] if names[at] == "bias" else max(0, weights[at])
+    errors = ((x @ weights > 0) != y)[: len(found)].sum()
+    print(f"{case}: {len(found)} examples, {y[: len(found)].sum()} of flips; {errors} misjudged")
+    return dict(zip(names, weights.round(2).tolist(), strict=True))
+
+
+def write_weights(clips: list[Watched]) -> None:
+    cases = defaultdict[str, list[Example]](list)
+    for clip, way in product(clips, ((True, False), (True, True), (False, False))):
+        if clip.priors.take_backs and way != (True, False):  # Slam is always told its game
+            continue
+        for case, example in examples(clip, *way):
+            cases[case].append(example)
+    weights = {case: fitted(case, found) for case, found in sorted(cases.items())}
+    WEIGHTS.write_text(json.dumps(weights, indent=1) + "\n")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folders", type=Path, nargs="*", help="of labelled recordings")
     parser.add_argument("--teach", type=Path, default=Path(), help="for games that name no deck")
-    parser.add_argument("--scenes", type=int, default=20, help="of benchmarks/flips.py")
+    parser.add_argument("--scenes", type=int, default=6, help="of benchmarks/flips.py")
+    parser.add_argument("--slams", type=int, default=6, help="rounds of simulated Slam")
     parser.add_argument("--work", type=Path, default=Path(__file__).with_name("work") / "evidence")
     options = parser.parse_args()
     cv2.setNumThreads(1)
-    options.work.mkdir(parents=True, exist_ok=True)
-    found = []
+    work, clips = options.work, []
     for seed in range(options.scenes):
-        found += examples(kept(options.work / f"scene-{seed}", partial(watched_scene, seed)), None)
+        clips += kept(work / f"scene-{seed}", watched_scene, seed)
+    for seed in range(options.slams):
+        clips += kept(work / f"slam-{seed}", watched_slam, seed)
     for folder in options.folders:
         for recording in recordings_in(folder, options.teach):
-            path = options.work / f"{folder.name}-{recording.name}"
-            found += examples(kept(path, partial(watched_recording, recording)), recording)
-    weights = {}
-    for case in sorted({case for case, _ in found}):
-        cases = [example for each, example in found if each == case]
-        weights[case], errors = fitted(cases)
-        flips = sum(flip for _, flip in cases)
-        print(f"{case}: {len(cases)} sightings, of which {flips} are flips; {errors} misjudged")
-    WEIGHTS.write_text(json.dumps(weights, indent=1) + "\n")
+            clips += kept(work / f"{folder.name}-{recording.name}", watched_recording, recording)
+    write_weights(clips)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""The three networks and their losses. Each takes B, G, R pixels from 0 to 255."""
+"""The three networks and their losses. The readers take B, G, R pixels from 0 to 255."""
 
 from typing import Any
 
@@ -41,17 +41,23 @@ def deepened(x: Tensor) -> Tensor:
 
 
 def finder() -> keras.Model:
-    """A small U-Net: for each cell, the logits of FINDER_MAPS."""
-    pixels = keras.Input((views.FINDER_PX, views.FINDER_PX, 4))
-    shown = ops.concatenate([levelled(pixels[..., :3]), pixels[..., 3:] / 64], axis=-1)
-    at32 = convolved(convolved(shown, 16, 2), 32, 2)
-    at16 = deepened(convolved(at32, 48, 2))
-    at8 = deepened(deepened(convolved(at16, 64, 2)))
-    x = deepened(convolved(at8, 96, 2))
-    for skip, filters in ((at8, 64), (at16, 32), (at32, 16)):
-        x = layers.UpSampling2D()(layers.Conv2D(skip.shape[-1], 1)(x))
-        x = convolved(x + skip, filters)
-    return keras.Model(pixels, layers.Conv2D(len(views.FINDER_MAPS), 1)(x))
+    """A small U-Net that gives FINDER_MAPS. It trains twice as fast without normalisation."""
+
+    def plain(x: Tensor, filters: int, stride: int = 1) -> Tensor:
+        return layers.Conv2D(filters, 3, stride, "same", activation="relu")(x)
+
+    def deeper(x: Tensor) -> Tensor:
+        return x + plain(x, x.shape[-1])
+
+    shown = keras.Input((views.FINDER_PX, views.FINDER_PX, 5))
+    at32 = plain(plain(layers.Rescaling(1 / 32)(shown), 16, 2), 32, 2)
+    at16 = deeper(plain(at32, 48, 2))
+    at8 = deeper(deeper(plain(at16, 64, 2)))
+    x = deeper(deeper(plain(at8, 96, 2)))
+    for skip, filters in ((at8, 80), (at16, 48), (at32, 24)):
+        x = layers.UpSampling2D(interpolation="bilinear")(layers.Conv2D(skip.shape[-1], 1)(x))
+        x = plain(x + skip, filters)
+    return keras.Model(shown, layers.Conv2D(len(views.FINDER_MAPS), 1, dtype="float32")(x))
 
 
 def classifier(view: views.View, widths: tuple[int, ...], outputs: int) -> keras.Model:
@@ -76,14 +82,21 @@ def index() -> keras.Model:
     return classifier(views.INDEX, (16, 32, 48, 80), len(views.INDICES) + len(views.SUITS))
 
 
-def finder_loss(truth: Tensor, logits: Tensor) -> Tensor:
-    truth = truth / 255
-    each = ops.binary_crossentropy(truth, logits, from_logits=True)
-    # Overlap, so that a small card counts as much as a large one.
-    top, right = ops.sigmoid(logits[..., 0]), truth[..., 0]
-    shared = ops.sum(top * right, axis=(1, 2))
-    dice = (2 * shared + 2) / (ops.sum(top * top + right * right, axis=(1, 2)) + 2)
-    return ops.mean(each * [6, 1.5, 2.5]) + ops.mean(1 - dice)
+def finder_loss(truth: Tensor, outputs: Tensor) -> Tensor:
+    masks, arm = truth[..., :4] / 127, truth[..., 4:] / 127
+    # Smoothed, so that the logits stay small enough for eight bits.
+    each = ops.binary_crossentropy(0.0005 + 0.999 * masks, outputs[..., :4], from_logits=True)
+    loss = ops.mean(each * [8, 2.5, 3, 7])
+    for name in ("top", "new"):  # overlap, so that a small card counts as much as a large one
+        at = views.FINDER_MAPS.index(name)
+        found, right = ops.sigmoid(outputs[..., at]), masks[..., at]
+        shared = ops.sum(found * right, axis=(1, 2))
+        dice = (2 * shared + 2) / (ops.sum(found * found + right * right, axis=(1, 2)) + 2)
+        loss += 0.8 * ops.mean(1 - dice)
+    known = ops.sum(arm * arm, axis=-1) * (0.3 + 2 * masks[..., 3])
+    return loss + ops.mean(
+        known * ops.sum((outputs[..., 4:] / views.ARM_SCALE - arm) ** 2, axis=-1)
+    )
 
 
 def named_loss(truth: Tensor, logits: Tensor, names: int) -> Tensor:

@@ -1,14 +1,17 @@
 """Train one network on synthetic photographs and export it into the package."""
 
 import argparse
+import multiprocessing
 import os
 import tempfile
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from multiprocessing import Queue
 from pathlib import Path
 
 os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
+os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "1")
 
 import cv2
 import keras
@@ -19,62 +22,99 @@ from numpy.random import Generator
 import networks
 from portable import portable
 from slapref.core.pictures import Picture
+from slapref.vision.detect.views import finder_input
 from synthetic.samples import Sample, Studio
+from synthetic.scenes import finder_samples, lone_samples
 
 WORK = Path(__file__).parent / "work"
 SHIPPED = Path(__file__).parents[1] / "pi_app" / "slapref" / "vision" / "models"
-REPORT_STEPS = 500
+REPORT_STEPS = 1000
+KEPT = 60_000  # samples, which take 5 GB for the finder
 
 
 @dataclass(frozen=True)
 class Recipe:
     network: Callable[[], keras.Model]
     loss: Callable[[networks.Tensor, networks.Tensor], networks.Tensor]
-    sample: Callable[[Studio], Sample]
+    samples: Callable[[Studio], list[Sample]]  # new ones for a step; the rest are seen again
     steps: int
     batch: int
-    fresh: int  # new photographs a step; the rest of the batch is seen again
+    rate: float = 3e-3
+    precision: str = "float32"
 
 
 RECIPES = {
-    "finder": Recipe(networks.finder, networks.finder_loss, Studio.finder, 22_000, 24, 4),
-    "face": Recipe(networks.face, networks.face_loss, Studio.face, 29_000, 48, 10),
-    "index": Recipe(networks.index, networks.index_loss, Studio.index, 19_000, 64, 14),
-}
+    "finder": Recipe(
+        networks.finder, networks.finder_loss, lambda s: finder_samples(s) + finder_samples(s),
+        11_200, 40, 6e-4, "mixed_bfloat16",
+    ),
+    "still": Recipe(
+        networks.finder, networks.finder_loss, lambda s: lone_samples(s) + lone_samples(s),
+        22_000, 24, 6e-4, "mixed_bfloat16",
+    ),
+    "face": Recipe(
+        networks.face, networks.face_loss, lambda s: [s.face() for _ in range(10)], 29_000, 48
+    ),
+    "index": Recipe(
+        networks.index, networks.index_loss, lambda s: [s.index() for _ in range(14)], 19_000, 64
+    ),
+}  # fmt: skip
 
 
 def recoloured(rng: Generator, picture: Picture) -> Picture:
     grey = rng.uniform(-0.25, 0.4)
     mix = np.exp(rng.normal(0, 0.08, (3, 1))) * ((1 - grey) * np.eye(3) + grey / 3)
     curve = (np.linspace(0, 1, 256) ** np.exp(rng.normal(0, 0.22)) * 255).astype(np.uint8)
-    colours = cv2.LUT(cv2.transform(np.ascontiguousarray(picture[..., :3]), mix), curve)
-    return np.dstack([colours, picture[..., 3:]])
+    return cv2.LUT(cv2.transform(picture, mix), curve)
 
 
-def batches(recipe: Recipe, rng: Generator) -> Iterator[tuple[Picture, Picture]]:
-    studio = Studio(rng)
-    seen = [recipe.sample(studio) for _ in range(1500)]
+def photograph(
+    name: str, seed: list[int], hands: Path | None, queue: "Queue[list[Sample]]"
+) -> None:
+    """Put each step's new samples in the queue, for ever. This runs in a process of its own."""
+    cv2.setNumThreads(1)
+    studio = Studio(np.random.default_rng(seed), hands)
     while True:
-        if rng.random() < 0.15:
+        if studio.rng.random() < 0.15:
             studio.restock()
-        seen += [recipe.sample(studio) for _ in range(recipe.fresh)]
-        del seen[:-30_000]
-        chosen = [seen[at] for at in rng.integers(len(seen), size=recipe.batch)]
-        pictures = np.stack([recoloured(rng, picture) for picture, _ in chosen])
-        answers = np.stack([answer for _, answer in chosen])
-        if answers.ndim == 4:  # maps turn and mirror with their pictures
-            turns, mirror = int(rng.integers(4)), int(rng.choice([-1, 1]))
-            pictures = np.rot90(pictures, turns, (1, 2))[:, ::mirror]
-            answers = np.rot90(answers, turns, (1, 2))[:, ::mirror]
-        yield pictures.astype(np.float32), answers.astype(np.float32)
+        queue.put(RECIPES[name].samples(studio))
 
 
-def train(name: str, seed: int, steps: int) -> keras.Model:
+def varied(rng: Generator, picture: Picture, answer: Picture) -> Sample:
+    """Return a sample in other colours and, if its answer is maps, turned and mirrored too."""
+    if answer.ndim == 1:
+        return recoloured(rng, picture), answer
+    transposed, (across, down) = rng.random() < 0.5, map(int, rng.choice([-1, 1], 2))
+    if transposed:
+        answer = answer.transpose(1, 0, 2)[..., [0, 1, 2, 3, 5, 4]]
+    answer = answer[::down, ::across] * np.array([1, 1, 1, 1, across, down])
+    planes = [(plane.T if transposed else plane)[::down, ::across] for plane in cv2.split(picture)]
+    *colours, change, memory = map(np.ascontiguousarray, planes)
+    shown = recoloured(rng, cv2.merge(colours))
+    return finder_input(shown, change.view(np.int8), memory.view(np.int8)), answer
+
+
+def batches(name: str, seed: list[int], hands: Path | None) -> Iterator[Sample]:
+    context, rng = multiprocessing.get_context("spawn"), np.random.default_rng([*seed, 1])
+    queue = context.Queue(50)
+    context.Process(target=photograph, args=(name, seed, hands, queue), daemon=True).start()
+    seen = [sample for _ in range(150) for sample in queue.get()]
+    while True:
+        seen += queue.get()
+        del seen[:-KEPT]
+        chosen = rng.integers(len(seen), size=RECIPES[name].batch)
+        pictures, answers = zip(*(varied(rng, *seen[at]) for at in chosen), strict=True)
+        yield np.stack(pictures), np.stack(answers).astype(np.float32)
+
+
+def train(name: str, seed: int, steps: int, hands: Path | None, out: Path) -> None:
     recipe = RECIPES[name]
     keras.utils.set_random_seed(seed)
+    exported = recipe.network()
+    keras.mixed_precision.set_global_policy(recipe.precision)
     model = recipe.network()
-    rate = keras.optimizers.schedules.CosineDecay(1e-4, steps - 200, 0.01, "rate", 3e-3, 200)
-    optimiser = keras.optimizers.AdamW(rate, weight_decay=0.02)
+    rate = keras.optimizers.schedules.CosineDecay(1e-4, steps - 200, 0.01, "rate", recipe.rate, 200)
+    optimiser = keras.optimizers.AdamW(rate, weight_decay=0.02, global_clipnorm=2)
     optimiser.build(model.trainable_variables)
     checkpoints = tf.train.CheckpointManager(
         tf.train.Checkpoint(model=model, optimiser=optimiser), WORK / f"{name}-{seed}", 1
@@ -83,12 +123,14 @@ def train(name: str, seed: int, steps: int) -> keras.Model:
 
     def learn(pictures: networks.Tensor, answers: networks.Tensor) -> networks.Tensor:
         with tf.GradientTape() as tape:
-            loss = recipe.loss(answers, model(pictures, training=True))
+            loss = recipe.loss(
+                answers, model(tf.cast(pictures, model.compute_dtype), training=True)
+            )
         optimiser.apply(tape.gradient(loss, model.trainable_variables))
         return loss
 
     compiled, done = tf.function(learn), int(optimiser.iterations)
-    stream = batches(recipe, np.random.default_rng([seed, done]))
+    stream = batches(name, [seed, done], hands)
     while done < steps:
         began, count = time.monotonic(), min(REPORT_STEPS, steps - done)
         loss = np.mean([float(compiled(*next(stream))) for _ in range(count)])
@@ -96,17 +138,20 @@ def train(name: str, seed: int, steps: int) -> keras.Model:
         left = (time.monotonic() - began) / count * (steps - done) / 60
         print(f"{name}: step {done} of {steps}, loss {loss:.4f}, {left:.0f} min left", flush=True)
         checkpoints.save()
-        export(model, WORK / f"{name}.tflite")
-    return model
+        exported.set_weights(model.get_weights())
+        shown = [*next(stream)[0], *next(stream)[0]] if name == "finder" else []
+        export(exported, (WORK if done < steps else out) / f"{name}.tflite", shown)
 
 
-def export(model: keras.Model, path: Path) -> None:
-    """With int8 weights it runs twice as fast as with float, and is as often right."""
+def export(model: keras.Model, path: Path, shown: list[Picture]) -> None:
+    """Write a model with int8 weights. Given pictures to measure on, it computes in int8 too."""
     with tempfile.TemporaryDirectory() as folder:
         one_picture = tf.TensorSpec((1, *model.input_shape[1:]))
         model.export(folder, input_signature=[one_picture], verbose=False)
         converter = tf.lite.TFLiteConverter.from_saved_model(folder)
         converter.optimizations = [tf.lite.Optimize.DEFAULT]
+        if shown:
+            converter.representative_dataset = lambda: ([np.float32(x[None])] for x in shown)
         path.write_bytes(portable(converter.convert()))
 
 
@@ -116,13 +161,14 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--steps", type=int, help="default: as many as the shipped model had")
     parser.add_argument("--out", type=Path, default=SHIPPED, help="the folder to export into")
+    parser.add_argument("--hands", type=Path, help="a folder of photographs of hands on green")
     options = parser.parse_args()
     # One thread keeps a seed's result the same, and lets two networks train side by side.
     cv2.setNumThreads(1)
     tf.config.threading.set_intra_op_parallelism_threads(1)
     tf.config.threading.set_inter_op_parallelism_threads(1)
-    model = train(options.network, options.seed, options.steps or RECIPES[options.network].steps)
-    export(model, options.out / f"{options.network}.tflite")
+    steps = options.steps or RECIPES[options.network].steps
+    train(options.network, options.seed, steps, options.hands, options.out)
 
 
 if __name__ == "__main__":

@@ -1,10 +1,12 @@
 """A cheap camera in a kitchen: uneven light, hunting exposure and focus, noise and compression."""
 
 import math
+from io import BytesIO
 
 import cv2
 import numpy as np
 from numpy.random import Generator
+from PIL import Image
 
 from family.acting import Doing
 from family.style import Habit, Style
@@ -12,6 +14,7 @@ from family.table import SIZE
 from slapref.core.pictures import Picture
 from synthetic.paint import clouds
 
+BLOCK = 16
 SPARE_ROWS = 32  # of noise, so that each frame takes another part of it
 
 
@@ -19,6 +22,30 @@ def episodes(rng: Generator, seconds: float, what: str, apart: float, length: fl
     """Return spells that are about `apart` seconds apart, and about `length` long."""
     starts = np.cumsum(rng.uniform(0.4, 1.6, int(seconds)) * apart)
     return [Doing(t, t + length * rng.uniform(0.6, 1.4), what) for t in starts[starts < seconds]]
+
+
+class Compressor:
+    """Puts frames through JPEG. Only the blocks that change are redone."""
+
+    def __init__(self, quality: int) -> None:
+        self._quality = quality
+        self._given, self._page = np.zeros((2, SIZE[1], SIZE[0], 3), np.uint8)
+
+    def compressed(self, page: Picture) -> Picture:
+        gaps = cv2.absdiff(page, self._given).reshape(SIZE[1] // BLOCK, BLOCK, -1).max(axis=1)
+        changed = gaps.reshape(len(gaps), -1, 3 * BLOCK).any(axis=2)
+        if changed.any():
+            strip, data = blocks(page)[changed].reshape(-1, BLOCK, 3), BytesIO()
+            rgb = Image.fromarray(cv2.cvtColor(strip, cv2.COLOR_BGR2RGB))
+            rgb.save(data, "JPEG", quality=self._quality)  # twice as fast as OpenCV's
+            strip = cv2.cvtColor(np.asarray(Image.open(data)), cv2.COLOR_RGB2BGR)
+            blocks(self._page)[changed] = strip.reshape(-1, BLOCK, BLOCK, 3)
+        self._given = page
+        return self._page
+
+
+def blocks(page: Picture) -> Picture:
+    return page.reshape(-1, BLOCK, SIZE[0] // BLOCK, BLOCK, 3).swapaxes(1, 2)
 
 
 class Camera:
@@ -33,7 +60,7 @@ class Camera:
             if habit in style.habits:
                 self.doings += episodes(rng, seconds, habit.value, apart, length)
         self._lights = [self._light(1), self._light(rng.uniform(0.55, 0.8))]
-        self._quality = int(rng.integers(30, 60))
+        self._compressor = Compressor(int(rng.integers(30, 60)))
         grain = rng.normal(0, rng.uniform(0.6, 1.8), (SIZE[1] + SPARE_ROWS, SIZE[0], 1)) + 4
         self._noise = np.clip(grain, 0, 255).round().astype(np.uint8).repeat(3, axis=2)
         self._gain, self._usual = 1.0, 0.0
@@ -77,6 +104,5 @@ class Camera:
         if defocus:
             page = cv2.GaussianBlur(page, (2 * math.ceil(2 * defocus) + 1,) * 2, defocus)
         if Habit.COMPRESSION in self._habits:
-            _, data = cv2.imencode(".jpg", page, [cv2.IMWRITE_JPEG_QUALITY, self._quality])
-            return np.asarray(cv2.imdecode(data, cv2.IMREAD_COLOR))
+            return self._compressor.compressed(page)
         return page

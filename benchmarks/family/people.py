@@ -7,14 +7,28 @@ from pathlib import Path
 import numpy as np
 from numpy.random import Generator
 
-from family.hands import SHAPES, TONES, Build, arm_art, choose_cutout
 from family.style import Habit, Style
 from family.table import Table
 from family.tracks import Art, Easing, Pose, Track, smoothly
-from synthetic.paint import any_colour, one_of
+from synthetic.arms import SHAPES, TONES, Cutout, choose_cutout, dressed
+from synthetic.paint import Colour, any_colour, one_of
 
 ABOVE_CARDS = 1e6  # a hand's order, to which is added the time at which it came
 SHOULDER = 8  # card lengths from the pile
+
+
+@dataclass(frozen=True)
+class Build:
+    """How one player's arms look."""
+
+    tone: str
+    palm: float  # its radius in card lengths
+    sleeve: Colour | None
+
+
+def arm_art(rng: Generator, cutout: Cutout, build: Build, mirrored: bool) -> Art:
+    arm, tips = dressed(rng, cutout, TONES[build.tone], build.sleeve, mirrored)
+    return Art(arm, cutout.palm / build.palm, complex(0, tips))
 
 
 class Hand:

@@ -12,9 +12,11 @@ from .paint import any_colour, blend, one_of, rounded, stamp
 
 
 def outline(rng: Generator) -> Picture:
-    shape = one_of(rng, ("oblong", "oblong", "round", "bread"))
+    shape = one_of(rng, ("oblong", "oblong", "round", "bread", "square"))
     if shape == "oblong":
         return rounded((int(rng.uniform(125, 175)), 210), int(rng.integers(5, 20)))
+    if shape == "square":
+        return rounded((200, 200), int(rng.integers(1, 16)))
     mask = np.zeros((200, 200), np.uint8)
     if shape == "round":
         return cv2.circle(mask, (100, 100), 98, 255, -1, cv2.LINE_AA)

@@ -6,7 +6,6 @@ import cv2
 import numpy as np
 import pytest
 
-from family.hands import SHAPES, photographs
 from family.recording import Recording
 from slapref.core.clock import NEVER, SECOND
 from slapref.core.errors import BadInputError
@@ -16,6 +15,7 @@ from slapref.notation import words
 from slapref.notation.script import parse_script
 from slapref.rules.deal import replay
 from slapref.rules.games import SLAMWICH
+from synthetic.arms import SHAPES, photographs
 
 
 @pytest.fixture(scope="module")
@@ -64,7 +64,7 @@ def test_the_flips_and_edges_replay_to_the_true_calls(hands, tmp_path, seed, sec
 def test_a_seed_is_repeatable(hands):
     first, second = (Recording(hands, SLAMWICH, 1, 10) for _ in range(2))
     assert (first.truth(), first.pads()) == (second.truth(), second.pads())
-    films = [list(islice(recording.frames(), 30)) for recording in (first, second)]
+    films = [[frame.picture for frame in islice(each.frames(), 30)] for each in (first, second)]
     assert np.array_equal(*films)
     assert cv2.absdiff(films[0][0], films[0][-1]).max() > 50  # a card has come
 

@@ -1,59 +1,70 @@
 """The decoder alone, with its shipped weights, on evidence that is typical of each doing."""
 
 from dataclasses import replace
+from itertools import count
 
 import pytest
 
 from slapref.core.clock import MS, SECOND
 from slapref.core.observations import Due
 from slapref.vision.track.decoder import Decoder
-from slapref.vision.track.evidence import Bare, Change, Motion, Pose, Sighting
+from slapref.vision.track.evidence import Approach, Bare, Change, Pose, Sighting
+from slapref.vision.track.weighing import Priors
 
 HERE = Pose(300 + 200j, 120, 0.2)
-LAID = (
-    Motion(hand=0.3, beyond=0.4, further=0.3, broken=True, covered=True),
-    Change(gained=0.1, overlap=0.7, top_beside=0.05, pile_beside=0.1),
-)
-LEANT_ON = (Motion(hand=0.8, hidden=0.7, broken=True), Change(overlap=1, same_print=0.95))
-ON_A_BARED_PLACE = (
-    Motion(hand=0.4, beyond=0.8, travel=0.3, bared=0.85, broken=True),
-    Change(gained=0.7, lost=0.5, overlap=0.7, pile_shifted=0.1),
-)
+FLOWN = Approach(0.8, 0.8, 0.85, 0.8, flight=1.5, inward=1.4, with_top=0.8, frames=0.8, rested=True)
+LAID = (FLOWN, Change(gained=0.1, overlap=0.7, top_beside=0.05, pile_beside=0.1, hand=0.4))
+UNSEEN = Approach(frames=0.3, rested=True)
+LEANT_ON = (UNSEEN, Change(overlap=1, same_print=0.95, hand=0.8))
+ON_A_BARED_PLACE = (FLOWN, Change(gained=0.3, lost=0.5, overlap=0.7, bared=0.9, hand=0.4))
+UNCOVERED = (UNSEEN, Change(lost=0.2, overlap=0.7, pile_shifted=0.1, bared=0.2, hand=0.4))
+tracks = count()
 
 
-def seen(t, card, how=LAID, alike=False, pose=HERE):
-    return Sighting(round(t * SECOND), card, 0.999, pose, 0.95, HERE, alike, *how, None)
+def seen(t, card, how=LAID, pose=None, track=None):
+    """Return a sighting. Unless told, each kind of card lies in its own way."""
+    pose = pose or replace(HERE, centre=HERE.centre + 4 * len(card or ""), angle=len(card or ""))
+    track = next(tracks) if track is None else track
+    return Sighting(round(t * SECOND), track, card, 0.999, pose, 0.95, 1, 0.1, HERE, *how, 0.8j)
 
 
 def bare(t, since, hands=False):
     return Bare(round(since * SECOND), round(t * SECOND), hands)
 
 
-def after_a_pile(*evidence, due=None):
+def after_a_pile(*evidence, due=None, **known):
     """Return what is decided after a pile of bacon and egg, with the game expecting `due`."""
     decoder, events = Decoder(), []
     waiting = [seen(0, "bacon"), seen(1, "egg"), *evidence]
     for now in range(0, 12 * SECOND, 20 * MS):
-        decoder.due = due if now > SECOND else None
+        priors = Priors(due=due if now > SECOND else None, **known)
         ready = [each for each in waiting if getattr(each, "now", each.t) <= now]
         waiting = waiting[len(ready) :]
-        events += decoder.decide(now, ready)
+        events += decoder.decide(now, ready, priors)
     assert [event.card for event in events[:2]] == ["bacon", "egg"]
     return [event.card or event.event for event in events[2:]]
 
 
 def test_a_twin_is_a_flip_and_a_hand_is_not():
     askew = Pose(330 + 210j, 120, 1.2)
-    assert after_a_pile(seen(2, "egg", alike=True, pose=askew)) == ["egg"]
-    assert after_a_pile(seen(2, "egg", LEANT_ON, alike=True)) == []
-    settling = (Motion(hand=0.7, travel=0.06, broken=True), Change(overlap=1, same_print=0.4))
-    assert after_a_pile(seen(1.2, "egg", settling, alike=True)) == []
+    assert after_a_pile(seen(2, "egg", pose=askew)) == ["egg"]
+    assert after_a_pile(seen(2, "egg", LEANT_ON)) == []
+
+
+def test_a_card_of_a_new_kind_is_a_flip_although_it_was_not_seen_to_come():
+    assert after_a_pile(seen(2, "jam", (UNSEEN, Change(overlap=1, hand=0.3)))) == ["jam"]
+
+
+@pytest.mark.parametrize("take_backs", [True, False])
+def test_an_older_card_shows_again(take_backs):
+    events = after_a_pile(seen(2, "bacon", UNCOVERED), take_backs=take_backs)
+    assert events == ["take-back"] * take_backs
 
 
 @pytest.mark.parametrize("due", [None, Due.PENALTY])
 def test_a_pile_that_comes_back_onto_a_card_was_lifted(due):
-    lift = [seen(2, "jam", ON_A_BARED_PLACE), seen(2.5, "egg")]
-    assert after_a_pile(*lift, seen(4, "onion"), due=due) == ["onion"]
+    lift = [seen(2, "jam", ON_A_BARED_PLACE), seen(2.9, "egg")]
+    assert after_a_pile(*lift, seen(5, "onion"), due=due) == ["onion"]
 
 
 def test_a_pile_may_stay_away_for_longer_when_a_penalty_is_due():
@@ -81,21 +92,20 @@ def test_the_winner_may_lead_at_once_with_the_card_that_was_on_top():
 
 
 def test_a_card_that_a_bad_scoop_uncovers_is_no_flip():
-    scoop = [seen(2, "bacon", ON_A_BARED_PLACE), bare(3.2, 3)]
+    scoop = [seen(2, "bacon", UNCOVERED), bare(3.2, 3)]
     assert after_a_pile(*scoop, due=Due.PICK_UP) == ["clear"]
 
 
-def test_a_card_far_from_the_pile_is_a_flip_though_the_pile_holds_its_like():
-    found_late = (Motion(), Change(top_beside=0.3, pile_beside=0.5, same_print=0.99))
-    assert after_a_pile(seen(2, "bacon", found_late, pose=Pose(520 + 200j, 120, 1))) == ["bacon"]
-    assert after_a_pile(seen(2, "bacon", found_late)) == []
+def test_a_card_is_counted_once_although_it_is_reported_before_it_is_read():
+    first = seen(2, None)
+    assert after_a_pile(first, seen(2.3, "jam", track=first.track)) == ["flip", "jam"]
 
 
 def test_an_unread_card_is_named_when_it_is_read():
-    assert after_a_pile(seen(2, None), seen(3, "jam", LEANT_ON, alike=True)) == ["flip", "jam"]
+    assert after_a_pile(seen(2, None), seen(3, "jam", LEANT_ON)) == ["flip", "jam"]
 
 
 @pytest.mark.parametrize(("chance", "sure"), [(0.6, False), (0.99, True)])
 def test_a_flip_says_whether_it_is_sure(chance, sure):
-    (flip,) = Decoder(lambda *_: chance).decide(0, [replace(seen(0, "egg"), last=None)])
+    (flip,) = Decoder(lambda *_: chance).decide(0, [seen(0, "egg")], Priors())
     assert (flip.card, flip.sure) == ("egg", sure)

@@ -1,5 +1,6 @@
 """Slam through the camera, on a simulated table with the drawn deck."""
 
+from contextlib import closing
 from functools import partial
 
 import pytest
@@ -11,16 +12,16 @@ from slapref.simulator import slam_stage as acts
 from slapref.simulator.slam_game import SPOTS, card_px
 from slapref.simulator.slam_stage import Lying, SlamStage
 from slapref.vision.mat import Mat
-from slapref.vision.read.standard import StandardReader
-from slapref.vision.track.slam_watcher import SlamWatcher
+from slapref.vision.messages import WatchConfig
+from slapref.vision.worker import VisionWorker
 
 TIMES = (0.13, 0.23, 0.07, 0.2)
 
 
 def watched(mat, script):
-    watcher = SlamWatcher(StandardReader(learns=True), mat)
     frames = moves.filmed(SlamStage(standard_deck.face, card_px(mat), 1), script, linger=0.7)
-    return [event for frame in frames for event in watcher.see(frame)]
+    with closing(VisionWorker(WatchConfig("standard", mat=mat, twins=False))) as worker:
+        return [seen for report in worker.reports(frames) for seen in report.observations]
 
 
 def carried(t, mat, seat, card, start, before=(), after=()):

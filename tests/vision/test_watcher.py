@@ -1,29 +1,36 @@
+from contextlib import closing
 from functools import partial
+from itertools import pairwise
+from unittest.mock import patch
 
+import cv2
 import numpy as np
 import pytest
 
-from disturbances import bump, nudge, pass_shadow, switch_light
+from disturbances import UnsteadyStage, bump, nudge, pass_shadow, switch_light
 from filming import ABOVE, BELOW, LEFT, card, film, flip, reader
-from slapref.core.clock import SECOND
+from rounds import Palm
+from slapref.core.clock import MS, SECOND
 from slapref.simulator import deck, moves
 from slapref.simulator.stage import Sprite, moved
-from slapref.vision.detect.finder import Detection
+from slapref.vision.messages import WatchConfig
 from slapref.vision.track.watcher import Watcher
+from slapref.vision.worker import VisionWorker
 
 PILE = [flip(0.3, "bacon", 0.1 + 0.05j, 2), flip(1.3, "egg", arm=LEFT)]
 
 
 def events(*script):
-    watcher, seen = Watcher(reader()), []
-    for frame in film(*script):
-        promised = watcher.complete
-        new = watcher.see(frame)
-        assert all(event.t >= promised for event in new if event.event != "clear")
-        assert promised <= watcher.complete <= frame.t + 1
-        seen += new
-    assert watcher.complete == frame.t + 1
-    return seen + watcher.finish()
+    watcher = Watcher(reader())
+    return [event for frame in film(*script) for event in watcher.see(frame)] + watcher.finish()
+
+
+def reports(*script):
+    """Return what the worker reports in a game, frame by frame."""
+    with patch("slapref.vision.worker.open_reader", lambda _: reader()):
+        worker = VisionWorker(WatchConfig("sandwiches"))
+    with closing(worker):
+        return list(worker.reports(film(*script)))
 
 
 def then(*script):
@@ -45,9 +52,25 @@ def test_a_twin_is_a_flip_however_squarely_it_lands(at, angle):
     assert then(flip(2.3, "egg", at, angle)) == ["egg"]
 
 
-def test_a_call_waits_for_a_twin_that_is_in_view():
-    twin = events(*PILE, flip(2.3, "egg", hold=0.6))[-1]
+def test_nothing_is_reported_from_before_the_time_that_was_said_to_be_complete():
+    told = reports(*PILE, flip(2.3, "egg", hold=0.6), (4, partial(moves.pick_up, arm=ABOVE)))
+    for before, report in pairwise(told):
+        assert before.complete <= report.complete <= report.t + 1
+        assert all(seen.t >= before.complete for seen in report.observations)
+    *_, twin, clear = (seen for report in told for seen in report.observations)
+    assert (twin.card, clear.verb) == ("egg", "clear")
     assert 2.3 < twin.t / SECOND < 2.6
+    assert told[-2].complete == told[-2].t + 1
+
+
+@pytest.mark.parametrize("hand", ["lays a card", "is empty"])
+def test_a_hand_that_stays_over_the_pile_holds_no_call_up(hand):
+    stay = partial(nudge, arm=ABOVE, by=0, turn=0, tidy=0, seconds=2)
+    deed = (2.3, stay) if hand == "is empty" else flip(2.3, "jam", arm=Palm(1j, 0), hold=2)
+    told = reports(*PILE, deed)
+    assert max(report.t - report.complete for report in told) < 200 * MS
+    flips = [seen for report in told for seen in report.observations if seen.verb == "flip"]
+    assert len(flips) == 2 + (hand == "lays a card")
 
 
 def test_munchers_that_differ_by_a_digit():
@@ -112,17 +135,20 @@ def test_a_pick_up_and_the_same_card_again():
     assert then((2.3, partial(moves.pick_up, arm=ABOVE)), flip(3.6, "egg")) == ["clear", "egg"]
 
 
-def test_reading_what_the_finder_found_changes_no_decision(monkeypatch):
-    script = [*PILE, (2.3, partial(moves.pick_up, arm=ABOVE)), flip(3.6, "egg")]
-    expected, made = events(*script), Detection.__init__
+def test_a_pile_on_newsprint_is_seen_to_go():
+    table = UnsteadyStage(newsprint(), 180, 3)
+    watcher = Watcher(reader())
+    frames = moves.filmed(table, [*PILE, (2.3, partial(moves.pick_up, arm=ABOVE)), flip(4, "jam")])
+    seen = [event.card or event.event for frame in frames for event in watcher.see(frame)]
+    assert seen == ["bacon", "egg", "clear", "jam"]
 
-    def made_and_read(detection, *arguments):
-        made(detection, *arguments)
-        assert detection.tops is not None
-        assert not detection.searched
 
-    monkeypatch.setattr(Detection, "__init__", made_and_read)
-    assert events(*script) == expected
+def newsprint():
+    page = np.full((480, 640, 3), 215, np.uint8)
+    for y in range(15, 480, 17):
+        words = "Morning news and weather, page 24. " * 4
+        cv2.putText(page, words[y % 13 :], (0, y), cv2.FONT_HERSHEY_SIMPLEX, 0.5, (50, 50, 50))
+    return page
 
 
 def test_a_card_that_was_never_taught_is_a_flip_of_an_unknown_card():
@@ -137,4 +163,4 @@ def test_an_empty_hand_on_the_pile_is_noticed(slapped):
     watcher = Watcher(reader())
     for frame in film(flip(0.2, "egg"), (1.2, rest) if slapped else flip(1.2, "jam")):
         watcher.see(frame)
-    assert (1.2 * SECOND < watcher.pile.touched_at < 1.6 * SECOND) == slapped
+    assert (1.2 * SECOND < watcher.touched_at < 1.6 * SECOND) == slapped

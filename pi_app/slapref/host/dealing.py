@@ -67,4 +67,5 @@ def watch_config(deck: str | None, game: Game, chosen: Preferences, players: int
     if not deck:
         return config
     mat = mat_for(game, chosen, players)
-    return replace(config, deck=deck, spelling=game.deck.spelling, mat=mat)
+    twins = game.deck.taught or bool(mat and mat.players > 2)  # they need a second pack
+    return replace(config, deck=deck, spelling=game.deck.spelling, mat=mat, twins=twins)

@@ -14,6 +14,8 @@ PILES: dict[int, list[Area]] = {
 }
 PILES_OF_THE_TABLE: list[Area] = [(0.26, 0.33, 0.5, 0.67), (0.5, 0.33, 0.74, 0.67)]
 LAYOUTS: list[Area] = [(0, 0.67, 1, 1), (0, 0, 1, 0.33)]
+SEATED = 4  # times as far from the middle as a pile is
+CLEARLY = math.radians(15)
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,18 @@ class Mat:
 
     def towards(self, seat: int) -> complex:
         return 1j * SIDES[self.side] * cmath.rect(1, 2 * math.pi * seat / self.players)
+
+    def seat_at(self, bearing: float, pile: int) -> int | None:
+        """Return who sits at a bearing from a pile, unless it is between two seats."""
+        left, top, right, bottom = self.piles[pile]
+        aside = complex(left + right - 1, top + bottom - 1)
+        way = cmath.rect(1, math.radians(bearing)) / 1j
+        gaps = [
+            abs(cmath.phase((SEATED * self.towards(seat) - aside / abs(aside)) / way))
+            for seat in range(self.players)
+        ]
+        nearest, second = sorted(gaps)[:2]
+        return gaps.index(nearest) if second - nearest > CLEARLY else None
 
     def _turned(self, area: Area) -> Area:
         middle = 0.5 + 0.5j

@@ -19,6 +19,7 @@ class WatchConfig:
     lessons: Path | None = None  # a folder for the cards of a deck that is being taught
     mat: Mat | None = None  # where each player has a pile
     mirrored: bool = False  # each frame is flipped, before the box is cut from it
+    twins: bool = True  # the cards in play include equal ones
 
 
 @dataclass(frozen=True)

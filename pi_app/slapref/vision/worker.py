@@ -8,7 +8,17 @@ from pathlib import Path
 import cv2
 
 from slapref.core.clock import MS, NEVER, SECOND, DeviceTime
-from slapref.core.observations import NO_CARD, Clear, Flip, Layout, Named, Observation, Top
+from slapref.core.observations import (
+    NO_CARD,
+    Clear,
+    Flip,
+    Layout,
+    Named,
+    Observation,
+    Seat,
+    TakeBack,
+    Top,
+)
 from slapref.devices.camera.frames import Frame
 from slapref.vision.advice import advice, is_mirrored
 from slapref.vision.clips import ClipWriter, Recorder
@@ -16,6 +26,7 @@ from slapref.vision.decks.deck_file import open_reader
 from slapref.vision.decks.learning import Learner, NullReader
 from slapref.vision.decks.named_views import ViewLearner
 from slapref.vision.detect.finder import Outline
+from slapref.vision.mat import Mat
 from slapref.vision.messages import (
     CameraStatus,
     Clip,
@@ -29,25 +40,41 @@ from slapref.vision.messages import (
     VisionCommand,
     WatchConfig,
 )
+from slapref.vision.read.reading import Reader
 from slapref.vision.read.taught import TaughtReader
 from slapref.vision.track.decoder import PileEvent
-from slapref.vision.track.slam_watcher import SlamWatcher
-from slapref.vision.track.watcher import Watcher, cropped
+from slapref.vision.track.pile import Pace
+from slapref.vision.track.watcher import LEISURELY, Watcher, cropped
+from slapref.vision.track.weighing import Priors
 
+TAKING_TURNS, RACING = Pace(170 * MS), Pace(330 * MS, racing=True)
 PREVIEWS_APART = 200 * MS
 MIRROR_CHECKS_APART = SECOND
 ALREADY_THERE = SECOND  # a card seen this soon after teaching begins is left from before
 
 
-def observed(events: list[PileEvent]) -> Iterator[Observation[int]]:
+def observed(events: list[PileEvent], mat: Mat | None) -> Iterator[Observation[int]]:
     for event in events:
-        if event.event == "flip":
-            rival = None if event.sure else NO_CARD
-            yield Flip(event.t, event.card, rival=rival, bearing=event.bearing)
-        elif event.event == "card" and event.card:
-            yield Named(event.t, event.card)
-        elif event.event == "clear":
-            yield Clear(event.t)
+        match event.event:
+            case "flip" if mat:
+                seat = None if event.bearing is None else mat.seat_at(event.bearing, event.pile)
+                player = None if seat is None else Seat(seat)
+                yield Flip(event.t, event.card, player, event.pile, event.sure, event.unseen)
+            case "flip":
+                rival = None if event.sure else NO_CARD
+                yield Flip(event.t, event.card, rival=rival, bearing=event.bearing)
+            case "card" if event.card:
+                yield Top(event.t, event.pile, event.card) if mat else Named(event.t, event.card)
+            case "take-back":
+                yield TakeBack(event.t, event.pile)
+            case "clear":
+                yield Clear(event.t, event.pile)
+
+
+def watcher_for(config: WatchConfig, reader: Reader) -> Watcher:
+    pace = RACING if config.mat else TAKING_TURNS if config.deck else LEISURELY
+    priors = Priors(config.twins, take_backs=config.mat is not None)
+    return Watcher(reader, config.box, config.mat, pace, priors)
 
 
 def spelt(seen: Observation[int], spelling: Callable[[str], str]) -> Observation[DeviceTime]:
@@ -62,7 +89,7 @@ class VisionWorker:
     def __init__(self, config: WatchConfig) -> None:
         self._learners: dict[Path, Learner] = {}
         self._t, self._previewed_at, self._preview = DeviceTime(0), -NEVER, Preview(None)
-        self._mirror_checked_at = -NEVER
+        self._mirror_checked_at, self._complete = -NEVER, 0
         self._recorder: Recorder | None = None
         self._views: ViewLearner | None = None
         self._times: deque[int] = deque(maxlen=60)
@@ -81,10 +108,9 @@ class VisionWorker:
             self._views.close()
         self._reader = reader = open_reader(config.deck) if config.deck else NullReader()
         self._config, self._configured_at = config, self._t
-        self._watcher = Watcher(reader, config.box)
-        self._mat_watcher = config.mat and SlamWatcher(reader, config.mat, config.box)
+        self._watcher = watcher_for(config, reader)
         self._views = None
-        if config.deck and isinstance(reader, TaughtReader):
+        if config.deck and isinstance(reader, TaughtReader) and not config.mat:
             self._views = ViewLearner(config.deck, reader, config.spelling)
         if config.lessons and config.lessons not in self._learners:
             self._learners = {config.lessons: Learner(config.lessons)}
@@ -119,7 +145,7 @@ class VisionWorker:
             if self._recorder:
                 self._recorder.see(frame)
         self.obey(RecordCommand(None))
-        yield self._report(observed(self._watcher.finish()), self._t + 1)
+        yield self._report(self._watcher.finish(), self._t + 1)
 
     def close(self) -> None:
         self.obey(RecordCommand(None))
@@ -127,26 +153,29 @@ class VisionWorker:
         if self._views:
             self._views.close()
 
-    def _report(self, seen: Iterable[Observation[int]], complete: int) -> Report:
+    def _report(self, events: list[PileEvent], complete: int) -> Report:
+        watcher, promised, self._complete = self._watcher, self._complete, complete
+        # A call may have been made since a card seemed to come, so it counts from no earlier.
+        events = [replace(event, t=max(event.t, promised)) for event in events]
+        seen = [*observed(events, self._config.mat), *watcher.layouts]
         observations = [spelt(each, self._config.spelling) for each in seen]
-        return Report(self._t, observations, complete, self._watcher.pile.touched_at)
+        return Report(self._t, observations, complete, watcher.touched_at)
 
     def _see(self, frame: Frame) -> Report:
         watcher, lessons = self._watcher, self._config.lessons
         while self._expected and self._expected[0].t <= frame.t:
-            watcher.decoder.due = self._expected.popleft().due
-        if mat := self._mat_watcher:
-            report = self._report(mat.see(frame), mat.complete)
-            return replace(report, news=self._previewed(frame, mat.card))
-        before, events = watcher.pile.before, watcher.see(frame)
-        top, since = watcher.pile.top, self._configured_at + ALREADY_THERE
+            watcher.priors = replace(watcher.priors, due=self._expected.popleft().due)
+        before, events = watcher.memory, watcher.see(frame)
+        top, since = watcher.top, self._configured_at + ALREADY_THERE
         news = self._previewed(frame, top.outline if top else None)
-        flips = [each.t for each in events if each.event == "flip"]
+        report = self._report(events, watcher.complete)
+        flips: list[int] = [each.t for each in report.observations if isinstance(each, Flip)]
         if self._views:
             self._views.see(top, flips, before)
-        if lessons and top and any(t > since for t in flips):
-            news += filter(None, [self._learners[lessons].learn(top, before)])
-        return replace(self._report(observed(events), watcher.complete), news=news)
+        if lessons:
+            flipped = any(t > since for t in flips)
+            news += filter(None, [self._learners[lessons].see(top, flipped, before)])
+        return replace(report, news=news)
 
     def _previewed(self, frame: Frame, card: Outline | None) -> list[News]:
         if not self._preview.path or frame.t - self._previewed_at < PREVIEWS_APART:

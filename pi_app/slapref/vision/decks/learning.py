@@ -9,7 +9,7 @@ import numpy as np
 from slapref.core.pictures import Picture
 from slapref.vision.decks.catalog import MAX_PICTURES
 from slapref.vision.decks.deck_file import Lesson, lesson_from
-from slapref.vision.detect.finder import Detection, Outline, closer
+from slapref.vision.detect.finder import Detection, Memory, Outline, closer
 from slapref.vision.detect.views import filled
 from slapref.vision.messages import Learnt
 from slapref.vision.read.matching import Cutout, Overlay, in_pixels, overlaid
@@ -34,7 +34,7 @@ class NullReader:
         return []
 
 
-def outlined(top: Top, before: Detection | None) -> Outline:
+def outlined(top: Top, before: Memory | None) -> Outline:
     """Outline the top card by a vote of close-ups, since one may take in a card beneath."""
     picture = top.detection.picture
     close_ups = (closer(picture, top.outline, attempt, before) for attempt in range(VOTES))
@@ -53,8 +53,18 @@ class Learner:
         self._folder = folder
         self._cards: list[Cutout] = []
         self._spectra: list[Picture] = []
+        self._covered: Memory | None = None  # the pile, before a card that is yet to be learnt
 
-    def learn(self, top: Top, before: Detection | None) -> Learnt | None:
+    def see(self, top: Top | None, flipped: bool, before: Memory | None) -> Learnt | None:
+        """Learn the card that was last flipped, once it has come to rest."""
+        if flipped:
+            self._covered = before
+        if not top or not self._covered or top.outline is self._covered.top:
+            return None
+        before, self._covered = self._covered, None
+        return self._learn(top, before)
+
+    def _learn(self, top: Top, before: Memory | None) -> Learnt | None:
         number = len(self._cards)
         if number >= MAX_PICTURES:
             return None

@@ -9,7 +9,7 @@ from slapref.core.log import logged
 from slapref.vision.decks import catalog
 from slapref.vision.decks.deck_file import Lesson, encoded, lesson_from
 from slapref.vision.decks.learning import outlined
-from slapref.vision.detect.finder import Detection
+from slapref.vision.detect.finder import Memory
 from slapref.vision.detect.views import count
 from slapref.vision.messages import LearnView
 from slapref.vision.read.matching import Cutout
@@ -22,11 +22,11 @@ IN_VIEW = 0.95  # of a card, or a finger would be learnt with it
 class ViewLearner:
     def __init__(self, deck: str, reader: TaughtReader, spelling: Callable[[str], str]) -> None:
         self._deck, self._reader, self._spelling = deck, reader, spelling
-        self._flip: tuple[int, Detection | None] = (0, None)  # its time, and the pile before it
-        self._unread: tuple[int, Detection | None, Top] | None = None
+        self._flip: tuple[int, Memory | None] = (0, None)  # its time, and the pile before it
+        self._unread: tuple[int, Memory | None, Top] | None = None
         self._writer = ThreadPoolExecutor(1)  # so that no frame waits for the disk
 
-    def see(self, top: Top | None, flips: list[int], before: Detection | None) -> None:
+    def see(self, top: Top | None, flips: list[int], before: Memory | None) -> None:
         """Keep the latest view of the latest unread card, given a frame's flips."""
         if flips:
             self._flip = (flips[-1], before)

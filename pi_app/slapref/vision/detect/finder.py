@@ -1,5 +1,6 @@
 """Finds the cards that lie on top, whatever their shape, and the hands over them."""
 
+import cmath
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -11,28 +12,33 @@ import numpy as np
 from slapref.core.pictures import Picture
 from slapref.vision.detect.network import network
 from slapref.vision.detect.views import (
+    ARM_SCALE,
+    FINDER_CELLS,
     FINDER_MAPS,
     FINDER_PX,
+    UNKNOWN,
     Matrix,
     Points,
     carried,
+    change_of,
     count,
     cut_out,
     detail,
+    finder_input,
     grown,
     halved,
+    memory_of,
     padded,
     scaling,
     turning,
     warped,
-    with_change,
 )
 
 SIZE = (FINDER_PX, FINDER_PX)
-TOP, CARDS, HAND = range(len(FINDER_MAPS))
+TOP, CARDS, HAND, NEW, ARM_X, ARM_Y = range(len(FINDER_MAPS))
+NOTHING = np.zeros(SIZE, np.int8)
 TURNS = 12  # at which a card is tried, in half a circle
 SMALLEST = 70  # pixels of a window; anything less is no card
-STILL = 0.93  # agreement with the frame before
 CHANGE = 0.2  # of a pixel's brightness against its surroundings
 
 
@@ -61,8 +67,8 @@ class Window:
         return Window(x, y, side)
 
     def snapped(self) -> "Window":
-        """Return the window on whole pixels, from which it is cut in half the time."""
-        return Window(round(self.x), round(self.y), 2 * round(self.side / 2))
+        """Return the window on whole pixels, from which it is cut much sooner."""
+        return Window(round(self.x), round(self.y), 8 * round(self.side / 8))
 
     @cached_property
     def from_picture(self) -> Matrix:
@@ -70,12 +76,18 @@ class Window:
         matrix: Matrix = zoom @ turning(self.angle) @ scaling(1, 1, -self.x, -self.y)
         return matrix
 
+    @cached_property
+    def to_picture(self) -> Matrix:
+        return np.linalg.inv(self.from_picture)
+
     def cut(self, picture: Picture) -> Picture:
         left, top, side = self.x - self.side / 2, self.y - self.side / 2, self.side
-        if self.angle or left % 1 or top % 1 or side % 1 or not 1.3 < side / FINDER_PX < 7:
+        if self.angle or left % 1 or top % 1 or side % 8 or not 1 < side / FINDER_PX < 16:
             return cut_out(picture, self.from_picture, SIZE)
         square = padded(picture, int(left), int(top), int(side))
-        return halved(cv2.resize(square, (2 * FINDER_PX, 2 * FINDER_PX)))
+        while len(square) >= 1.7 * FINDER_PX and not len(square) % 2:
+            square = halved(square)
+        return cv2.resize(square, SIZE)
 
     def mask(self, points: Points) -> Picture:
         corners = np.rint((carried(self.from_picture, points) - 0.5) * 8).astype(np.int32)
@@ -110,7 +122,11 @@ class Outline:
     def centre(self) -> Points:
         return np.array([self._moments[axis] / self._moments["m00"] for axis in ("m10", "m01")])
 
-    @property
+    @cached_property
+    def at(self) -> complex:
+        return complex(*self.centre)
+
+    @cached_property
     def size(self) -> float:
         """The side of a square of the same area."""
         return math.sqrt(self._moments["m00"])
@@ -139,30 +155,76 @@ class Outline:
 
     def distance(self, other: "Outline") -> float:
         """Return the distance between the centres, in cards."""
-        return math.dist(self.centre, other.centre) / self.size
+        return abs(self.at - other.at) / self.size
+
+
+@dataclass(frozen=True, eq=False)
+class Memory:
+    """A view as it was, by which the finder tells a new card from one that has only moved."""
+
+    picture: Picture
+    window: Window
+    detail: Picture
+    cards: Picture
+    clear: Picture
+    top: Outline | None
+
+    @classmethod
+    def of(
+        cls, seen: "Detection", top: Outline | None = None, earlier: "Memory | None" = None
+    ) -> "Memory":
+        """Remember a detection. What a hand hides beside the top card is as it was `earlier`."""
+        layers = (seen.detail, seen.cards, seen.clear)
+        if earlier and earlier.window == seen.window and seen.hand.any():
+            hidden = grown(seen.hand, 5) & earlier.clear
+            if top:
+                hidden &= ~grown(seen.window.mask(top.points), 2)
+            then = (earlier.detail, earlier.cards, earlier.clear)
+            a, b, c = (np.where(hidden, *pair) for pair in zip(then, layers, strict=True))
+            layers = (a, b, c)
+        return cls(seen.picture, seen.window, *layers, top)
+
+    @cached_property
+    def channel(self) -> Picture:
+        top = self.window.mask(self.top.points) if self.top else NOTHING.view(bool)
+        hidden = ~grown(self.clear, 2) & ~out_of_frame(self.window, *self.picture.shape[:2])
+        return memory_of(top, self.cards, hidden)
+
+    def within(self, window: Window) -> tuple[Picture, Picture]:
+        """Return its detail and its channel, as seen through a window."""
+        if window == self.window:
+            return self.detail, self.channel
+        onto = window.from_picture @ self.window.to_picture
+        channel = warped(self.channel.astype(np.float32), onto, SIZE, (UNKNOWN,))
+        return detail(window.cut(self.picture)), channel.astype(np.int8)
 
 
 class Detection:
     """The cards and hands in one window of a picture. The finder runs when first needed.
 
-    What has changed since `before` tells a new white card from the white card under it.
+    A lone picture has weights of its own, which outline a card better but know hands less well.
     """
 
-    def __init__(self, picture: Picture, window: Window, before: "Detection | None" = None) -> None:
+    def __init__(
+        self, picture: Picture, window: Window, before: Memory | None = None, live: bool = False
+    ) -> None:
         self.picture, self.window = picture, window
         self.pixels = window.cut(picture)
-        self.searched = False  # a watcher sets this when it goes by what the finder found
-        self._before = before
+        self._before, self._weights = before, "finder" if before or live else "still"
+
+    @cached_property
+    def _answer(self) -> Picture:
+        before, self._before = self._before, None  # or old frames would pile up
+        if not before:
+            return network(self._weights)(finder_input(self.pixels, NOTHING, NOTHING))
+        then, memory = before.within(self.window)
+        return network(self._weights)(
+            finder_input(self.pixels, change_of(self.detail, then), memory)
+        )
 
     @cached_property
     def _maps(self) -> Sequence[Picture]:
-        before, self._before, change = self._before, None, None  # or old frames would pile up
-        if before:
-            if before.window != self.window:
-                before = Detection(before.picture, self.window)
-            change = self.detail - before.detail
-        logits = network("finder")(with_change(self.pixels, change))
-        chances = 255 / (1 + np.exp(-np.maximum(logits, -20)))
+        chances = 255 / (1 + np.exp(-np.maximum(self._answer[..., :ARM_X], -20)))
         return [cv2.resize(each, SIZE) for each in cv2.split(chances.astype(np.uint8))]
 
     @cached_property
@@ -184,13 +246,32 @@ class Detection:
         return ~grown(hidden, 2)
 
     def clear_in(self, from_picture: Matrix, size: tuple[int, int]) -> Picture:
-        onto = from_picture @ np.linalg.inv(self.window.from_picture)
+        onto = from_picture @ self.window.to_picture
         return warped(self.clear.view(np.uint8) * 255, onto, size, (255,)) > 128
 
     @cached_property
     def tops(self) -> list[Outline]:
         """The cards with no other on them, largest first."""
-        found = (self._maps[TOP] > 128).view(np.uint8)
+        return self._outlines(self._maps[TOP])
+
+    @cached_property
+    def newcomers(self) -> list[Outline]:
+        """The cards that were not there before, largest first."""
+        return self._outlines(self._maps[NEW])
+
+    def newness(self, where: Picture) -> float:
+        """Return the chance that the card at a mask was not there before."""
+        return float(cv2.mean(self._maps[NEW], where.view(np.uint8))[0] / 255)
+
+    def arm(self, where: Picture) -> complex:
+        """Return the way to the shoulder of whoever brings the card at a mask. Sure is 1 long."""
+        step = FINDER_PX // FINDER_CELLS
+        cells = np.ascontiguousarray(where[step // 2 :: step, step // 2 :: step]).view(np.uint8)
+        x, y, *_ = cv2.mean(np.ascontiguousarray(self._answer[..., ARM_X:]), cells)
+        return complex(x, y) / ARM_SCALE * cmath.rect(1, -self.window.angle)
+
+    def _outlines(self, chances: Picture) -> list[Outline]:
+        found = (chances > 128).view(np.uint8)
         contours, _ = cv2.findContours(found, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
         outlines = []
         for contour in contours:
@@ -200,24 +281,19 @@ class Detection:
             inside = cv2.drawContours(np.zeros(SIZE, np.uint8), [contour], 0, 1, cv2.FILLED)
             # A contour runs through the middle of the edge pixels, half a pixel inside the card.
             points = contour[:, 0] + 0.5
-            middle = points.mean(axis=0)
-            points = middle + (points - middle) * (1 + 1 / np.sqrt(area))
-            points = carried(np.linalg.inv(self.window.from_picture), points)
-            outlines.append(Outline(points, cv2.mean(self._maps[TOP], inside)[0] / 255))
+            middle = points.sum(axis=0) / len(points)
+            points = middle + (points - middle) * (1 + 1 / math.sqrt(area))
+            points = carried(self.window.to_picture, points)
+            outlines.append(Outline(points, cv2.mean(chances, inside)[0] / 255))
         return sorted(outlines, key=lambda outline: -outline.size)
 
     def nearest(self, outline: Outline) -> Outline | None:
         return min(self.tops, key=outline.distance, default=None)
 
-    def agreement(self, other: "Detection", where: Picture) -> float:
-        return agreement(self.detail[where], other.detail[where])
-
-    def is_still(self, last: "Detection", where: Picture) -> bool:
-        if last.window != self.window:
-            return False
-        where = where & self.clear & (last.clear if last.searched else True)
-        now, then = self.detail[where], last.detail[where]
-        return agreement(now, then) > STILL and changed_share(now, then) < 0.015
+    def difference(self, other: "Detection | Memory", where: Picture) -> tuple[float, float]:
+        """Return the `agreement` of two detections' print at a mask, and the share that changed."""
+        now, then = self.detail[where], other.detail[where]
+        return agreement(now, then), changed_share(now, then)
 
 
 def changed_share(one: Picture, other: Picture) -> float:
@@ -231,7 +307,7 @@ def agreement(one: Picture, other: Picture) -> float:
 
 
 def closer(
-    picture: Picture, outline: Outline, attempt: int = 0, before: Detection | None = None
+    picture: Picture, outline: Outline, attempt: int = 0, before: Memory | None = None
 ) -> tuple[Detection, Outline] | None:
     """Find the card again in a close-up. Each attempt is from another angle."""
     detection = Detection(
@@ -242,10 +318,10 @@ def closer(
 
 
 def search(
-    picture: Picture, attempts: int = 6, most: int = 3
+    picture: Picture, attempts: int = 6, most: int = 3, first: int = 0
 ) -> Iterator[tuple[Detection, Outline]]:
     """Yield guesses at the top card of a photograph."""
-    for attempt in range(attempts):
+    for attempt in range(first, first + attempts):
         margin = (1.15, 1.6, 0.7)[attempt % 3]
         detection = Detection(picture, Window.whole(picture, margin, attempt // 3 * 0.8))
         for outline in detection.tops[:most]:
@@ -256,11 +332,12 @@ def search(
 def piles(picture: Picture) -> Iterator[Detection]:
     """Yield a close-up of each pile in a photograph, largest first."""
     detection = Detection(picture, Window.whole(picture, 1.15))
-    to_picture = np.linalg.inv(detection.window.from_picture)
     heaps, _ = cv2.findContours(
         detection.cards.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE
     )
     for heap in sorted(heaps, key=cv2.contourArea, reverse=True)[:2]:
         if cv2.contourArea(heap) > SMALLEST:
-            (x, y), radius = cv2.minEnclosingCircle(carried(to_picture, heap[:, 0] + 0.5))
+            (x, y), radius = cv2.minEnclosingCircle(
+                carried(detection.window.to_picture, heap[:, 0] + 0.5)
+            )
             yield Detection(picture, Window(x, y, 2.5 * radius))

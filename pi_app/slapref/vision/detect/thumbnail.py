@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 
 from slapref.core.pictures import Picture
-from slapref.vision.detect.finder import Detection, Window
-from slapref.vision.detect.views import grown, halved, scaling, warped
+from slapref.vision.detect.finder import Window
+from slapref.vision.detect.views import halved
 
 THUMB_CELLS = 64
 MOTION = 0.09  # of a cell's brightness
@@ -49,9 +49,3 @@ class Thumbnail:
         )
         inside[top:bottom, left:right] = True
         return inside
-
-    def under_a_hand(self, detection: Detection) -> Picture:
-        """Return the cells that a hand covers, with a margin for its shadow."""
-        onto = scaling(1 / self.cell) @ np.linalg.inv(detection.window.from_picture)
-        hand = warped(detection.hand.view(np.uint8), onto, self.cells.shape[::-1], (0,))
-        return grown(hand, 1)

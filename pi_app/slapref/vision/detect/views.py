@@ -16,7 +16,12 @@ OUT_OF_FRAME = (128, 128, 128)
 UNIT_CARD = np.array([[0, 0], [1, 0], [1, 1], [0, 1]], np.float32)
 
 FINDER_PX = 128
-FINDER_MAPS = ("top", "cards", "hand")
+FINDER_CELLS = 32  # along a side of its maps
+# Four logits, then the way to the shoulder, on a hand and on the card that it brings.
+FINDER_MAPS = ("top", "cards", "hand", "new", "arm x", "arm y")
+ARM_SCALE = 8  # so that the last two keep their precision beside logits, in eight bits
+# What lay at each pixel before, as the finder is told it. Under a hand that is unknown.
+UNKNOWN, TABLE, CARD, TOP_CARD = 0, -32, 24, 64
 
 NUMBERS = ("A", "2", "3", "4", "5", "6", "7", "8", "9", "10")
 COURT_LETTERS = ("J", "Q", "K", "B", "D", "H", "R", "V")
@@ -84,11 +89,24 @@ def detail(picture: Picture) -> Picture:
     return cv2.subtract(tones, cv2.blur(tones, (9, 9)))
 
 
-def with_change(picture: Picture, change: Picture | None) -> Picture:
-    """Return the finder's input: the picture, with any change in `detail` as a fourth channel."""
-    shown = cv2.cvtColor(picture, cv2.COLOR_BGR2BGRA)
-    shown[..., 3] = 0 if change is None else cv2.convertScaleAbs(change, alpha=900)
-    return shown
+def finder_input(picture: Picture, change: Picture, memory: Picture) -> Picture:
+    """Return five channels: the picture without its exposure, `change_of`, and the memory."""
+    mean = sum(cv2.mean(picture)) / 3
+    spread = cv2.norm(picture, np.full_like(picture, round(mean)), cv2.NORM_L1) / picture.size + 6
+    levels = np.rint((np.arange(256) - mean) * 32 / spread).astype(np.int16)
+    return cv2.merge([cv2.LUT(picture, levels), change.astype(np.int16), memory.astype(np.int16)])
+
+
+def change_of(now: Picture, before: Picture) -> Picture:
+    """Return how much two pictures' `detail` differs, in int8."""
+    return cv2.multiply(cv2.absdiff(now, before), 450.0, dtype=cv2.CV_8S)
+
+
+def memory_of(top: Picture, cards: Picture, hand: Picture) -> Picture:
+    """Return what lay at each pixel, in int8, from three masks."""
+    memory = np.full(top.shape, TABLE, np.int8)
+    memory[cards], memory[hand], memory[top] = CARD, UNKNOWN, TOP_CARD
+    return memory
 
 
 def count(mask: Picture) -> int:

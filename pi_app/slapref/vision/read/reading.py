@@ -17,6 +17,8 @@ from slapref.vision.detect.finder import Detection, Outline, piles, search
 MAX_PICTURE_MB = 50
 LONGEST_SIDE = 1600
 
+SUITS_ALIKE = ({"C", "S"}, {"D", "H"})
+
 STEPS = 40  # along a side
 REACH = 0.04  # of a card, to either side of where its edge is thought to be
 
@@ -27,14 +29,17 @@ class Reading:
     confidence: float = 0
     outline: Outline | None = None  # where the reader found its edges to be
     rank: str | None = None  # of a standard card, whose suit may be less sure
+    by_detail: bool = False  # it differs from another kind so little that a finger could mislead
 
-    def agrees(self, other: "Reading") -> bool:
-        """Whether both name one card. An unsure reading may confuse two suits of one colour."""
-        if self.card is None or other.card is None or self.card == other.card:
-            return self.card is not None and other.card is not None
-        same_colour = (self.card[-1] in "CS") == (other.card[-1] in "CS")
-        unsure = min(self.confidence, other.confidence) < 0.9
-        return self.rank is not None and self.rank == other.rank and same_colour and unsure
+    def is_like(self, other: "Reading") -> bool:
+        return are_alike(self.card, other.card)
+
+
+def are_alike(one: str | None, other: str | None) -> bool:
+    """Whether two names may be of one card. Blur can make a spade of a club, but not a heart."""
+    if not one or not other:
+        return False
+    return one == other or (one[:-1] == other[:-1] and {one[-1], other[-1]} in SUITS_ALIKE)
 
 
 class Reader(Protocol):
@@ -73,7 +78,11 @@ def read_picture(picture: Picture, reader: Reader) -> Reading:
     for detection in piles(picture):
         readings += reader.scan(detection)
     best, votes = elected(readings, picture)
-    return best if best.confidence > 0.99 or votes > 1 else Reading()
+    if best.confidence > 0.99 or votes > 1:
+        return best
+    readings += [reader.read(*found, thorough=True) for found in search(picture, first=6)]
+    best, votes = elected(readings, picture)
+    return best if votes > 1 else Reading()
 
 
 def elected(readings: list[Reading], picture: Picture) -> tuple[Reading, int]:

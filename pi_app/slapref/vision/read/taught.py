@@ -128,10 +128,11 @@ class TaughtReader:
             plain = patch_doubt(overlay) < 1
             if plain and len({self._pictures[other][0] for other in others}) > FEW:
                 others = self._likeliest(Cutout.of(detection, overlay.outline), picture)
-            rivals = self._rivals(card, picture, others, dict(fits))
-            if is_right(overlay, kind, (rival for rival in rivals if is_rival(rival, overlay))):
+            compared = self._rivals(card, picture, others, dict(fits))
+            rivals = [rival for rival in compared if is_rival(rival, overlay)]
+            if is_right(overlay, kind, rivals):
                 self._last = overlay.outline
-                return Reading(kind, confidence(overlay), overlay.outline)
+                return Reading(kind, confidence(overlay), overlay.outline, by_detail=bool(rivals))
         return None
 
     def _likeliest(self, card: Cutout, picture: int) -> list[int]:
@@ -170,7 +171,7 @@ class TaughtReader:
     def scan(self, detection: Detection) -> list[Reading]:
         """Read a lone card by its edge, and circles as wide as the pile holds, around its rim."""
         depth = cv2.distanceTransform(detection.cards.view(np.uint8), cv2.DIST_L2, 3)
-        to_picture = np.linalg.inv(detection.window.from_picture)
+        to_picture = detection.window.to_picture
         readings: list[Reading] = []
         if lone := lone_card(detection.picture):
             close_up = Detection(detection.picture, lone.window(2.1))
@@ -252,7 +253,7 @@ def patch_doubt(overlay: Overlay) -> float:
     return min(overlay.worst / WORST, float(overlay.redrawn.max()) / REDRAWN)
 
 
-def is_right(overlay: Overlay, kind: str, rivals: Iterator[Overlay]) -> bool:
+def is_right(overlay: Overlay, kind: str, rivals: list[Overlay]) -> bool:
     """Whether a card that resembles a picture is of its kind.
 
     A patch that shows something else is forgiven, unless that is how cards of its sort differ.
@@ -260,8 +261,8 @@ def is_right(overlay: Overlay, kind: str, rivals: Iterator[Overlay]) -> bool:
     plain, muncher = patch_doubt(overlay) < 1, kind.startswith("muncher-")
     if not plain and (muncher or not fits_elsewhere(overlay)):
         return False
-    if first := next(rivals, None):
-        return plain and beats(overlay, first) and all(beats(overlay, each) for each in rivals)
+    if rivals:
+        return plain and all(beats(overlay, each) for each in rivals)
     # No other Muncher was taught to compare it with, so it may have another number.
     return not (muncher and overlay.worst > SLIGHT and overlay.redrawn.max() > OTHER_NUMBER)
 

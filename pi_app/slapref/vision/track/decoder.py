@@ -1,33 +1,45 @@
-"""Decides what the evidence means: a flip, a pick-up, or nothing.
+"""Decides what the evidence means: a flip, a take-back, a pick-up, or nothing.
 
 It remembers the whole pile, so it knows a card that is uncovered or put back. A pile that goes may
-have been picked up or only lifted, and both explanations are kept until one is ruled out.
+have been picked up or only lifted, and a card laid in its place may be a lead or a penalty. Both
+explanations are kept until one is ruled out.
 """
 
+import cmath
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from slapref.core.clock import MS, NEVER, SECOND
-from slapref.core.observations import Due
-from slapref.vision.track.evidence import Bare, Bump, Evidence, Sighting
+from slapref.core.observations import BACK, Due
+from slapref.vision.track.evidence import Bare, Evidence, Sighting
 from slapref.vision.track.weighing import (
+    NO_HAND,
+    Away,
     Card,
     Features,
+    Priors,
+    case_of,
     features_of,
     fitted_chance,
-    is_unchanged,
+    flew_onto_top,
     namesake,
-    never_left,
 )
 
-LIKELY = {"other": 0.5, "twin": 0.6}  # twins are commoner in the fitted games than in real ones
-SURE = 0.8  # a flip that is less likely than this is marked unsure
+POSSIBLE, LIKELY, SURE = 0.15, 0.35, 0.75  # chances of a flip. An unsure one costs only a question.
 # How long a pile may be away before it counts as picked up: with no hand in view, and at most.
 PATIENCE = {
     None: (400 * MS, 2500 * MS),
     Due.PENALTY: (4 * SECOND, 6 * SECOND),
     Due.PICK_UP: (100 * MS, SECOND),
 }
+STAYED = 0.5  # for a card that might have been a penalty, and is still there
+LIKELY_ALONE = 0.7  # for something unread on a bare table, which may be a toy
+FAR_OFF = 1.4  # cards from the middle
+CARRIED = 0.6  # cards from its place
+BARE = 0.75  # of the pile's place
+SLIDING = 900 * MS  # for a penalty card beside the pile to go under it
+HIDDEN = 215 * MS  # long enough for a card to have landed unseen under the next
 
 Chance = Callable[[str, Features, Sighting], float]
 
@@ -35,118 +47,182 @@ Chance = Callable[[str, Features, Sighting], float]
 @dataclass(frozen=True)
 class PileEvent:
     t: int
-    event: str  # flip, card (names the last flip, which was unread), clear or bump
+    event: str  # flip, card (names the last flip, which was unread), take-back, clear or bump
     card: str | None = None
     confidence: float = 0
-    bearing: float | None = None
-    sure: bool = True  # that there was a flip at all
+    bearing: float | None = None  # where it came from, in degrees clockwise from the top
+    sure: bool = True  # that there was such a flip
+    unseen: int = 0  # how many cards may have landed just before it, while the pile was hidden
+    pile: int = 0
 
 
 class Decoder:
     def __init__(self, chance: Chance = fitted_chance) -> None:
-        self.due: Due | None = None
-        self._chance, self._began = chance, NEVER
+        self._chance, self._priors = chance, Priors()
         self._pile: list[Card] = []  # bottom first
-        self._last: Card | None = None  # that was sighted, whether or not it is in the pile
         self._gone: Bare | None = None  # its `now` is when the hands left
-        self._held: PileEvent | None = None  # a penalty card, if the pile comes back onto it
+        self._held: tuple[Sighting, float] | None = None  # a card that may be a penalty
+        self._back_at = -NEVER  # when the pile last came back
+        self._paid = False  # the penalty that is due has been seen to go under
+        self._face_down = False  # or to come, face down
         self._events: list[PileEvent] = []
 
-    def decide(self, now: int, evidence: list[Evidence]) -> list[PileEvent]:
-        self._began = min(self._began, now)
+    def decide(self, now: int, evidence: list[Evidence], priors: Priors) -> list[PileEvent]:
+        if priors.due != self._priors.due:
+            self._paid = self._face_down = False
+        self._priors = priors
         for each in evidence:
-            match each:
-                case Sighting():
-                    self._sighted(each)
-                case Bare() if self._pile and (not self._gone or self._gone.hands or each.hands):
-                    self._gone = replace(each, t=self._gone.t if self._gone else each.t)
-                    self._held = None  # it has gone too
-                case Bump():
-                    self._events.append(PileEvent(each.t, "bump"))
-        unattended, longest = PATIENCE[self.due]
-        if (since := self._held or self._gone) and now - since.t >= longest:
-            self._pile_stays_away()
-        gone = self._gone
-        if gone and not self._held and not gone.hands and now - gone.now >= unattended:
+            if isinstance(each, Bare):
+                self._bared(each)
+                continue
+            face_down = each.card == BACK and priors.due == Due.PENALTY
+            self._face_down |= face_down
+            paying = face_down and each.change.overlap > 0.4
+            if (paying or (each.card and each.change.bared > BARE)) and not self._gone:
+                self._bared(Bare(each.t - 1, each.t, hands=True))
+            if each.card != BACK:
+                self._sighted(each)
+        gone, (unattended, longest) = self._gone, PATIENCE[priors.due]
+        since = self._held[0] if self._held else gone
+        left = gone and not self._held and not gone.hands and now - gone.now >= unattended
+        if left or (since and now - since.t >= (longest if gone or self._carried else SLIDING)):
             self._pile_stays_away()
         events, self._events = self._events, []
         return events
 
+    @property
+    def _carried(self) -> bool:
+        """Whether the pile was being held to one side when another card came."""
+        return bool(self._held and self._pile and self._pile[-1].carried(self._held[0].t) > CARRIED)
+
+    def _bared(self, bare: Bare) -> None:
+        if self._held and self._gone and self._priors.due is None:  # it was the lead
+            self._pile_stays_away()
+        elif self._held and not self._gone and not self._carried:  # it has gone under the pile
+            self._held = None
+            return
+        gone = self._gone
+        if self._pile and (not gone or gone.hands or bare.hands):
+            self._gone, self._held = replace(bare, t=gone.t if gone else bare.t), None
+
     def _pile_stays_away(self) -> None:
-        if self._gone and self._pile:
-            self._events.append(PileEvent(self._gone.t, "clear"))
+        """Settle that a pile that went was picked up, and that a card laid since was a flip."""
+        gone, held, self._gone, self._held = self._gone, self._held, None, None
+        if gone:
+            self._events.append(PileEvent(gone.t, "clear"))
             self._pile = []
-        if self._held and self._last:
-            self._events.append(self._held)
-            self._pile.append(self._last)
-        self._gone = self._held = None
+        if held:
+            seen, chance = held
+            stayed = not gone and chance > STAYED  # so it did not go under the pile
+            if gone or stayed or (chance > POSSIBLE and seen.approach.new > 0.3):
+                self._flip(seen, sure=stayed)
+
+    def _flip(self, seen: Sighting, sure: bool) -> None:
+        self._pile.append(Card.of(seen))
+        way, unseen = seen.came_from, seen.unseen_for // HIDDEN
+        bearing = math.degrees(cmath.phase(way * 1j)) % 360 if abs(way) > 0.4 else None
+        flip = PileEvent(seen.t, "flip", seen.card, seen.confidence, bearing, sure, unseen)
+        self._events.append(flip)
 
     def _sighted(self, seen: Sighting) -> None:
-        last = self._last
-        if last and seen.last:
-            last.move(seen.last, seen.t)
-        if last and (seen.alike or (is_unchanged(seen) and not last.name)):
-            if is_unchanged(seen) or not self._is_flip("twin", seen):
-                self._same_card(last, seen)
-        elif back := self._come_back(seen):
-            self._gone, self._held, self._last = None, None, back
-            self._same_card(back, seen)
+        if known := next((card for card in self._pile[-3:] if card.track == seen.track), None):
+            self._seen_again(known, seen)
+            return
+        if self._held and self._held[0].track == seen.track:
+            self._held = None
+        self._rule_out(seen)
+        away = Away(bool(self._gone), bool(self._held), self._back_at, self._paid)
+        case = case_of(seen, self._pile)
+        chance = self._chance(case, features_of(seen, self._pile, self._priors, away), seen)
+        least = LIKELY if seen.card or self._pile else LIKELY_ALONE
+        waits = case != "twin" and seen.card and self._may_be_penalty(seen)
+        if chance < least or waits or self._lay_beneath(seen) or self._is_top(seen, case):
+            self._explain(seen, chance)
         else:
-            if self._held and seen.card:  # a lift lays down one card, not two
-                self._pile_stays_away()
-            if never_left(seen, self._pile) or not self._is_flip("other", seen):
-                self._pass_over(seen)
+            self._pile_stays_away()
+            self._flip(seen, chance >= SURE)
 
-    @property
-    def _top(self) -> Card | None:
-        return self._pile[-1] if self._pile else None
+    def _rule_out(self, seen: Sighting) -> None:
+        """Settle what became of a pile that went, if this card leaves only one explanation."""
+        held, gone, way = self._held, self._gone, seen.approach
+        if held and seen.card and way.rested and case_of(seen, self._pile) != "twin":
+            covers = way.with_top > 0.4 and way.inward > 0.8 and seen.change.overlap > 0.3
+            if way.new_mean > 0.4 and (seen.card != held[0].card or covers):
+                self._pile_stays_away()  # a penalty is one card, not two
+        elif gone and self._priors.due == Due.PICK_UP and way.new > 0.5 and way.inward > 0.3:
+            self._pile_stays_away()  # nobody puts back a pile that has been won
+        elif gone and not held and seen.card and way.rested and way.flight < 0.2:
+            unbrought = seen.t - gone.now < HIDDEN and seen.change.hand > 0.3
+            if unbrought and self._priors.due is None and seen.change.bared < BARE:
+                self._gone = None  # it was under the hand that has just left
 
-    def _come_back(self, seen: Sighting) -> Card | None:
-        """Return the card that this is, if it is back after the pile went or another showed."""
-        top, last = self._top, self._last
-        if top and seen.card and seen.card == top.name and (self._gone or last is not top):
-            return top
-        return last if self._gone and seen.card and last and not last.name else None
+    def _is_top(self, seen: Sighting, case: str) -> bool:
+        """Whether there can be no twin of the top card, by the game or since none came."""
+        only_one = not self._priors.twins and bool(self._pile) and seen.card == self._pile[-1].name
+        scooped = self._priors.due == Due.PICK_UP and seen.approach.inward < 0.3
+        came = max(seen.approach.flight, seen.approach.with_top, 4 * seen.change.top_beside) > 0.25
+        return case == "twin" and (only_one or scooped or not came)
 
-    def _was_lifted(self, seen: Sighting) -> bool:
-        return bool(self._gone) or seen.motion.bared > 0.5
-
-    def _is_flip(self, case: str, seen: Sighting) -> bool:
-        """Weigh a sighting and, if it is a flip, report it."""
-        chance = self._chance(case, features_of(seen, self._pile, bool(self._gone)), seen)
-        is_new = seen.card and case == "other" and not namesake(seen, self._pile)
-        if self.due == Due.PENALTY:
-            chance = 0 if self._was_lifted(seen) else chance
-        elif is_new and self.due == Due.PICK_UP:
-            chance = 1  # nobody lifts a pile that has been won
-        elif is_new and not self._was_lifted(seen):
-            chance = max(chance, LIKELY[case])  # it can have come no other way
-        clutter = not seen.card and seen.t <= self._began  # such as a sheet of paper
-        if chance < LIKELY[case] or clutter or (case == "twin" and not seen.motion.card_came):
+    def _lay_beneath(self, seen: Sighting) -> bool:
+        """Whether a card that did not fly in may be one that a take-back has uncovered."""
+        if not self._priors.take_backs or len(self._pile) < 2 or flew_onto_top(seen.approach) > 0.3:
             return False
-        self._pile_stays_away()
-        self._last = Card.of(seen)
-        self._pile.append(self._last)
-        self._events.append(flip_of(seen, chance >= SURE))
-        return True
+        beneath = self._pile[-2 if self._priors.twins else -4 : -1]
+        unread = not self._pile[-2].name and seen.approach.new_mean < 0.3
+        return bool(seen.card) and (unread or any(card.name == seen.card for card in beneath))
 
-    def _same_card(self, card: Card, seen: Sighting) -> None:
-        card.move(seen.pose, seen.t)
+    def _may_be_penalty(self, seen: Sighting) -> bool:
+        """Whether only what follows can tell: it lies where the pile was, or waits beside it."""
+        due = self._priors.due
+        beside = due == Due.PENALTY and not self._paid and seen.last and seen.change.overlap < 0.15
+        far_off = seen.last and seen.off_centre > FAR_OFF and not self._priors.take_backs
+        return bool(beside or far_off or (self._gone and due != Due.PICK_UP))
+
+    def _explain(self, seen: Sighting, chance: float) -> None:
+        """Take a card that is no flip for the top one, an older one, a penalty or nothing."""
+        top, old = self._pile[-1] if self._pile else None, namesake(seen, self._pile)
+        rested, on_top = seen.approach.rested, seen.change.overlap > 0.3 or not seen.last
+        if not seen.card and (self._priors.due == Due.PICK_UP or seen.off_centre > FAR_OFF):
+            return  # it may be a stock, or print on the table
+        if not rested:
+            return
+        if top and (old is top or (not old and on_top and not (top.name and seen.card))):
+            self._seen_again(top, seen)
+        elif self._priors.take_backs and seen.card and on_top:
+            self._uncovered(seen, old)
+        elif seen.card and (not old or chance > POSSIBLE or self._gone):
+            earlier = self._held[0] if self._held and self._held[0].card == seen.card else seen
+            self._held = replace(seen, t=earlier.t), chance
+
+    def _seen_again(self, card: Card, seen: Sighting) -> None:
+        moved = seen.last and seen.pose.distance(seen.last) > 0.06
+        if moved and seen.change.hand < NO_HAND and not self._held:
+            self._events.append(PileEvent(seen.t, "bump"))  # a pile does not move by itself
+        card.move(seen)
+        gone, held, due, change = self._gone, self._held, self._priors.due, seen.change
+        in_its_place = max(change.overlap, change.lost) > 0.3 or not seen.last
+        if held:
+            is_back = seen.off_centre < FAR_OFF and (in_its_place or due == Due.PENALTY)
+        else:
+            is_back = bool(gone) and card.carried(seen.t) < CARRIED
+        if is_back or (self._face_down and not self._paid and seen.approach.flight > 0.5):
+            card.home = card.pose
+            self._gone, self._held, self._back_at, self._paid = None, None, seen.t, True
+        elif not held and due != Due.PICK_UP:  # it is in view, held to one side
+            self._gone = None
         if seen.card and not card.name:
-            card.name = seen.card
-            if card is self._top:
+            card.name, card.confidence = seen.card, seen.confidence
+            if card is self._pile[-1]:
                 self._events.append(PileEvent(seen.t, "card", seen.card, seen.confidence))
-            elif not namesake(seen, self._pile):
-                self._held = flip_of(replace(seen, t=card.t), False)
 
-    def _pass_over(self, seen: Sighting) -> None:
-        """Take a card for one that was uncovered, for a penalty card, or for no card at all."""
-        older = namesake(seen, self._pile)
-        a_penalty = self._was_lifted(seen) and self.due != Due.PICK_UP
-        may_be_new = seen.card and (not older or a_penalty)
-        self._last = older or Card.of(seen)
-        self._held = flip_of(seen, False) if may_be_new else None
-
-
-def flip_of(seen: Sighting, sure: bool) -> PileEvent:
-    return PileEvent(seen.t, "flip", seen.card, seen.confidence, seen.bearing, sure)
+    def _uncovered(self, seen: Sighting, old: Card | None) -> None:
+        """Take back the cards that lay on one. If it is unknown, it landed unread or unseen."""
+        if not old and len(self._pile) > 1 and not self._pile[-2].name:
+            old = self._pile[-2]
+        if not old:
+            self._flip(replace(seen, came_from=0), sure=False)
+            return
+        while self._pile[-1] is not old:
+            self._pile.pop()
+            self._events.append(PileEvent(seen.t, "take-back"))
+        self._seen_again(old, seen)

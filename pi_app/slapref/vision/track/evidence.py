@@ -1,6 +1,6 @@
 """What was seen of a pile, with no decision in it. Stored, it replays a clip in milliseconds.
 
-Areas and distances are in cards, unless they say otherwise.
+Areas and distances are in cards, and shares and chances from 0 to 1.
 """
 
 import cmath
@@ -11,7 +11,7 @@ from dataclasses import dataclass
 class Pose:
     centre: complex  # in pixels
     size: float  # the side, in pixels, of a square of the card's area
-    angle: float | None  # known only for a card that was read
+    angle: float | None = None  # known only for a card that was read
 
     def distance(self, other: "Pose") -> float:
         return abs(self.centre - other.centre) / self.size
@@ -24,22 +24,20 @@ class Pose:
 
 
 @dataclass(frozen=True)
-class Motion:
-    """What the frames showed since the last card was at rest."""
+class Approach:
+    """How a card came to where it is. `new` is the finder's chance that it was not there before."""
 
-    hand: float = 0  # the most hand that was in view
-    beyond: float = 0  # the most card that showed beyond the pile
-    further: float = 0  # the same, while the old top lay in view
-    travel: float = 0  # how far the old top was followed
-    bared: float = 0  # the most of its place that showed the table
-    hidden: float = 0  # the most of it that was under a hand
-    broken: bool = False  # its print was lost from plain view
-    covered: bool = False  # and a further card had come by then
-    sudden: bool = False  # it never moved, and a moment later its picture lay another way
-
-    @property
-    def card_came(self) -> bool:
-        return bool(self.covered or self.sudden or self.further)
+    new: float = 0  # at the end
+    new_over: float = 0  # at most, while it lay partly on the old top card
+    new_far: float = 0  # at most, while it was clear of that
+    new_mean: float = 0
+    flight: float = 0  # how far it came
+    inward: float = 0  # how much nearer to the pile that brought it
+    with_top: float = 0  # the most of the old top that lay in view, unmoved, while it was apart
+    frames: float = 0  # in which it was seen, as a share of ten
+    speed: float = 0  # at the end, in cards a frame
+    rested: bool = False
+    recognised: bool = False  # by its print, as a card that lay just there and was covered
 
 
 @dataclass(frozen=True)
@@ -53,23 +51,27 @@ class Change:
     pile_beside: float = 0  # the same, of the whole pile
     pile_shifted: float = 0  # print beside the card that is no longer what it was
     same_print: float = 0  # agreement, under the card, with what was there
-    touched: float = 0  # the share of the card that is under a hand
+    bared: float = 0  # the most of the pile's place that has shown the table since
+    hand: float = 0  # the most hand that has been in view since
 
 
 @dataclass(frozen=True)
 class Sighting:
-    """A card lies at rest. It may be new, or one that was there before."""
+    """A card has come to a place. It may be new, or one that was there before."""
 
     t: int  # when it came over that place
+    track: int  # a card that is sighted again, once it is read or uncovered, has the same number
     card: str | None
     confidence: float
     pose: Pose
     sureness: float  # the finder's, that it is a card
-    last: Pose | None  # of the last sighting's card, as it last lay; None if the table was bare
-    alike: bool  # to that card, by name or else by print
-    motion: Motion
+    scale: float  # its size, against that of the cards before it
+    off_centre: float  # from the middle of the pile
+    last: Pose | None  # of the old top card; None if the table was bare
+    approach: Approach
     change: Change
-    bearing: float | None  # where the hand came from, in degrees clockwise from the top
+    came_from: complex = 0  # the way to whoever brought it; up to 1 long, as that is surer
+    unseen_for: int = 0  # how long the pile had been out of sight when it came to rest
 
 
 @dataclass(frozen=True)
@@ -81,11 +83,4 @@ class Bare:
     hands: bool
 
 
-@dataclass(frozen=True)
-class Bump:
-    """The picture shifted, with no hand in view."""
-
-    t: int
-
-
-Evidence = Sighting | Bare | Bump
+Evidence = Sighting | Bare

@@ -1,401 +1,303 @@
-"""Follows a pile through detections, and gives evidence when a card rests or the pile goes."""
+"""Observes one pile, and gives evidence when a card comes to rest or the pile goes.
 
-from dataclasses import dataclass
+It compares each frame with the pile as it last lay at rest. Any card that differs from that is
+followed and read. Whether it is a flip is for the decoder.
+"""
 
-import cv2
-import numpy as np
+from dataclasses import dataclass, replace
+from itertools import count as counter
 
-from slapref.core.clock import MS, NEVER
+from slapref.core.clock import MS, NEVER, SECOND
 from slapref.core.observations import BACK
 from slapref.core.pictures import Picture
-from slapref.vision.detect.finder import Detection, Outline, Window, closer
-from slapref.vision.detect.views import count
-from slapref.vision.read.matching import Cutout, overlaid
+from slapref.vision.detect.finder import Detection, Memory, Outline
+from slapref.vision.detect.views import FINDER_PX, count, eroded
 from slapref.vision.read.reading import Reader, Reading
-from slapref.vision.track.arrival import alike
-from slapref.vision.track.evidence import Bare, Bump, Change, Evidence, Sighting
-from slapref.vision.track.top import SAME, Fit, Top, pose_of
-from slapref.vision.track.trail import Trail
+from slapref.vision.track.evidence import Bare, Change, Evidence, Sighting
+from slapref.vision.track.pick_up import PickUpWatcher
+from slapref.vision.track.place import GUESS, Place, is_cardlike
+from slapref.vision.track.top import Top, is_same_print, is_still, pose_of
+from slapref.vision.track.track_reader import CERTAIN, IN_VIEW, TrackReader, is_settled
+from slapref.vision.track.tracks import OVER, Sample, Track, paired
 
-RETRY = 150 * MS
-
-WINDOW_CARDS = 2.7
-BARE_CARDS = 4.2  # wider, since the next pile may start elsewhere
-BESIDE = 0.7  # cards from the top card
-IN_VIEW = 0.45  # the share of a card that must show for it to be read
-CERTAIN = 0.99  # a reading less sure than this needs a second
-LIKELY = 0.75  # an unsure reading that at least shows that there is a card
-TORN = 0.6  # between two suits, as when a card on its way down shows the one beneath
-PEEPING = 0.9  # of a reading that names the card beneath, and so may be of that
-SECOND_READING = 45 * MS  # a little later, since some cameras give each frame twice
-TRIES = 7  # readings of a card in plain view before it is called unknown
-LET_GO = 90 * MS  # and how long the hand must have left it by then
-HIDDEN = 200 * MS  # the longest that a call waits for what is under a hand
-LONGEST_WAIT = 2000 * MS  # and for what is in view, which may be only print on the table
-GONE = 150 * MS  # how long the table must be bare
-SURELY_GONE = 1200 * MS  # if its place is not the colour of the table, as under a dark glove
+TAKEN_AWAY = 1.5  # cards from the middle, beyond which an old card has left the pile
+# How long a card is followed while it is out of sight: any card, and a new one under a hand.
+LOST, LOST_UNDER_A_HAND = 120 * MS, 2500 * MS
+HAND = 0.02  # of the window; less is no hand
 
 
-@dataclass
-class Candidate:
-    """A card that has landed, and what the readings of it have said so far."""
+@dataclass(frozen=True)
+class Pace:
+    """How quick the game is."""
 
-    since: int
-    detection: Detection
-    outline: Outline
-    reading: Reading = Reading()  # noqa: RUF009 (it is frozen)
-    read_at: int = 0
-    tries: int = 0
-    plain_tries: int = 0  # when it was surely a card
-    latest: Reading = Reading()  # noqa: RUF009
-    touched_at: int = -NEVER
-    tried_at: int = 0
-    visible: float = 0  # the share of it that showed then
-
-    def tried(self, t: int, visible: float, reading: Reading) -> None:
-        self.tries, self.tried_at, self.visible, self.latest = self.tries + 1, t, visible, reading
-
-    def is_as_hidden(self, t: int, visible: float) -> bool:
-        """Whether no more of the card shows than when a slow, thorough reading just failed."""
-        failed = self.tries > 1 and not self.latest.card and not self.reading.card
-        return failed and t - self.tried_at < RETRY and visible < self.visible + 0.02
-
-    def is_lost(self, detection: Detection) -> bool:
-        """Whether the card has been moved or covered."""
-        if detection.window != self.detection.window:
-            return True
-        where = (
-            detection.window.mask(self.outline.points) & self.detection.clear & self.detection.cards
-        )
-        return detection.agreement(self.detection, where & detection.clear) < 0.65
+    patience: int = 2 * SECOND  # the longest that a call waits for a card to be read
+    racing: bool = False  # a card may be covered as it lands, so it is read in the air too
 
 
 class Pile:
-    def __init__(self, reader: Reader) -> None:
+    def __init__(self, reader: Reader, pace: Pace, place: Place) -> None:
         self.evidence: list[Evidence] = []
+        self.place, self.tracks = place, list[Track]()
         self.top: Top | None = None
-        self.before: Detection | None = None  # the scene when it was last at rest
-        self.touched_at = -NEVER  # when a hand last came down on it, and left it there
-        self._unsettled = True  # the scene has yet to be seen at rest
-        self._reader = reader
-        self._trail = Trail()
-        self._candidate: Candidate | None = None
-        self._last: Detection | None = None
-        self._bare_since: int | None = None
-        self._table: Detection | None = None  # the scene before the pile was begun
-        self._gone: Outline | None = None  # where the pile last lay
-        self._face_down = False  # a back lies on the top card
+        self.memory: Memory | None = None  # the scene when it was last at rest
+        self.touched_at = -NEVER  # when an empty hand last came down on it
+        self.unsettled = True  # it needs another look, even if nothing moves
+        self._reader, self._pace = TrackReader(reader, place, pace.racing), pace
+        self._numbers = counter()
+        self._since = Change()  # the peaks since it was last at rest
+        self._seen_at = 0  # when the top card last was
+        self._pick_up, self._touched_since = PickUpWatcher(), NEVER
+        self._bare = True  # nothing has been laid since the pile went
+        self._gone = False  # and the hands that took it have yet to leave
 
     def undecided_since(self, t: int) -> int:
-        """Return when a card came that may yet be a flip. Nobody slaps for a hidden one."""
-        since = self._trail.since
-        in_view = t - max(since, self._trail.in_view_at) < HIDDEN
-        return since if in_view and t - since < LONGEST_WAIT else NEVER
+        """Return when a card came that may yet be a flip, as far back as a call will wait."""
+        since = min((each.over_since() for each in self._undecided()), default=NEVER)
+        return max(since, t - self._pace.patience)
 
-    @property
-    def is_busy(self) -> bool:
-        trail = self._trail
-        return bool(trail.path or trail.broken or abs(trail.fit.shift) > 6)
+    def look(self, t: int, picture: Picture, at_rest: bool) -> None:
+        """Take in a frame. `at_rest` says that nothing near has moved for a few frames."""
+        detection = Detection(picture, self.place.window, self.memory, live=True)
+        seen = self._follow(t, detection)
+        self._note_hands_and_table(t, detection, seen)
+        for followed in seen:
+            due = not self._is_old_top(followed) and self._reader.is_due(followed)
+            track = self._read(followed) if due else followed
+            if self._is_old_top(track):  # a hand or a shadow has passed over it
+                self.tracks.remove(track)
+            elif (
+                self._pick_up.missed and track.last.outline.sureness <= GUESS and not track.readings
+            ):
+                continue  # there may be nothing there
+            elif due and is_settled(track):
+                self._settle(track)
+                break
+        for track in [each for each in self.tracks if each.last.t < t]:
+            hidden = track.is_newcomer and detection.hand.any()
+            if t - track.last.t > (LOST_UNDER_A_HAND if hidden else LOST):
+                self._give_up(track)
+        if not self.memory:
+            self._rest(detection)
+        elif self.memory.picture is not picture and not self.tracks:
+            self._refresh(detection, self.memory, at_rest)
+        going = self._gone or self._pick_up.bare_since != NEVER
+        self.unsettled = bool(self.tracks) or going or not at_rest
 
-    def search_for_hand(self) -> Detection | None:
-        """Search the last detection if a known card lay still, and return it if it has a hand."""
-        known = self.top and self.top.reading.card and not self.is_busy and not self._face_down
-        calm = known and not self._trail.fit.moved and self._trail.arrived_at == -NEVER
-        if not calm or not self._last:
-            return None
-        self._last.searched = True
-        return self._last if self._last.hand.any() else None
-
-    def needs_update(self, at_rest: bool) -> bool:
-        """Whether to run the finder although the picture has not changed."""
-        undecided = self._trail.since != NEVER or self._bare_since is not None
-        return undecided or (self._unsettled and at_rest)
-
-    def update(self, t: int, detection: Detection, at_rest: bool) -> None:
-        """Take in a frame. `at_rest` says that nothing in the window has moved for a few frames."""
-        top, last, self._last, self._unsettled = self.top, self._last, detection, True
-        if top and last and not self._candidate and self._trail.is_gliding(t, detection, last, top):
-            return
-        if last and last.searched and 0 < t - (self._bare_since or t) < GONE:
-            return  # every other frame is enough to see that the table stays bare
-        detection.searched = True
-        fit = self._trail.find(detection, top) if top else Fit(visible=0, agreement=0)
-        outline = self._newcomer(detection, fit)
-        self._trail.note(detection, top)
-        if top:
-            self._trail.weigh(t, detection, top, fit, outline)
-            if not outline and self._is_gone(t, detection, top, fit):
-                return
-        elif self._gone:
-            self.evidence.append(Bare(t, t, could_hide(detection, self._gone)))
-        self._bare_since = None
-        if outline:
-            self._trail.follow(t, detection, outline)
-        shows = fit.agreement > SAME and fit.visible > 0.3
-        if top and shows and not outline:
-            self._top_is_there(t, detection, last, top, fit, at_rest)
-        elif outline:
-            self._consider(t, detection, last, outline)
-        elif not top and at_rest:
-            self.give_up()
-            self._unsettled = False
-            if not detection.tops:
-                self.before = detection
-
-    def give_up(self) -> None:
-        """Stop reading the candidate. If it lay in plain view it is a flip, read or not."""
-        candidate, self._candidate = self._candidate, None
-        if candidate and (candidate.plain_tries > 2 or candidate.reading.card):
-            self._sighted(
-                candidate.since, candidate.detection, candidate.outline, candidate.reading
-            )
-        self._trail.path, self._trail.hidden_at = [], None
+    def hurry(self, t: int) -> None:
+        """Report, as it is, any card that has landed and for which a call can wait no longer."""
+        for track in self._undecided():
+            if t - min(track.slow_since, track.last.t) >= self._pace.patience:
+                self._report_early(track)
 
     def finish(self) -> None:
-        self.give_up()
-        if self._bare_since is not None:
-            self.evidence.append(Bare(self._bare_since, self._bare_since, False))
-
-    def _newcomer(self, detection: Detection, fit: Fit) -> Outline | None:
-        """Return a card that is neither the top card nor where one lay before."""
-        top, before, found = self.top, self.before, []
-        uncovered = fit.whole and fit.visible > 0.3
-        for outline in detection.tops:
-            mask = detection.window.mask(outline.points)
-            on_top = top.share(mask & top.carried_along(top.mask, self._trail.fit)) if top else 0
-            if top and not 0.45 < outline.size / top.outline.size < 1.6:
-                continue
-            if top and uncovered and not lies_beside(detection, outline, top):
-                continue
-            if fit.agreement > SAME and fit.visible > 0.3 and on_top > 0.55:
-                continue
-            comparable = before and before.window == detection.window and on_top < 0.3
-            if before and comparable and detection.agreement(before, mask & detection.clear) > SAME:
-                continue
-            if not self._is_as_when_bare(detection, mask):
-                found.append(outline)
-        return max(found, key=lambda outline: outline.size * outline.sureness, default=None)
-
-    def _is_as_when_bare(self, detection: Detection, where: Picture) -> bool:
-        """Whether a place looks as it did with no pile. The finder may take print for a card."""
-        if not self._table:
-            return False
-        if self._table.window != detection.window:
-            self._table = Detection(self._table.picture, detection.window)
-        where = where & detection.clear
-        printed_alike = count(where) > 100 and detection.agreement(self._table, where) > SAME
-        return printed_alike and same_colour(detection, where, self._table, where)
-
-    def _top_is_there(
-        self,
-        t: int,
-        detection: Detection,
-        last: Detection | None,
-        top: Top,
-        fit: Fit,
-        at_rest: bool,
-    ) -> None:
-        """Handle a frame with the top card's print, which may be a twin lying squarely on it."""
-        trail, outline = self._trail, top.outline_at(fit)
-        if trail.covered and not self._face_down:
-            self._consider(t, detection, last, outline)
-            return
-        self._candidate = None
-        if fit.whole or at_rest:
-            trail.path = []
-        self._unsettled = not at_rest
-        if at_rest and fit.visible > 0.9:
-            hidden_before = top.share(top.mask & detection.clear & ~top.detection.clear) > 0.05
-            if abs(fit.shift) > 1.5 and not trail.handled:  # a pile does not move by itself
-                self.evidence.append(Bump(t))
-            if trail.touched_at is not None and not trail.arrived(t):
-                self.touched_at = trail.touched_at
-            if trail.broken or not fit.whole or (hidden_before and not top.reading.card):
-                trail.covered = False
-                self._sighted(t, detection, outline, self._read(detection, outline, 0))
-            else:
-                self._rest(top.reading, detection, outline)
-
-    def _is_gone(self, t: int, detection: Detection, top: Top, fit: Fit) -> bool:
-        place = top.carried_along(top.known, self._trail.fit) & detection.clear
-        followed_out = self._trail.fit.moved and fit.visible < 0.1
-        in_view = top.known & detection.clear if followed_out else place
-        bare = top.share(in_view) > 0.5 * top.share(top.known)
-        as_before = bare and self._is_as_when_bare(detection, in_view | place)
-        if not as_before and (not bare or top.share((in_view | place) & detection.cards) > 0.1):
-            return False
-        if fit.agreement > 0.5 and not followed_out:
-            return False
-        self.give_up()
-        if self._bare_since is None:
-            self._bare_since = t
-        around = ~top.pile & top.detection.clear & detection.clear
-        is_table = as_before or same_colour(detection, in_view, detection, around)
-        if t - self._bare_since >= (GONE if is_table else SURELY_GONE):
-            self._search_or_clear(t, detection, top, self._bare_since)
-        return True
-
-    def _search_or_clear(self, t: int, detection: Detection, top: Top, since: int) -> None:
-        """Report that the pile has gone, unless it was only pushed away or the camera bumped."""
-        self._bare_since = None
-        for rough in Detection(detection.picture, Window.whole(detection.picture)).tops[:3]:
-            found = closer(detection.picture, rough)
-            if found and found[0].hand.sum() < 50 and same_picture(*found, top):
-                if not self._trail.handled:
-                    self.evidence.append(Bump(since))
-                self._rest(top.reading, *found, close_up=True)
-                return
-        self.evidence.append(Bare(since, t, True))
-        self.top, self._gone, self._trail, self._face_down = None, top.outline, Trail(), False
-        wide = top.outline.window(BARE_CARDS).inside(detection.picture)
-        self.before = Detection(detection.picture, wide.snapped())
-
-    def _consider(
-        self, t: int, detection: Detection, last: Detection | None, outline: Outline
-    ) -> None:
-        mask = detection.window.mask(outline.points)
-        area = max(1, count(mask))
-        touched = count(mask & detection.hand) / area
-        visible = count(mask & detection.clear) / area
-        if visible >= IN_VIEW:
-            self._trail.in_view_at = t
-        if self._candidate and self._candidate.is_lost(detection):
-            read = self._candidate.reading
-            beneath = self.top and read.agrees(self.top.reading)
-            if read.confidence < (PEEPING if beneath else TORN):  # it had not come to rest
-                self._candidate.reading = Reading()
-            self.give_up()
-            self._trail.follow(t, detection, outline)
-            return
-        if not last or not detection.is_still(last, mask) or visible < IN_VIEW:
-            return
-        candidate = self._candidate = self._candidate or Candidate(t, detection, outline)
-        # A thorough reading of a back would only find the face that lies beneath it.
-        a_back = candidate.reading.card == BACK and candidate.reading.confidence > 0.95
-        if touched < 0.05 or not candidate.is_as_hidden(t, visible):
-            candidate.tried(
-                t, visible, self._read(detection, outline, 0 if a_back else candidate.tries)
-            )
-        reading = candidate.latest
-        earlier, outline = candidate.reading, reading.outline or outline
-        if reading.card:
-            if not reading.agrees(earlier):
-                candidate.read_at = t
-            elif earlier.confidence > reading.confidence:
-                reading = earlier
-            candidate.detection, candidate.outline, candidate.reading = detection, outline, reading
-            if reading.confidence > CERTAIN or t - candidate.read_at >= SECOND_READING:
-                self._sighted(t, detection, outline, reading)
-        elif self._is_card_sized(outline) and (
-            touched < 0.05 or self._trail.covered or reading.confidence > 0.4
-        ):
-            if not earlier.card:
-                candidate.detection, candidate.outline = detection, outline
-            candidate.plain_tries += 1
-            if touched >= 0.05:
-                candidate.touched_at = t
-            if candidate.plain_tries >= TRIES and t - candidate.touched_at >= LET_GO:
-                self.give_up()
-
-    def _is_card_sized(self, outline: Outline) -> bool:
-        return outline.sureness > 0.75 and (
-            not self.top or outline.size > 0.75 * self.top.outline.size
-        )
-
-    def _read(self, detection: Detection, outline: Outline, attempt: int) -> Reading:
-        """Read a card, in another way at each attempt."""
-        found: tuple[Detection, Outline] | None = (detection, outline)
-        if attempt % 2 or outline.size < detection.window.side / 4:
-            found = closer(detection.picture, outline, attempt // 2, self.before)
-        return self._reader.read(*found, thorough=attempt > 0) if found else Reading()
-
-    def _sighted(self, t: int, detection: Detection, outline: Outline, reading: Reading) -> None:
-        top, trail, candidate, self._candidate = self.top, self._trail, self._candidate, None
-        no_face = reading.card == BACK or (not reading.card and reading.confidence <= LIKELY)
-        if top and no_face and not trail.broken and top.outline.distance(outline) > BESIDE:
-            # It is a stock, or part of an older card that a hand had hidden.
-            self._rest(top.reading, detection, top.outline_at(trail.fit))
-            return
-        if reading.card == BACK:
-            self._trail, self._face_down, self._unsettled = Trail(), True, False
-            return
-        same = bool(top and self._is_alike(detection, outline, reading, top))
-        if self._face_down:  # what was seen to come was that back
-            trail.covered = False
-        shown, motion = (
-            trail.shown_at(outline),
-            trail.motion(candidate.since if candidate else None),
-        )
-        if self.before and (not top or (reading.card and not top.reading.card and not same)):
-            self._table = self.before
-        if top and same and not reading.card:
-            reading = top.reading
-        self.evidence.append(
-            Sighting(
-                t if shown is None else shown, reading.card, reading.confidence,
-                pose_of(outline, reading), outline.sureness,
-                pose_of(top.outline, top.reading) if top else None, same, motion,
-                top.change(detection, outline) if top else Change(), trail.bearing(),
-            )
-        )  # fmt: skip
-        self._rest(reading, detection, outline)
-
-    def _is_alike(self, detection: Detection, outline: Outline, reading: Reading, top: Top) -> bool:
-        if reading.card and top.reading.card:  # a change of focus may change a suit
-            untouched = alike(reading, top.reading) and not self._trail.handled
-            return reading.agrees(top.reading) or untouched
-        trail = self._trail
-        pushed = trail.fit.moved and trail.arrived_at == -NEVER  # squaring up shifts what shows
-        found = top.find(detection, trail.fit, search=True).agreement > (0.7 if pushed else SAME)
-        return found or same_picture(detection, outline, top)
+        """Report whatever is still being followed, since nothing more of it will be seen."""
+        if still := [e for e in self.tracks if e.still and e.last.outline.sureness > GUESS]:
+            self._settle(max(still, key=lambda each: (each.last.t, each.last.new)))
+        for track in self.tracks[:]:
+            self._give_up(track)
+        if (since := self._pick_up.bare_since) != NEVER:
+            self.evidence.append(Bare(since, since, False))
+        self.unsettled, self._pick_up.bare_since = False, NEVER
 
     def found_aside(self, t: int, detection: Detection, outline: Outline) -> None:
         """Read a card that was left outside the window, and report it."""
-        reading = Reading()
-        for attempt in range(3):
-            again = self._read(detection, outline, attempt)
-            reading = max(reading, again, key=lambda each: (bool(each.card), each.confidence))
-            if reading.card:
-                break
-        outline = reading.outline or outline
-        is_top = self.top and self.top.outline.distance(outline) < 0.5  # a close-up may stray
-        if (reading.card or reading.confidence > LIKELY) and reading.card != BACK and not is_top:
-            self._sighted(t, detection, outline, reading)
+        if self.top and self.top.outline.distance(outline) < OVER:
+            return
+        track = Track(next(self._numbers), [self._sample(t, detection, outline)], detection)
+        while track.tries < 3 and not track.readings:
+            track.note(self._reader.read(track, None))
+        if self.top and track.readings:  # the pile stays where it is
+            self._report(track, track.reading, rested=True)
+        elif not self.top and (track.readings or (is_cardlike(outline) and not self.place.size)):
+            self._settle(track)
+
+    def _is_old_top(self, track: Track) -> bool:
+        known = self.top and self.top.reading.card
+        return bool(known and track.last.unchanged and not track.is_newcomer)
+
+    def _is_near(self, card: Outline) -> bool:
+        return self.place.off_centre(card) < TAKEN_AWAY
+
+    def _undecided(self) -> list[Track]:
+        unreported = (each for each in self.tracks if each.is_newcomer and not each.reported)
+        return [e for e in unreported if e.slow_since != NEVER or self._is_near(e.last.outline)]
+
+    def _sample(self, t: int, detection: Detection, outline: Outline) -> Sample:
+        mask, top, memory = detection.window.mask(outline.points), self.top, self.memory
+        from_top = top.outline.distance(outline) if top else 1
+        unchanged = memory and is_same_print(detection, memory, eroded(mask, 1))
+        return Sample(
+            t, outline, mask, count(mask & detection.clear) / max(1, count(mask)),
+            detection.newness(mask), detection.arm(mask), from_top,
+            top.showing(detection, mask) if top and from_top > 0.25 and not unchanged else 0,
+            bool(unchanged),
+        )  # fmt: skip
+
+    def _follow(self, t: int, detection: Detection) -> list[Track]:
+        """Add each card in a frame to its track, or start one. Return those tracks."""
+        cards, top = self.place.cards_in(detection, self.memory), self.top
+        if (
+            top
+            and self._pick_up.missed
+            and all(top.outline.distance(each) > OVER for each in cards)
+        ):
+            cards.append(Outline(top.outline.points, GUESS))
+        samples = [self._sample(t, detection, each) for each in cards]
+        samples = [
+            s for s in samples if s.unchanged or not self._pick_up.is_table(detection, s.mask)
+        ]
+        pairs, seen = paired(self.tracks, samples, self.place.home), []
+        for place, sample in enumerate(samples):
+            if track := pairs.get(place):
+                track.add(sample, detection, is_still(detection, track.detection, sample.mask))
+            elif self._is_worth_following(sample):
+                self.tracks.append(track := Track(next(self._numbers), [sample], detection))
+            if track:
+                seen.append(track)
+        return sorted(seen, key=lambda each: -each.last.new)
+
+    def _is_worth_following(self, sample: Sample) -> bool:
+        if not sample.unchanged:
+            return sample.new > 0.3 or (sample.visible > IN_VIEW and self._is_near(sample.outline))
+        top = self.top  # one that is unread is read again when a hand has left it
+        unread = top and not top.reading.card and sample.from_top < 0.3
+        return bool(top and unread and sample.visible > top.share(top.face) + 0.35)
+
+    def _note_hands_and_table(self, t: int, detection: Detection, seen: list[Track]) -> None:
+        top, since, hand = self.top, self._since, count(detection.hand) / FINDER_PX**2
+        self._since = replace(since, hand=max(since.hand, 4 * hand))
+        if not top:
+            self._seen_at = t
+            if self._gone:
+                self._gone = hand > HAND
+                self.evidence.append(Bare(t, t, self._gone))
+            return
+        if top.share(top.face & detection.hand) > 0.3:
+            self._touched_since = min(self._touched_since, t)
+        if top.reading.card and top.showing(detection) > 0.3:
+            self._seen_at = t
+            self._pick_up.pile_shows()
+            return
+        older = [each.last.outline for each in seen if not each.is_newcomer]
+        carried = any(each.sureness > GUESS and self._is_near(each) for each in older)
+        has_gone = self._pick_up.has_gone(t, detection, top, carried)
+        self._since = replace(self._since, bared=max(since.bared, self._pick_up.bared))
+        if has_gone:
+            self.evidence.append(Bare(self._pick_up.bare_since, t, True))
+            self._bare, self._gone, self._pick_up.bare_since = True, True, NEVER
+            self.memory = Memory.of(self._pick_up.table) if self._pick_up.table else None
+            self._reader.covered.clear()
+            self.tracks = [each for each in self.tracks if each.is_newcomer]
+            self._rest(detection)
+
+    def _read(self, track: Track) -> Track:
+        """Read a card. Return its track, which is a new one if it has taken another's place."""
+        reading = self._reader.read(track, self.memory)
+        if track.is_another(reading, self._pace.racing):
+            track = track.split(next(self._numbers))
+            if self.top and reading.card == self.top.reading.card:  # the other went under it
+                del track.samples[:-1]
+            self.tracks.append(track)
+        track.note(reading)
+        return track
+
+    def _settle(self, track: Track) -> None:
+        """Report a card that lies at rest, after any that it has covered."""
+        sample = track.last
+        self.tracks = [each for each in self.tracks if each is not track]
+        for other in [each for each in self.tracks if each.last.t < sample.t]:
+            if track.continues(other):
+                track.join(other)
+                self.tracks.remove(other)
+            else:
+                self._give_up(other)
+        self._report(track, track.reading, rested=True)
+        if track.is_newcomer:
+            self._touched_since, self._bare = NEVER, False
+        self._rest(track.detection, *self._top_after(track))
+        self._seen_at = sample.t
+
+    def _top_after(self, track: Track) -> tuple[Reading | None, Outline | None]:
+        """Return the top card, now that this one is at rest, and move the window to it."""
+        sample, reading, top, new = track.last, track.reading, self.top, track.is_newcomer
+        outline = reading.outline or sample.outline
+        if top and not new and top.showing(track.detection) > 0.3:
+            return top.reading, top.outline
+        if reading.card == BACK or not (reading.card or (new and is_cardlike(outline))):
+            if top and sample.from_top < 1:  # it has been moved or covered
+                return Reading(), outline
+            return (top.reading, top.outline) if top else (None, None)
+        other = not (top and reading.is_like(top.reading))
+        if top and top.reading.card and other and self._pace.racing and sample.from_top < OVER:
+            self._reader.covered.append(top)
+        if other or (new and not reading.card):
+            self.place.add(outline, bool(reading.card))
+        self.place.follow(outline, track.detection.picture)
+        return reading, outline
+
+    def _give_up(self, track: Track) -> None:
+        self.tracks.remove(track)
+        if track.is_newcomer and (not track.reported or track.readings):
+            self._report_early(track)
+
+    def _report_early(self, track: Track) -> None:
+        """Report a card that was never read at rest, if it seemed to come down on the pile."""
+        track.reported, racing = True, self._pace.racing
+        off_centre, speed = self.place.off_centre(track.last.outline), abs(track.velocity)
+        came_down = len(track.samples) > 1 and (off_centre < OVER or speed < 0.15)
+        near = off_centre < (OVER if racing else TAKEN_AWAY)  # or it is bound for another pile
+        if racing and near and came_down and not track.readings:
+            reading = self._reader.read_back(track)
+            if not (self.top and reading.card == self.top.reading.card):
+                track.note(reading)
+        reading = track.reading
+        if not (track.agreeing > 1 or reading.confidence > CERTAIN or (racing and speed < 0.3)):
+            reading = Reading()  # it can be named later, but not renamed
+        if (near and (came_down or reading.card)) or (came_down and reading.card and not racing):
+            self._report(track, reading, rested=False)
+            self._seen_at = track.last.t if reading.card else self._seen_at
+
+    def _report(self, track: Track, reading: Reading, rested: bool) -> None:
+        sample, top, place = track.last, self.top, self.place
+        off_centre = place.off_centre(sample.outline)
+        exact = reading if rested else Reading()
+        outline = exact.outline or sample.outline
+        approach = track.approach(place.home, rested, self._reader.knew(track))
+        change = top.change(track.detection, outline) if top else Change()
+        self.evidence.append(
+            Sighting(
+                track.over_since(), track.number, reading.card, reading.confidence,
+                pose_of(outline, exact), sample.outline.sureness,
+                outline.size / (place.size or outline.size), off_centre,
+                top.pose if top else None, approach,
+                replace(change, bared=self._since.bared, hand=self._since.hand),
+                track.came_from(), max(0, min(track.slow_since, sample.t) - self._seen_at),
+            )
+        )  # fmt: skip
+
+    def _refresh(self, detection: Detection, memory: Memory, at_rest: bool) -> None:
+        """Remember a frame in which the pile is as it was, if it shows more or is at rest."""
+        top, more = self.top, count(detection.clear) - count(memory.clear)
+        if (more > 100 or (at_rest and more >= 0)) and not detection.newcomers:
+            if not top:
+                self._rest(detection)
+            elif top.showing(detection) > 0.9 * top.share(top.face):
+                self._rest(detection, top.reading, top.outline)
 
     def _rest(
-        self, reading: Reading, detection: Detection, outline: Outline, close_up: bool = False
+        self, detection: Detection, reading: Reading | None = None, card: Outline | None = None
     ) -> None:
-        window, wanted = detection.window, outline.window(WINDOW_CARDS)
-        astray = np.hypot(window.x - wanted.x, window.y - wanted.y) > 0.3 * outline.size
-        if astray or close_up or not 0.85 < window.side / wanted.side < 1.15:
-            detection = Detection(detection.picture, wanted.snapped())
-        detection.searched = True
-        self.top, self.before, self._last = Top(reading, outline, detection), detection, detection
-        self._trail, self._candidate, self._face_down = Trail(), None, False
-        self._unsettled = bool(detection.hand.any())
-
-
-def lies_beside(detection: Detection, card: Outline, top: Top) -> bool:
-    """Whether a whole card is next to the top card, and let go: a penalty card would be held."""
-    mask = detection.window.mask(card.points)
-    whole = card.size > 0.85 * top.outline.size and count(mask & ~detection.clear) < 20
-    return whole and top.outline.distance(card) > BESIDE
-
-
-def could_hide(detection: Detection, pile: Outline) -> bool:
-    """Whether there is hand enough near where a pile lay for the pile to be under it."""
-    near = detection.window.mask(pile.centre + 3 * (pile.points - pile.centre))
-    return count(near & detection.hand) > 0.5 * count(detection.window.mask(pile.points))
-
-
-def same_colour(one: Detection, here: Picture, other: Detection, there: Picture) -> bool:
-    ours, theirs = (
-        np.add(cv2.mean(each.pixels, where.view(np.uint8))[:3], 10)
-        for each, where in ((one, here), (other, there))
-    )
-    return bool(np.abs(np.log(ours / theirs)).max() < 0.2)
-
-
-def same_picture(detection: Detection, outline: Outline, top: Top) -> bool:
-    overlay = overlaid(Cutout.of(detection, outline), top.cutout)
-    return overlay is not None and overlay.likeness > 0.85 and overlay.worst < 1.2
+        """Take a frame for the pile at rest, with its top card if it has one."""
+        if detection.window != self.place.window:
+            detection = Detection(detection.picture, self.place.window, self.memory, live=True)
+        memory, self._since = Memory.of(detection, card, self.memory), Change()
+        if card:  # or the finder would go on taking that print for cards
+            memory = replace(memory, cards=memory.cards & ~self._pick_up.print_in(detection)[0])
+        self.memory = memory
+        self.top = Top(reading, card, detection, self.memory) if reading and card else None
+        if self._touched_since != NEVER and self.top:
+            self.touched_at = self._touched_since
+        self._touched_since = NEVER
+        self._bare &= not self.top
+        if self._bare and count(detection.hand) < HAND * FINDER_PX**2 and not self.tracks:
+            self._pick_up.table = detection

@@ -1,4 +1,4 @@
-"""Watches a Slam table: a thumbnail of every frame, and full-size crops of whatever has moved."""
+"""Reads the face-up cards in front of Slam's players, when the whole table is in view."""
 
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
@@ -6,24 +6,17 @@ from itertools import pairwise
 import numpy as np
 
 from slapref.core.clock import MS
-from slapref.core.observations import BACK, Layout, Observation, Seat
+from slapref.core.observations import BACK, Layout, Seat
 from slapref.core.pictures import Picture
-from slapref.devices.camera.frames import Frame
 from slapref.vision.detect.finder import Detection, Outline, Window, closer
 from slapref.vision.detect.thumbnail import Thumbnail
 from slapref.vision.detect.views import UNIT_CARD, count
 from slapref.vision.mat import Area, Mat, holds, in_pixels
-from slapref.vision.messages import Crop
 from slapref.vision.read.reading import Reader, Reading
-from slapref.vision.track.centre import CentrePile
-from slapref.vision.track.watcher import cropped
 
 AT_REST = 130 * MS
 STRIP = 0.7  # of the layout's depth
-TRIES = 3
-
-LINGER = 700 * MS  # how long a still pile is searched, while something about it is unsettled
-NEAR = 1.3  # the side, in cards, of the square in which motion starts the finder
+TRIES = 5
 
 
 @dataclass
@@ -37,7 +30,7 @@ class Strip:
     tries: int = 0
 
 
-class LayoutWatcher:
+class PlayerLayout:
     """Reads a player's face-up cards, one strip at a time, as each strip comes to rest."""
 
     def __init__(self, reader: Reader, player: Seat, area: Area, cell: float) -> None:
@@ -93,7 +86,7 @@ class LayoutWatcher:
         window = Window(
             (left + right) / 2, (top + bottom) / 2, 1.55 * self._depth, 0.8 * strip.tries
         )
-        detection = Detection(picture, window)
+        detection = Detection(picture, window, live=not strip.tries % 2)
         inside = window.mask(UNIT_CARD * (right - left, bottom - top) + (left, top))
         strip.known, strip.hidden = thumbnail, count(detection.hand & inside) > 0.1 * count(inside)
         # A card on the line between two strips is read by both, and never by neither.
@@ -108,9 +101,9 @@ class LayoutWatcher:
         strip.tries += 1
 
     def _reading(self, detection: Detection, outline: Outline, attempt: int) -> Reading:
-        reading = self._reader.read(detection, outline, thorough=attempt > 0)
+        reading = self._reader.read(detection, outline, thorough=attempt > 1)
         if not reading.card and (found := closer(detection.picture, outline, attempt)):
-            reading = self._reader.read(*found, thorough=True)
+            reading = self._reader.read(*found, thorough=attempt > 0)
         return replace(reading, outline=reading.outline or outline)
 
     def _cards(self) -> list[Reading]:
@@ -123,51 +116,18 @@ class LayoutWatcher:
         return kept
 
 
-class SlamWatcher:
-    def __init__(self, reader: Reader, mat: Mat, box: Crop | None = None) -> None:
-        self.complete = 0  # no event from before this time is still to come
-        self._reader, self._mat, self._box = reader, mat, box
-        self._piles: list[CentrePile] = []
-        self._layouts: list[LayoutWatcher] = []
-        self._moved_at: list[int] = []
-        self._last: Thumbnail | None = None
+class LayoutWatcher:
+    """Reads every player's layout."""
 
-    @property
-    def card(self) -> Outline | None:
-        """The outline of any card that lies in the centre."""
-        return next((pile.lying[-1].outline for pile in self._piles if pile.lying), None)
+    def __init__(self, reader: Reader, mat: Mat, picture: Picture, thumbnail: Thumbnail) -> None:
+        self._last = thumbnail.copy()
+        self._layouts = [
+            PlayerLayout(reader, Seat(player), in_pixels(area, picture.shape), thumbnail.cell)
+            for player, area in enumerate(mat.layouts)
+        ]
 
-    def see(self, frame: Frame) -> list[Observation[int]]:
-        t, picture = frame.t, cropped(frame.picture, self._box)
-        thumbnail = Thumbnail(picture)
-        if not self._last:
-            self._lay_out(t, picture, thumbnail.cell)
-            self._last = thumbnail.copy()
+    def see(self, t: int, picture: Picture, thumbnail: Thumbnail) -> list[Layout[int]]:
+        """Return the layouts that have changed."""
         moving = thumbnail.changes(self._last)
         self._last.cells[moving] = thumbnail.cells[moving]  # so that a slow change adds up
-        events: list[Observation[int]] = []
-        complete = t + 1
-        for number, pile in enumerate(self._piles):
-            near = pile.lying[-1].outline.window(NEAR) if pile.lying else pile.window
-            if count(moving & thumbnail.within(near)) > 1:
-                self._moved_at[number] = t
-            idle = t - self._moved_at[number]
-            if not idle or (pile.unsettled and idle < LINGER):
-                pile.update(t, picture)
-                complete = min(complete, pile.complete(t))
-            events, pile.events = events + pile.events, []
-        for layout in self._layouts:
-            events += layout.see(t, picture, thumbnail, moving)
-        events = [replace(event, t=max(event.t, self.complete)) for event in events]
-        self.complete = max(self.complete, complete)
-        return events
-
-    def _lay_out(self, t: int, picture: Picture, cell: float) -> None:
-        reader, mat = self._reader, self._mat
-        for number, area in enumerate(mat.piles):
-            self._piles.append(CentrePile(reader, mat, number, in_pixels(area, picture.shape)))
-            self._moved_at.append(t)
-        for player, area in enumerate(mat.layouts):
-            self._layouts.append(
-                LayoutWatcher(reader, Seat(player), in_pixels(area, picture.shape), cell)
-            )
+        return [seen for each in self._layouts for seen in each.see(t, picture, thumbnail, moving)]

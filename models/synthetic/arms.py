@@ -8,10 +8,10 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from family.tracks import Art
 from slapref.core.errors import BadInputError
 from slapref.core.pictures import Picture
-from synthetic.paint import Colour, clouds
+
+from .paint import Colour, clouds
 
 SHAPES = ("flat", "fist", "two-fingers")  # a photograph's name starts with one
 TONES = {
@@ -31,15 +31,6 @@ class Cutout:
     picture: Picture  # B G R A
     palm: float  # its radius in pixels
     skin: Picture  # its usual colour
-
-
-@dataclass(frozen=True)
-class Build:
-    """How one player's arms look."""
-
-    tone: str
-    palm: float  # its radius in card lengths
-    sleeve: Colour | None
 
 
 def photographs(folder: Path, shape: str, aside: bool) -> list[Path]:
@@ -109,16 +100,17 @@ def add_sleeve(rng: Generator, arm: Picture, cuff: int, colour: Colour) -> None:
     sleeve[..., 3] = alpha
 
 
-def arm_art(rng: Generator, cutout: Cutout, build: Build, mirrored: bool) -> Art:
-    """Return an arm that runs to the right from its anchor, which is at the fingertips."""
+def dressed(
+    rng: Generator, cutout: Cutout, skin: Colour, sleeve: Colour | None, mirrored: bool
+) -> tuple[Picture, float]:
+    """Return an arm that runs to the right from its fingertips, and the row of those."""
     arm = with_arm(cutout)
-    arm = cv2.transform(arm, np.diag([*(TONES[build.tone] / cutout.skin), 1]))
-    if build.sleeve:
+    arm = cv2.transform(arm, np.diag([*(skin / cutout.skin), 1]))
+    if sleeve:
         cuff = cutout.picture.shape[1] + round(rng.uniform(0, 1.5) * cutout.palm)
-        add_sleeve(rng, arm, cuff, build.sleeve)
+        add_sleeve(rng, arm, cuff, sleeve)
     if mirrored:
         arm = cv2.flip(arm, 0)
     left, top, _, height = cv2.boundingRect(np.ascontiguousarray(arm[..., 3]))
     arm = np.ascontiguousarray(arm[top : top + height, left:])
-    tips = np.nonzero(arm[:, : round(cutout.palm / 2), 3])[0].mean()
-    return Art(arm, cutout.palm / build.palm, complex(0, tips))
+    return arm, float(np.nonzero(arm[:, : round(cutout.palm / 2), 3])[0].mean())
