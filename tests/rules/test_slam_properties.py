@@ -134,6 +134,7 @@ def test_after_any_nonsense_the_game_can_be_played_out(seats):
         state, _ = replay(deal, [*observations, seen.Resume(t)])
         if in_play(state.table) < 16 * seats:  # miscounted, so that there may be no stock at all
             state, _ = engine.step(state, seen.Count(t, 0, 16 * seats))
+            state, _ = engine.step(state, seen.Resume(t))  # it may have been won in a pause
         for _ in range(1000):
             if state.table.over:
                 break

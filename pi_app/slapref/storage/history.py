@@ -200,8 +200,8 @@ def photo_finish(stored: StoredMatch, t: float) -> PhotoFinish:
     found = [call for call in calls if call["call"] in FILMED and abs(call["t"] - t) < 1e-6]
     if not found:
         raise BadInputError("there is no such call. Choose one from the match's list.")
-    # A call that stands comes first, and a slam before the piles that it shared out.
-    found.sort(key=lambda call: (not call.get("overruled"), "after_ms" in call))
+    # A slam comes before the piles that it shared out, and then a call that stands.
+    found.sort(key=lambda call: ("after_ms" in call, not call.get("overruled")))
     deal, slaps, clip = (
         stored.with_newcomers,
         slaps_near(script, found[-1]),
