@@ -12,7 +12,8 @@ import pytest
 from commands import Result, verdicts
 from slapref.devices.camera.capture import QUEUED_FRAMES
 
-GAMES = ["two-players", "three-players", "five-players"]
+GAMES = ["games/two-players", "games/three-players", "games/five-players"]
+KITCHEN = ["kitchen/overhead", "kitchen/propped-phone"]
 
 
 @pytest.fixture(scope="module")
@@ -28,7 +29,7 @@ def taught_home(shared, tmp_path_factory):
 
 
 def check_game(slapref, shared, tmp_path, game, lines):
-    truth = json.loads((shared / "games" / f"{game}.truth.json").read_text())
+    truth = json.loads((shared / f"{game}.truth.json").read_text())
     assert verdicts(lines) == truth["calls"]
     assert {key: lines[-1][key] for key in truth["state"]} == truth["state"]
     assert not [line for line in lines if line["call"] == "ask"]
@@ -37,7 +38,7 @@ def check_game(slapref, shared, tmp_path, game, lines):
 
 
 def play(shared, game):
-    stem = shared / "games" / game
+    stem = shared / game
     players = json.loads(stem.with_suffix(".truth.json").read_text())["players"]
     return [
         "play", "--json", "--game", "slamwich", "--players", ",".join(players), "--deck", "dobble",
@@ -45,7 +46,7 @@ def play(shared, game):
     ]  # fmt: skip
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", GAMES + KITCHEN)
 def test_a_composited_game(slapref, shared, taught_home, monkeypatch, tmp_path, game):
     monkeypatch.setenv("SLAPREF_HOME", str(taught_home))
     check_game(slapref, shared, tmp_path, game, slapref(*play(shared, game), "--headless").lines)
@@ -62,7 +63,7 @@ def test_the_same_in_real_time(slapref, shared, taught_home, monkeypatch, tmp_pa
 
 @pytest.mark.real_time
 @pytest.mark.parametrize("queued", [QUEUED_FRAMES, 1])
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", GAMES + KITCHEN)
 def test_the_same_with_vision_slowed_eightfold(
     slapref, shared, taught_home, monkeypatch, tmp_path, game, queued
 ):
@@ -82,8 +83,8 @@ def test_the_same_with_vision_slowed_eightfold(
 
 @pytest.mark.parametrize("game", GAMES)
 def test_its_table_script(slapref, shared, game):
-    truth = json.loads((shared / "games" / f"{game}.truth.json").read_text())
-    lines = slapref("replay", "--json", shared / "games" / f"{game}.script.txt").lines
+    truth = json.loads((shared / f"{game}.truth.json").read_text())
+    lines = slapref("replay", "--json", shared / f"{game}.script.txt").lines
     assert (verdicts(lines), lines[-1]["hands"]) == (truth["calls"], truth["state"]["hands"])
 
 
