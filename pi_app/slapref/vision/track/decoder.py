@@ -120,7 +120,7 @@ class Decoder:
     def _flip(self, seen: Sighting, sure: bool) -> None:
         self._pile.append(Card.of(seen))
         way, unseen = seen.came_from, seen.unseen_for // HIDDEN
-        bearing = math.degrees(cmath.phase(way * 1j)) % 360 if abs(way) > 0.4 else None
+        bearing = math.degrees(cmath.phase(way * 1j)) % 360 if abs(way) > 0.3 else None
         flip = PileEvent(seen.t, "flip", seen.card, seen.confidence, bearing, sure, unseen)
         self._events.append(flip)
 
@@ -164,12 +164,14 @@ class Decoder:
         return case == "twin" and (only_one or scooped or not came)
 
     def _lay_beneath(self, seen: Sighting) -> bool:
-        """Whether a card that did not fly in may be one that a take-back has uncovered."""
-        if not self._priors.take_backs or len(self._pile) < 2 or flew_onto_top(seen.approach) > 0.3:
+        """Whether a card may be one that a take-back has uncovered."""
+        if not self._priors.take_backs or not seen.card or len(self._pile) < 2:
             return False
-        beneath = self._pile[-2 if self._priors.twins else -4 : -1]
-        unread = not self._pile[-2].name and seen.approach.new_mean < 0.3
-        return bool(seen.card) and (unread or any(card.name == seen.card for card in beneath))
+        flew, beneath = flew_onto_top(seen.approach) > 0.3, self._pile[-4:-1]
+        if not beneath[-1].name:
+            return not flew and seen.approach.new_mean < 0.3
+        same = [card for card in beneath if card.name == seen.card]
+        return any(card.lies_at(seen.pose) or not (flew or self._priors.twins) for card in same)
 
     def _may_be_penalty(self, seen: Sighting) -> bool:
         """Whether only what follows can tell: it lies where the pile was, or waits beside it."""
@@ -189,13 +191,14 @@ class Decoder:
         if top and (old is top or (not old and on_top and not (top.name and seen.card))):
             self._seen_again(top, seen)
         elif self._priors.take_backs and seen.card and on_top:
-            self._uncovered(seen, old)
+            its_twin = self._priors.twins and old and old.rested and not old.lies_at(seen.pose)
+            self._uncovered(seen, None if its_twin else old)
         elif seen.card and (not old or chance > POSSIBLE or self._gone):
             earlier = self._held[0] if self._held and self._held[0].card == seen.card else seen
             self._held = replace(seen, t=earlier.t), chance
 
     def _seen_again(self, card: Card, seen: Sighting) -> None:
-        moved = seen.last and seen.pose.distance(seen.last) > 0.06
+        moved = seen.last and seen.pose.distance(seen.last) > 0.06 and seen.change.same_print < 0.6
         if moved and seen.change.hand < NO_HAND and not self._held:
             self._events.append(PileEvent(seen.t, "bump"))  # a pile does not move by itself
         card.move(seen)

@@ -34,6 +34,7 @@ class Approach:
     flight: float = 0  # how far it came
     inward: float = 0  # how much nearer to the pile that brought it
     with_top: float = 0  # the most of the old top that lay in view, unmoved, while it was apart
+    brought: float = 0  # how plainly its flight and an arm came from one side
     frames: float = 0  # in which it was seen, as a share of ten
     speed: float = 0  # at the end, in cards a frame
     rested: bool = False

@@ -170,6 +170,8 @@ class Track:
     def approach(self, home: complex, rested: bool, recognised: bool) -> Approach:
         samples, here = self.samples, self.last.outline
         furthest = max(samples, key=lambda each: here.distance(each.outline)).outline
+        ways = ((each.outline.at - here.at) / here.size for each in samples if each.new > 0.4)
+        flight = max(ways, key=abs, default=0j)
         return Approach(
             new=fmean(each.new for each in samples[-2:]),
             new_over=max((s.new for s in samples if 0.1 < s.from_top < OVER), default=0),
@@ -178,6 +180,7 @@ class Track:
             flight=here.distance(furthest),
             inward=(abs(furthest.at - home) - abs(here.at - home)) / here.size,
             with_top=max(each.with_top for each in samples),
+            brought=abs(self.arm + flight / max(0.6, abs(flight))) / 2,
             frames=len(samples) / 10,
             speed=abs(self.velocity),
             rested=rested,
@@ -185,11 +188,13 @@ class Track:
         )
 
     def came_from(self) -> complex:
-        """Return the way to whoever brought it, by its flight and by the arm that held it."""
+        """Return the way to whoever brought it, by the end of its flight and by their arm."""
         here = self.last.outline
-        ways = ((each.outline.at - here.at) / here.size for each in self.samples if each.new > 0.4)
-        flight = max(ways, key=abs, default=0j)
-        return (self.arm + flight / max(0.6, abs(flight))) / 2
+        ways = [(each.outline.at - here.at) / here.size for each in self.samples]
+        flight = next((way for way in reversed(ways) if abs(way) > 0.4), max(ways, key=abs))
+        near = [each for each, way in zip(self.samples, ways, strict=True) if abs(way) < 0.8][:8]
+        arm = sum(each.arm * each.new for each in near) / sum((each.new for each in near), 0.1)
+        return (2 * arm + flight / max(0.5, abs(flight))) / 3
 
 
 def is_opposite(one: complex, other: complex) -> bool:

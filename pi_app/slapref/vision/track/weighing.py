@@ -65,6 +65,9 @@ class Card:
         """Return how far it has lately been taken from its place."""
         return self.pose.distance(self.home) if t - self.moved_at < SETTLED else 0
 
+    def lies_at(self, pose: Pose) -> bool:
+        return pose.distance(self.pose) < 0.1 and (pose.turn(self.pose) or 0) < 0.12
+
     def move(self, seen: Sighting) -> None:
         if not self.rested or seen.off_centre < 0.6:
             self.home = seen.pose
@@ -125,7 +128,7 @@ def signs_of_a_flip(seen: Sighting, old: Card | None) -> Features:
         "flew_onto_top": flew_onto_top(way),
         "flight": ramp(way.flight, 0.1, 1) * way.new_mean,
         "with_top": ramp(way.with_top, 0, 0.4),
-        "brought": min(1, abs(seen.came_from)),
+        "brought": min(1, way.brought),
         "frames": min(1, way.frames),
         "gained": ramp(change.gained - change.lost, 0, 0.3) * bool(seen.last),
         "top_beside": ramp(change.top_beside, 0.005, 0.06),
