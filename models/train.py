@@ -24,7 +24,7 @@ from portable import portable
 from slapref.core.pictures import Picture
 from slapref.vision.detect.views import finder_input
 from synthetic.samples import Sample, Studio
-from synthetic.scenes import finder_samples, lone_samples
+from synthetic.scenes import finder_samples
 
 WORK = Path(__file__).parent / "work"
 SHIPPED = Path(__file__).parents[1] / "pi_app" / "slapref" / "vision" / "models"
@@ -47,10 +47,6 @@ RECIPES = {
     "finder": Recipe(
         networks.finder, networks.finder_loss, lambda s: finder_samples(s) + finder_samples(s),
         11_200, 40, 6e-4, "mixed_bfloat16",
-    ),
-    "still": Recipe(
-        networks.finder, networks.finder_loss, lambda s: lone_samples(s) + lone_samples(s),
-        22_000, 24, 6e-4, "mixed_bfloat16",
     ),
     "face": Recipe(
         networks.face, networks.face_loss, lambda s: [s.face() for _ in range(10)], 29_000, 48

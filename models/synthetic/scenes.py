@@ -246,14 +246,9 @@ def framed(studio: Studio, cards: list[Layer], view: Matrix, cropped: bool) -> P
     return seen
 
 
-def lone_samples(studio: Studio) -> list[Sample]:
-    """Return samples with nothing before them, as photographs are."""
-    return finder_samples(studio, lone=1)
-
-
-def finder_samples(studio: Studio, lone: float = 0.24) -> list[Sample]:
+def finder_samples(studio: Studio) -> list[Sample]:
     """Return samples of one scene. Each is a picture, its change and its memory, then its maps."""
-    rng, scene, alone = studio.rng, Scene(studio), studio.rng.random() < lone
+    rng, scene, alone = studio.rng, Scene(studio), studio.rng.random() < 0.24
     view, light = any_view(studio, close=alone or rng.random() < 0.15), int(rng.integers(2**32))
     camera = Camera(rng, one_of(rng, studio.tables), view, (2 * FINDER_PX,) * 2)
 

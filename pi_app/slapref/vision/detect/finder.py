@@ -202,7 +202,7 @@ class Memory:
 class Detection:
     """The cards and hands in one window of a picture. The finder runs when first needed.
 
-    A lone picture has weights of its own, which outline a card better but know hands less well.
+    A lone picture has a network of its own, which outlines a card better but marks nothing as new.
     """
 
     def __init__(
@@ -210,17 +210,19 @@ class Detection:
     ) -> None:
         self.picture, self.window = picture, window
         self.pixels = window.cut(picture)
-        self._before, self._weights = before, "finder" if before or live else "still"
+        self._before, self._live = before, live
 
     @cached_property
     def _answer(self) -> Picture:
         before, self._before = self._before, None  # or old frames would pile up
-        if not before:
-            return network(self._weights)(finder_input(self.pixels, NOTHING, NOTHING))
-        then, memory = before.within(self.window)
-        return network(self._weights)(
-            finder_input(self.pixels, change_of(self.detail, then), memory)
-        )
+        if before:
+            then, memory = before.within(self.window)
+            return network("finder")(
+                finder_input(self.pixels, change_of(self.detail, then), memory)
+            )
+        if self._live:
+            return network("finder")(finder_input(self.pixels, NOTHING, NOTHING))
+        return network("still")(cv2.merge([self.pixels, NOTHING.view(np.uint8)]))
 
     @cached_property
     def _maps(self) -> Sequence[Picture]:
@@ -318,10 +320,10 @@ def closer(
 
 
 def search(
-    picture: Picture, attempts: int = 6, most: int = 3, first: int = 0
+    picture: Picture, attempts: int = 6, most: int = 3
 ) -> Iterator[tuple[Detection, Outline]]:
     """Yield guesses at the top card of a photograph."""
-    for attempt in range(first, first + attempts):
+    for attempt in range(attempts):
         margin = (1.15, 1.6, 0.7)[attempt % 3]
         detection = Detection(picture, Window.whole(picture, margin, attempt // 3 * 0.8))
         for outline in detection.tops[:most]:

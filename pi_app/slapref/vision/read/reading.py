@@ -78,11 +78,7 @@ def read_picture(picture: Picture, reader: Reader) -> Reading:
     for detection in piles(picture):
         readings += reader.scan(detection)
     best, votes = elected(readings, picture)
-    if best.confidence > 0.99 or votes > 1:
-        return best
-    readings += [reader.read(*found, thorough=True) for found in search(picture, first=6)]
-    best, votes = elected(readings, picture)
-    return best if votes > 1 else Reading()
+    return best if best.confidence > 0.99 or votes > 1 else Reading()
 
 
 def elected(readings: list[Reading], picture: Picture) -> tuple[Reading, int]:

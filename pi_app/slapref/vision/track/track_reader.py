@@ -53,7 +53,7 @@ class TrackReader:
         reading = self._reader.read(*view, thorough) if view else Reading()
         card = reading.outline or sample.outline
         if reading.by_detail and sample.visible < 0.99:
-            # The finder may have missed the fingertip that decided it, so ask the other weights.
+            # The finder may have missed the fingertip that decided it, so ask the other network.
             close = Detection(track.detection.picture, card.window(2.1))
             reading = self._reader.read(close, card)
         # Part of a ten can be read as a small card, and a close-up can stray to a neighbour.
