@@ -164,8 +164,9 @@ class Track:
             return False
         if not self.read_at_rest and self.last.t - self.read_at < 4 * FRAME:
             return False  # it was misread in the air
-        least = 0.96 if racing and not known.is_like(reading) else 0.99
-        return min(known.confidence, reading.confidence) > least
+        if racing and not known.is_like(reading):
+            return reading.confidence > 0.96
+        return min(known.confidence, reading.confidence) > 0.99
 
     def approach(self, home: complex, rested: bool, recognised: bool) -> Approach:
         samples, here = self.samples, self.last.outline
