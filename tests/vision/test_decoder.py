@@ -111,3 +111,9 @@ def test_an_unread_card_is_named_when_it_is_read():
 def test_a_flip_says_whether_it_is_sure(chance, sure):
     (flip,) = Decoder(lambda *_: chance).decide(0, [seen(0, "egg")], Priors())
     assert (flip.card, flip.sure) == ("egg", sure)
+
+
+def test_a_new_card_that_is_reported_early_is_sure():
+    landing = (replace(FLOWN, rested=False), LAID[1])
+    (flip,) = Decoder(lambda *_: 0.6).decide(0, [seen(0, "egg", landing)], Priors())
+    assert flip.sure

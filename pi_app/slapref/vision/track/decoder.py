@@ -33,7 +33,7 @@ PATIENCE = {
     Due.PENALTY: (4 * SECOND, 6 * SECOND),
     Due.PICK_UP: (100 * MS, SECOND),
 }
-STAYED = 0.5  # for a card that might have been a penalty, and is still there
+STAYED = 0.5  # for a card that was in doubt only because it had not yet stayed
 LIKELY_ALONE = 0.7  # for something unread on a bare table, which may be a toy
 FAR_OFF = 1.4  # cards from the middle
 CARRIED = 0.6  # cards from its place
@@ -140,7 +140,9 @@ class Decoder:
             self._explain(seen, chance)
         else:
             self._pile_stays_away()
-            self._flip(seen, chance >= SURE)
+            # A new card that was read as it came down is only early, unless it may fly on.
+            early = case == "other" and not seen.approach.rested and not self._priors.take_backs
+            self._flip(seen, chance >= (STAYED if early else SURE))
 
     def _rule_out(self, seen: Sighting) -> None:
         """Settle what became of a pile that went, if this card leaves only one explanation."""
