@@ -35,11 +35,12 @@ class Compressor:
         gaps = cv2.absdiff(page, self._given).reshape(SIZE[1] // BLOCK, BLOCK, -1).max(axis=1)
         changed = gaps.reshape(len(gaps), -1, 3 * BLOCK).any(axis=2)
         if changed.any():
-            strip, data = blocks(page)[changed].reshape(-1, BLOCK, 3), BytesIO()
+            # Side by side, since JPEG is slow with short rows.
+            strip, data = blocks(page)[changed].swapaxes(0, 1).reshape(BLOCK, -1, 3), BytesIO()
             rgb = Image.fromarray(cv2.cvtColor(strip, cv2.COLOR_BGR2RGB))
             rgb.save(data, "JPEG", quality=self._quality)  # twice as fast as OpenCV's
             strip = cv2.cvtColor(np.asarray(Image.open(data)), cv2.COLOR_RGB2BGR)
-            blocks(self._page)[changed] = strip.reshape(-1, BLOCK, BLOCK, 3)
+            blocks(self._page)[changed] = strip.reshape(BLOCK, -1, BLOCK, 3).swapaxes(0, 1)
         self._given = page
         return self._page
 
