@@ -252,3 +252,10 @@ def test_slams_with_nobody_counted_out_are_asked_about_once(evening, played, sla
 def test_one_hasty_slam_far_from_the_end_is_not_asked_about(evening):
     play_out(evening, 8)
     assert evening.tell(Slap, 6, ANA) + evening.tell(Wait, 7) == []
+
+
+def test_the_card_under_an_illegal_one_is_not_played_again_when_it_shows(evening):
+    evening.tell(Flip, 1.6, "6S", BEN, 0)
+    assert evening.tell(Flip, 1.8, "6D", ANA, 0) == [Kind.ILLEGAL]
+    assert evening.tell(Flip, 2.8, "6S", ANA, 0) == [Kind.TAKEN_BACK]
+    assert (evening.table.layouts, evening.table.piles[0].strays) == ((15, 14), ())

@@ -145,3 +145,17 @@ def test_a_true_flip_out_of_turn_costs_at_most_a_card_and_never_a_pile():
 def test_most_games_survive_a_slip():
     scores = [slips.score(slips.trial(seed, 1), slips.deal_for(seed, True)) for seed in range(10)]
     assert sum(score["right winner at the right time"] for score in scores) >= 9
+
+
+UNANSWERED = "1 flip egg A | 2 flip egg B or nothing | 2.4 slap C | 4 clear | "
+
+
+@pytest.mark.parametrize("lead", ["5 flip jam C", "5 flip jam", "4.2 flip egg"])
+def test_the_slapper_who_takes_the_pile_and_leads_answers_a_question_about_a_flip(lead):
+    calls, state = healed(UNANSWERED + lead)
+    assert calls == ["ask unsure-twin", "ask pile-taken", "taker", "pile C double-decker 2"]
+    assert state == (8, 8, 10, 1, "A")
+
+
+def test_someone_else_who_takes_that_pile_gets_it_with_no_pattern():
+    assert healed(UNANSWERED + "5 flip jam A")[0][2:] == ["taker", "pile A arbiter 2"]

@@ -197,3 +197,10 @@ def test_other_spellings_of_nothing(ending):
 def test_bad_lines(line, message):
     with pytest.raises(BadInputError, match=message):
         ruled(f"1 {line}", game="snap")
+
+
+@pytest.mark.parametrize(
+    ("name", "calls"), [("thief", ["pile C thief 2"]), ("egg", ["ask unsure-twin"])]
+)
+def test_an_unsure_flip_that_is_then_read_was_there_unless_it_is_the_card_beneath(name, calls):
+    assert ruled(f"1 flip egg | 2 flip ? or nothing | 2.2 card {name} | 2.6 slap C").calls == calls

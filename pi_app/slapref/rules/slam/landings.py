@@ -246,11 +246,15 @@ class SlamLandings(Landings[SlamState]):
 
     def _played(self, flip: Flip) -> Meant:
         table, holder = self.state.table, self._layouts.holder_of(flip.card)
+        pile = table.piles[flip.pile]
+        if pile.strays and flip.card and flip.card in [laid.card for laid in pile.cards[-1:]]:
+            yield seen.TakeBack(flip.t, flip.pile)  # the last card that fitted shows again
+            return
         player = flip.player if holder is None else holder
         if player is not None and not table.layouts[player]:
             player = None
             yield seen.Doubt(flip.t)  # either the count or the side is wrong
-        if buried := any(stray.sure for stray in table.piles[flip.pile].strays):
+        if buried := any(stray.sure for stray in pile.strays):
             yield seen.Doubt(flip.t)  # an illegal card was not seen to go
         sure = flip.sure and not (buried or flip.pile in self._shaky or self._may_follow(flip))
         self._shaky.discard(flip.pile)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from slapref.core import observations as seen
 from slapref.core.clock import MS, MatchTime
-from slapref.core.observations import Flip, Leftover, Observation
+from slapref.core.observations import NO_CARD, Flip, Leftover, Observation
 from slapref.rules.state import Rewind
 from slapref.rules.turns.table import TurnsTable
 
@@ -16,9 +16,14 @@ def flips_in(since: list[Observation]) -> list[int]:
 
 
 def name_unread(before: TurnsTable, since: list[Observation], card: str) -> bool:
+    """Name the latest unread card. If it is not the card under it, it was surely flipped."""
     for place, each in reversed(list(enumerate(since))):
         if isinstance(each, Flip | Leftover) and each.card is None:
-            since[place] = replace(each, card=card)
+            named = since[place] = replace(each, card=card)
+            laid = [o.card for o in since[:place] if isinstance(o, Flip | Leftover)]
+            is_twin = [*before.pile, *laid][-1:] == [card]
+            if isinstance(named, Flip) and named.rival == NO_CARD and not is_twin:
+                since[place] = replace(named, rival=None)
             return True
     if None not in before.pile:
         return False

@@ -12,7 +12,7 @@ from copy import copy
 from dataclasses import replace
 
 from slapref.core import observations as seen
-from slapref.core.calls import RULINGS, Call, Kind
+from slapref.core.calls import RULINGS, Call, Healed, Kind
 from slapref.core.clock import NEVER, MatchTime
 from slapref.core.observations import Observation
 from slapref.rules import steps
@@ -141,6 +141,8 @@ def heal(state: TurnsState, head: Observation, now: int) -> list[Call]:
         if isinstance(news, silence.Silence):
             found, news = silence.healing_for(state, news.t)
         elif isinstance(news, seen.Flip) and (found := healing.healing_for(state, news)):
+            if found.reason == Healed.TAKER and news.player is None:  # it is their lead
+                news = replace(news, player=found.player)
             news = news if found.flip_counts else None
         else:
             break

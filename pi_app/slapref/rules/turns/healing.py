@@ -15,7 +15,7 @@ from slapref.core.clock import MS, SECOND, MatchTime
 from slapref.core.observations import Award, Clear, Flip, Give, Join, Observation, Seat, Slap
 from slapref.rules.turns import doubts, edits
 from slapref.rules.turns.ruling import ruled
-from slapref.rules.turns.table import Guessed, Ignored, TurnsState, TurnsTable
+from slapref.rules.turns.table import Guessed, Ignored, TurnsState, TurnsTable, Void
 
 AT_ONCE = 300 * MS  # no two cards land this close together
 QUICK = SECOND  # too soon for the turn to have come round to the same player
@@ -62,8 +62,9 @@ class History:
         for each in self.after_top():
             if isinstance(each, Clear):
                 break
-            if isinstance(each, Slap) and not each.echo and each.player not in self.table.away:
-                return each.player
+            slap = each.slap if isinstance(each, Void) else each
+            if isinstance(slap, Slap) and not slap.echo and slap.player not in self.table.away:
+                return slap.player
         return None
 
     def likeliest_taker(self) -> Seat | None:
@@ -79,6 +80,10 @@ class History:
         """The history in which a player won the pile that went, by cards that were missed."""
         table, debt, pick_ups = self.table, self.table.debt, self.pick_ups()
         since, t = self.without(*pick_ups), pick_ups[0].t if pick_ups else t
+        slapped = [each.slap if isinstance(each, Void) else each for each in since]
+        won = ruled(self.before, slapped, t)[0].table.won if slapped != since else None
+        if won and won.player == player and won.lying:  # so the card in question was there
+            return self.healing(Healed.TAKER, player, [*slapped, Clear(t)])
         missed = Guessed(t, None, missed=True)
         if player in table.offenders:
             edits.insert(since, 1, missed)

@@ -15,7 +15,7 @@ from slapref.rules.turns import cards, doubts, outcomes
 from slapref.rules.turns.effects import apply
 from slapref.rules.turns.outcomes import settle
 from slapref.rules.turns.racing import judge_slap
-from slapref.rules.turns.table import Reading, TurnsState, TurnsTable
+from slapref.rules.turns.table import Reading, TurnsState, TurnsTable, Void
 
 
 def has_rivals(state: TurnsState) -> bool:
@@ -176,10 +176,12 @@ def close_question(state: TurnsState, deed: Observation) -> list[Call]:
 
 
 def void_slaps_in_doubt(state: TurnsState) -> None:
-    """Forget the slaps of a question that has lapsed, or naming a card would bring them back."""
+    """Void the slaps of a question that has lapsed, or naming a card would bring them back."""
     if state.table.question:
         asked = max((call.t for call in state.said if call.kind == Kind.ASK), default=0)
-        state.since = tuple(o for o in state.since if not isinstance(o, Slap) or o.t < asked)
+        state.since = tuple(
+            Void(o.t, o) if isinstance(o, Slap) and o.t >= asked else o for o in state.since
+        )
 
 
 def ruled(

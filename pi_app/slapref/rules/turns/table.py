@@ -49,6 +49,13 @@ class Slip:
     won_at: MatchTime | None = None  # when the pile that the penalty went under was won
 
 
+@dataclass(frozen=True)
+class Void(Observation):
+    """A slap whose question lapsed. It counts only if healing finds that it took the pile."""
+
+    slap: Slap
+
+
 # Only healing makes the next three, for a pile's history.
 
 
