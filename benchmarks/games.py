@@ -13,9 +13,9 @@ from pathlib import Path
 
 import cv2
 
-from family.recording import Recording
+from family.recording import Recording as Film
 from footage import counted, events_in, judged, summary
-from recordings import filmed_game
+from recordings import Recording, filmed_game
 from refereeing import referee_for, refereed
 from slapref.notation import words
 from slapref.referee.referee import Judged
@@ -27,13 +27,17 @@ GAMES = ("slamwich", "ratscrew")
 FAULTS = ("flip missed", "flip false", "flip misread")
 
 
+def set_up(film: Film) -> tuple[Recording, WatchConfig]:
+    """Return the truth about a simulated game, and how the camera is to watch it."""
+    recording, deck = filmed_game(Path(film.name), film.truth(), Path()), film.deal.game.deck
+    return recording, WatchConfig(film.deck.name, deck.spelling, recording.pile, twins=deck.taught)
+
+
 def score(hands: Path, strips: Path, seed: int) -> Counter[str]:
     cv2.setNumThreads(1)
-    film = Recording(hands, game_called(GAMES[seed % 2]), seed)
-    deal, recording = film.deal, filmed_game(Path(film.name), film.truth(), Path())
+    film = Film(hands, game_called(GAMES[seed % 2]), seed)
+    deal, (recording, config) = film.deal, set_up(film)
     assert recording.game
-    deck = deal.game.deck
-    config = WatchConfig(film.deck.name, deck.spelling, recording.pile, twins=deck.taught)
     referee, whole = referee_for(deal), Judged()
     for _, now in refereed(referee, VisionWorker(config), film.frames(), film.game.edges):
         whole.observations += now.observations
@@ -50,7 +54,7 @@ def score(hands: Path, strips: Path, seed: int) -> Counter[str]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("hands", type=Path, help="a folder of photographs of hands on green")
-    parser.add_argument("--first-seed", type=int, default=2200)
+    parser.add_argument("--first-seed", type=int, default=3000)
     parser.add_argument("--games", type=int, default=40)
     parser.add_argument("--flips", type=int, default=20_000)
     parser.add_argument("--strips", type=Path, default=Path("build/misses"))

@@ -14,7 +14,7 @@ from family.people import Build, arm_art
 from family.style import FIRST_ASIDE, choose_style
 from family.table import SIZE, set_table
 from family.tracks import Pose, Track
-from slapref.vision.detect.finder import Detection, Memory, Window
+from slapref.vision.detect.finder import LiveDetection, Memory, Window
 from slapref.vision.detect.views import count
 from slapref.vision.track.place import WINDOW_CARDS
 from synthetic.arms import SHAPES, TONES, choose_cutout
@@ -37,7 +37,7 @@ def shares(hands: Path, seed: int) -> dict[str, float]:
     side = WINDOW_CARDS * abs(table.view[0, 0])
     window = Window(table.view[0, 2], table.view[1, 2], side).snapped()
     before = Memory.of(
-        Detection(camera.photograph(0, Scene(table, pile, 0).picture(0)), window, live=True)
+        LiveDetection(camera.photograph(0, Scene(table, pile, 0).picture(0)), window)
     )
     cutout = choose_cutout(rng, hands, one_of(rng, SHAPES), aside=True)
     at, angle, palm = complex(*rng.normal(0, 0.4, 2)), rng.uniform(0, 7), rng.uniform(27, 42)
@@ -50,7 +50,7 @@ def shares(hands: Path, seed: int) -> dict[str, float]:
         page[patch.area] = (patch.through < 40) * 255
         truth = window.cut(page)[..., 0] > 200
         picture = camera.photograph(0, Scene(table, [*pile, Track(0, hand)], 0).picture(0))
-        marked[tone] = count(Detection(picture, window, before).hand & truth) / count(truth)
+        marked[tone] = count(LiveDetection(picture, window, before).hand & truth) / count(truth)
     return marked
 
 

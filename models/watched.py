@@ -8,13 +8,16 @@ from typing import TypeVar
 
 import numpy as np
 
+from family.recording import Recording as Film
 from flips import Scene, pack
+from games import GAMES, set_up
 from recordings import Event, Recording
 from slam import PLAYERS, landings
 from slapref.core.clock import SECOND
 from slapref.devices.camera.frames import Frame
 from slapref.devices.camera.opencv import VideoFile
 from slapref.rules.deal import even_deal
+from slapref.rules.games import game_called
 from slapref.rules.settings import Settings
 from slapref.rules.slam.description import SLAM
 from slapref.simulator import standard_deck
@@ -27,11 +30,12 @@ from slapref.vision.messages import WatchConfig
 from slapref.vision.read.reading import Reader
 from slapref.vision.track.decoder import Decoder, PileEvent
 from slapref.vision.track.evidence import Evidence
+from slapref.vision.track.history import Priors
 from slapref.vision.track.watcher import Watcher
-from slapref.vision.track.weighing import Priors
 from slapref.vision.worker import watcher_for
 
 TEACHING = 5  # one scene in so many is watched with no card known, as when a deck is taught
+FAMILY_SECONDS, FAMILY_SLIPS = 45, 0.25  # short games show more tables, with many penalties
 Source = TypeVar("Source")
 
 
@@ -78,7 +82,15 @@ def watched_scene(seed: int) -> list[Watched]:
     scene = Scene(seed)
     truth = [Event(end - 0.1, "flip", card) for _, end, card, _ in scene.flips]
     (pile,) = watched(scene.frames(), Watcher(scene.reader if seed % TEACHING else NullReader()))
-    return [replace(pile, truth=truth)]
+    doings = [(t, t + 1, what) for t, what in scene.others]
+    return [replace(pile, truth=truth, doings=doings)]
+
+
+def watched_family(hands: Path, seed: int) -> list[Watched]:
+    film = Film(hands, game_called(GAMES[seed % 2]), seed, FAMILY_SECONDS, FAMILY_SLIPS)
+    recording, config = set_up(film)
+    (pile,) = watched(film.frames(), watcher_for(config, deck_file.open_reader(film.deck.name)))
+    return [replace(pile, truth=recording.events, doings=recording.doings)]
 
 
 def watched_slam(seed: int) -> list[Watched]:

@@ -9,11 +9,11 @@ from slapref.core.clock import MS, SECOND
 from slapref.core.observations import Due
 from slapref.vision.track.decoder import Decoder
 from slapref.vision.track.evidence import Approach, Bare, Change, Pose, Sighting
-from slapref.vision.track.weighing import Priors
+from slapref.vision.track.history import Priors
 
 HERE = Pose(300 + 200j, 120, 0.2)
 FLOWN = Approach(
-    0.8, 0.8, 0.85, 0.8, flight=1.5, inward=1.4, with_top=0.8, brought=0.8, frames=0.8, rested=True
+    0.8, 0.8, 0.85, 0.8, flight=1.5, inward=1.4, with_top=0.8, frames=0.8, rested=True
 )
 LAID = (FLOWN, Change(gained=0.1, overlap=0.7, top_beside=0.05, pile_beside=0.1, hand=0.4))
 UNSEEN = Approach(frames=0.3, rested=True)
@@ -27,7 +27,9 @@ def seen(t, card, how=LAID, pose=None, track=None):
     """Return a sighting. Unless told, each kind of card lies in its own way."""
     pose = pose or replace(HERE, centre=HERE.centre + 4 * len(card or ""), angle=len(card or ""))
     track = next(tracks) if track is None else track
-    return Sighting(round(t * SECOND), track, card, 0.999, pose, 0.95, 1, 0.1, HERE, *how, 0.8j)
+    flown = how[0].flight > 0
+    came = (0.8j * flown, pose.centre + 180j * flown)  # from where, and where it was first seen
+    return Sighting(round(t * SECOND), track, card, 0.999, pose, 0.95, 1, 0.1, HERE, *how, *came)
 
 
 def bare(t, since, hands=False):
@@ -114,6 +116,34 @@ def test_a_flip_says_whether_it_is_sure(chance, sure):
 
 
 def test_a_new_card_that_is_reported_early_is_sure():
-    landing = (replace(FLOWN, rested=False), LAID[1])
-    (flip,) = Decoder(lambda *_: 0.6).decide(0, [seen(0, "egg", landing)], Priors())
+    decoder, landing = Decoder(), (replace(FLOWN, rested=False), LAID[1])
+    decoder.decide(0, [seen(0, "bacon")], Priors())
+    (flip,) = decoder.decide(SECOND, [seen(1, "egg", landing)], Priors())
     assert flip.sure
+
+
+def test_a_card_that_seemed_to_be_no_flip_counts_from_when_it_came_if_it_stays():
+    decoder = Decoder(lambda features, _: features.get("later", features["no_pile"]))
+    decoder.decide(0, [seen(0, "bacon")], Priors())
+    assert decoder.decide(SECOND, [seen(1, "egg")], Priors()) == []
+    (flip,) = decoder.decide(2 * SECOND, [], Priors())
+    assert (flip.t, flip.card) == (SECOND, "egg")
+
+
+def test_a_second_card_of_a_name_that_the_deck_has_once_is_unread():
+    askew = Pose(330 + 210j, 120, 1.2)
+    assert after_a_pile(seen(2, "egg", pose=askew), twins=False) == ["flip"]
+
+
+def test_a_pile_that_comes_back_unread_onto_a_penalty_was_not_picked_up():
+    lift = [bare(2.2, 2), seen(3, "back"), seen(4.5, "onion")]
+    assert after_a_pile(*lift, due=Due.PENALTY) == ["onion"]
+
+
+def test_a_card_that_a_hand_moved_away_with_the_pile_came_before_that():
+    shown = replace(seen(4, "jam", (UNSEEN, Change(hand=0.7))), last=None)
+    decoder = Decoder()
+    decoder.decide(0, [seen(0, "egg")], Priors())
+    decoder.decide(3 * SECOND, [bare(3, 2.8, hands=True)], Priors())
+    (flip,) = decoder.decide(4 * SECOND, [bare(4, 4), shown], Priors())
+    assert (flip.t, flip.card) == (2800 * MS, "jam")

@@ -43,11 +43,12 @@ from slapref.vision.messages import (
 from slapref.vision.read.reading import Reader
 from slapref.vision.read.taught import TaughtReader
 from slapref.vision.track.decoder import PileEvent
+from slapref.vision.track.history import Priors
 from slapref.vision.track.pile import Pace
 from slapref.vision.track.watcher import LEISURELY, Watcher, cropped
-from slapref.vision.track.weighing import Priors
 
-TAKING_TURNS, RACING = Pace(170 * MS), Pace(330 * MS, racing=True)
+# Nobody slaps within 170 ms of a card, so it may be read for that much longer than a call waits.
+TAKING_TURNS, RACING = Pace(170 * MS, 340 * MS), Pace(330 * MS, 330 * MS, racing=True)
 PREVIEWS_APART = 200 * MS
 MIRROR_CHECKS_APART = SECOND
 ALREADY_THERE = SECOND  # a card seen this soon after teaching begins is left from before

@@ -200,28 +200,14 @@ class Memory:
 
 
 class Detection:
-    """The cards and hands in one window of a picture. The finder runs when first needed.
+    """The cards and hands in one window of a lone picture. The network runs when first needed."""
 
-    A lone picture has a network of its own, which outlines a card better but marks nothing as new.
-    """
-
-    def __init__(
-        self, picture: Picture, window: Window, before: Memory | None = None, live: bool = False
-    ) -> None:
+    def __init__(self, picture: Picture, window: Window) -> None:
         self.picture, self.window = picture, window
         self.pixels = window.cut(picture)
-        self._before, self._live = before, live
 
     @cached_property
     def _answer(self) -> Picture:
-        before, self._before = self._before, None  # or old frames would pile up
-        if before:
-            then, memory = before.within(self.window)
-            return network("finder")(
-                finder_input(self.pixels, change_of(self.detail, then), memory)
-            )
-        if self._live:
-            return network("finder")(finder_input(self.pixels, NOTHING, NOTHING))
         return network("still")(cv2.merge([self.pixels, NOTHING.view(np.uint8)]))
 
     @cached_property
@@ -256,22 +242,6 @@ class Detection:
         """The cards with no other on them, largest first."""
         return self._outlines(self._maps[TOP])
 
-    @cached_property
-    def newcomers(self) -> list[Outline]:
-        """The cards that were not there before, largest first."""
-        return self._outlines(self._maps[NEW])
-
-    def newness(self, where: Picture) -> float:
-        """Return the chance that the card at a mask was not there before."""
-        return float(cv2.mean(self._maps[NEW], where.view(np.uint8))[0] / 255)
-
-    def arm(self, where: Picture) -> complex:
-        """Return the way to the shoulder of whoever brings the card at a mask. Sure is 1 long."""
-        step = FINDER_PX // FINDER_CELLS
-        cells = np.ascontiguousarray(where[step // 2 :: step, step // 2 :: step]).view(np.uint8)
-        x, y, *_ = cv2.mean(np.ascontiguousarray(self._answer[..., ARM_X:]), cells)
-        return complex(x, y) / ARM_SCALE * cmath.rect(1, -self.window.angle)
-
     def _outlines(self, chances: Picture) -> list[Outline]:
         found = (chances > 128).view(np.uint8)
         contours, _ = cv2.findContours(found, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
@@ -298,6 +268,39 @@ class Detection:
         return agreement(now, then), changed_share(now, then)
 
 
+class LiveDetection(Detection):
+    """The same for a live table, by a network that also marks what is new since `before`."""
+
+    def __init__(self, picture: Picture, window: Window, before: Memory | None = None) -> None:
+        super().__init__(picture, window)
+        self._before = before
+
+    @cached_property
+    def _answer(self) -> Picture:
+        before, self._before = self._before, None  # or old frames would pile up
+        change = memory = NOTHING
+        if before:
+            then, memory = before.within(self.window)
+            change = change_of(self.detail, then)
+        return network("finder")(finder_input(self.pixels, change, memory))
+
+    @cached_property
+    def newcomers(self) -> list[Outline]:
+        """The cards that were not there before, largest first."""
+        return self._outlines(self._maps[NEW])
+
+    def newness(self, where: Picture) -> float:
+        """Return the chance that the card at a mask was not there before."""
+        return float(cv2.mean(self._maps[NEW], where.view(np.uint8))[0] / 255)
+
+    def arm(self, where: Picture) -> complex:
+        """Return the way to the shoulder of whoever brings the card at a mask. Sure is 1 long."""
+        step = FINDER_PX // FINDER_CELLS
+        cells = np.ascontiguousarray(where[step // 2 :: step, step // 2 :: step]).view(np.uint8)
+        x, y, *_ = cv2.mean(np.ascontiguousarray(self._answer[..., ARM_X:]), cells)
+        return complex(x, y) / ARM_SCALE * cmath.rect(1, -self.window.angle)
+
+
 def changed_share(one: Picture, other: Picture) -> float:
     return count(np.abs(one - other) > CHANGE) / max(1, len(one))
 
@@ -312,9 +315,8 @@ def closer(
     picture: Picture, outline: Outline, attempt: int = 0, before: Memory | None = None
 ) -> tuple[Detection, Outline] | None:
     """Find the card again in a close-up. Each attempt is from another angle."""
-    detection = Detection(
-        picture, outline.window((2.1, 2.6, 1.8)[attempt % 3], attempt * 1.1), before
-    )
+    window = outline.window((2.1, 2.6, 1.8)[attempt % 3], attempt * 1.1)
+    detection = LiveDetection(picture, window, before) if before else Detection(picture, window)
     nearest = detection.nearest(outline)
     return (detection, nearest) if nearest else None
 

@@ -1,47 +1,38 @@
 """Decides what the evidence means: a flip, a take-back, a pick-up, or nothing.
 
-It remembers the whole pile, so it knows a card that is uncovered or put back. A pile that goes may
-have been picked up or only lifted, and a card laid in its place may be a lead or a penalty. Both
-explanations are kept until one is ruled out.
+It remembers the whole pile, so it knows a card that is uncovered or put back. Each sighting is
+weighed at once, since a call may be waiting. Two explanations stay open after that. A pile that
+goes may have been picked up or only lifted. And a strange card that seemed to be no flip, such as
+a penalty, is weighed again if it stays, and once more if a flip covers it.
 """
 
 import cmath
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from itertools import zip_longest
 
 from slapref.core.clock import MS, NEVER, SECOND
 from slapref.core.observations import BACK, Due
 from slapref.vision.track.evidence import Bare, Evidence, Sighting
-from slapref.vision.track.weighing import (
-    NO_HAND,
-    Away,
-    Card,
-    Features,
-    Priors,
-    case_of,
-    features_of,
-    fitted_chance,
-    flew_onto_top,
-    namesake,
-)
+from slapref.vision.track.features import Features, features_of, in_hindsight
+from slapref.vision.track.history import NO_HAND, Card, PileHistory, Priors
+from slapref.vision.track.weighing import fitted_chance
 
-POSSIBLE, LIKELY, SURE = 0.15, 0.35, 0.75  # chances of a flip. An unsure one costs only a question.
+LIKELY, SURE = 0.4, 0.75  # chances of a flip. An unsure one costs only a question.
 # How long a pile may be away before it counts as picked up: with no hand in view, and at most.
 PATIENCE = {
     None: (400 * MS, 2500 * MS),
     Due.PENALTY: (4 * SECOND, 6 * SECOND),
     Due.PICK_UP: (100 * MS, SECOND),
 }
-STAYED = 0.5  # for a card that was in doubt only because it had not yet stayed
-LIKELY_ALONE = 0.7  # for something unread on a bare table, which may be a toy
-FAR_OFF = 1.4  # cards from the middle
 CARRIED = 0.6  # cards from its place
 BARE = 0.75  # of the pile's place
-SLIDING = 900 * MS  # for a penalty card beside the pile to go under it
+STAYED = 900 * MS  # long enough for a penalty card beside the pile to have gone under it
 HIDDEN = 215 * MS  # long enough for a card to have landed unseen under the next
+PLAINLY = 0.3  # the length of a way that names a side
 
-Chance = Callable[[str, Features, Sighting], float]
+Chance = Callable[[Features, Sighting], float]
 
 
 @dataclass(frozen=True)
@@ -56,178 +47,163 @@ class PileEvent:
     pile: int = 0
 
 
+@dataclass
+class Stray:
+    """A card that is not the top one, and seemed to be no flip."""
+
+    seen: Sighting
+    features: Features
+    stayed: bool = False  # and has been weighed again for that
+
+
 class Decoder:
     def __init__(self, chance: Chance = fitted_chance) -> None:
-        self._chance, self._priors = chance, Priors()
-        self._pile: list[Card] = []  # bottom first
-        self._gone: Bare | None = None  # its `now` is when the hands left
-        self._held: tuple[Sighting, float] | None = None  # a card that may be a penalty
-        self._back_at = -NEVER  # when the pile last came back
-        self._paid = False  # the penalty that is due has been seen to go under
-        self._face_down = False  # or to come, face down
+        self._chance, self._history = chance, PileHistory()
+        self._stray: Stray | None = None
         self._events: list[PileEvent] = []
 
     def decide(self, now: int, evidence: list[Evidence], priors: Priors) -> list[PileEvent]:
-        if priors.due != self._priors.due:
-            self._paid = self._face_down = False
-        self._priors = priors
-        for each in evidence:
+        history = self._history
+        if priors.due != history.priors.due:
+            history.due_at = now
+        history.priors = priors
+        for each, following in zip_longest(evidence, evidence[1:]):
             if isinstance(each, Bare):
                 self._bared(each)
                 continue
-            face_down = each.card == BACK and priors.due == Due.PENALTY
-            self._face_down |= face_down
-            paying = face_down and each.change.overlap > 0.4
-            if (paying or (each.card and each.change.bared > BARE)) and not self._gone:
+            taken = each.change.bared > BARE and each.change.pile_beside < 0.05
+            if each.card and taken and not history.gone:  # too briefly for that to be reported
                 self._bared(Bare(each.t - 1, each.t, hands=True))
-            if each.card != BACK:
-                self._sighted(each)
-        gone, (unattended, longest) = self._gone, PATIENCE[priors.due]
-        since = self._held[0] if self._held else gone
-        left = gone and not self._held and not gone.hands and now - gone.now >= unattended
-        if left or (since and now - since.t >= (longest if gone or self._carried else SLIDING)):
-            self._pile_stays_away()
+            self._sighted(each, following.t if following else NEVER)
+        self._run_timers(now)
         events, self._events = self._events, []
         return events
 
-    @property
-    def _carried(self) -> bool:
-        """Whether the pile was being held to one side when another card came."""
-        return bool(self._held and self._pile and self._pile[-1].carried(self._held[0].t) > CARRIED)
+    def _run_timers(self, now: int) -> None:
+        stray = self._stray
+        if stray and not stray.stayed and now - stray.seen.t >= STAYED:
+            stray.stayed = True
+            self._weigh_stray(covered=False)
+        if gone := self._history.gone:
+            unattended, longest = PATIENCE[self._history.priors.due]
+            left = not self._stray and not gone.hands and now - gone.now >= unattended
+            if left or now - gone.t >= longest:
+                self._weigh_stray(covered=True)
+                self._picked_up()
 
     def _bared(self, bare: Bare) -> None:
-        if self._held and self._gone and self._priors.due is None:  # it was the lead
-            self._pile_stays_away()
-        elif self._held and not self._gone and not self._carried:  # it has gone under the pile
-            self._held = None
-            return
-        gone = self._gone
-        if self._pile and (not gone or gone.hands or bare.hands):
-            self._gone, self._held = replace(bare, t=gone.t if gone else bare.t), None
+        history, gone = self._history, self._history.gone
+        history.note(bare)
+        self._stray = self._stray if gone else None  # it has gone with the pile
+        if history.cards and (not gone or gone.hands or bare.hands):
+            history.gone = replace(bare, t=gone.t if gone else bare.t)
 
-    def _pile_stays_away(self) -> None:
-        """Settle that a pile that went was picked up, and that a card laid since was a flip."""
-        gone, held, self._gone, self._held = self._gone, self._held, None, None
-        if gone:
+    def _picked_up(self) -> None:
+        """Settle that the pile, if it is out of sight, was picked up."""
+        if gone := self._history.gone:
             self._events.append(PileEvent(gone.t, "clear"))
-            self._pile = []
-        if held:
-            seen, chance = held
-            stayed = not gone and chance > STAYED  # so it did not go under the pile
-            if gone or stayed or (chance > POSSIBLE and seen.approach.new > 0.3):
-                self._flip(seen, sure=stayed)
+            self._history.change(gone.t, [])
+            self._stray = None
 
-    def _flip(self, seen: Sighting, sure: bool) -> None:
-        self._pile.append(Card.of(seen))
-        way, unseen = seen.came_from, seen.unseen_for // HIDDEN
-        bearing = math.degrees(cmath.phase(way * 1j)) % 360 if abs(way) > 0.3 else None
+    def _sighted(self, seen: Sighting, next_at: int) -> None:
+        history = self._history
+        if seen.card == BACK:
+            history.note(seen)
+            return
+        if self._was_under_a_hand(seen) and history.gone:
+            seen, history.gone = replace(seen, t=history.gone.t), None
+        features = features_of(seen, history, next_at)
+        chance = self._chance(features, seen)
+        history.note(seen)
+        lifted = history.gone and history.priors.due != Due.PICK_UP
+        if chance < self._enough(seen) or (lifted and features["top_name"]):  # then it is back
+            self._explain(seen, features)
+            return
+        if self._stray and self._stray.seen.card != seen.card:
+            self._weigh_stray(covered=True)
+        self._flip(seen, chance)
+
+    def _was_under_a_hand(self, seen: Sighting) -> bool:
+        """Whether a pile that seemed to go has only been moved, by the hand that has just left."""
+        gone, way = self._history.gone, seen.approach
+        uncovered = gone and seen.t - gone.now < HIDDEN and way.rested and way.flight < 0.2
+        unexpected = not self._history.priors.due and not self._stray
+        return bool(seen.card and uncovered and unexpected and seen.change.bared < BARE)
+
+    def _enough(self, seen: Sighting) -> float:
+        """Return the chance that makes a flip. The first card of a pile can wait for more news."""
+        return SURE if self._history.gone or not (self._history.cards or seen.card) else LIKELY
+
+    def _weigh_stray(self, covered: bool) -> None:
+        if stray := self._stray:
+            features = in_hindsight(stray.seen, stray.features, self._history, covered)
+            chance = self._chance(features, stray.seen)
+            if chance >= (LIKELY if covered else self._enough(stray.seen)):
+                self._flip(stray.seen, chance)
+
+    def _flip(self, seen: Sighting, chance: float) -> None:
+        if not self._penalty_came(seen):
+            self._picked_up()
+        history, way, self._stray = self._history, seen.came_from, None
+        if history.top and history.top.name == seen.card and not history.priors.twins:
+            seen = replace(seen, card=None, confidence=0)  # it was misread
+        history.change(seen.t, [*history.cards, Card.of(seen)])
+        bearing = math.degrees(cmath.phase(way * 1j)) % 360 if abs(way) > PLAINLY else None
+        unseen, sure = seen.unseen_for // HIDDEN, chance >= SURE
         flip = PileEvent(seen.t, "flip", seen.card, seen.confidence, bearing, sure, unseen)
         self._events.append(flip)
 
-    def _sighted(self, seen: Sighting) -> None:
-        if known := next((card for card in self._pile[-3:] if card.track == seen.track), None):
+    def _penalty_came(self, flip: Sighting) -> bool:
+        """Whether a penalty is due and another card has come, so the pile was only lifted."""
+        history = self._history
+        before = [e for e in history.since if isinstance(e, Sighting) and e.t < flip.t]
+        others = [e for e in before if e.track != flip.track and e.card != flip.card]
+        return history.priors.due == Due.PENALTY and any(e.approach.new_mean > 0.5 for e in others)
+
+    def _explain(self, seen: Sighting, features: Features) -> None:
+        """Take a card that is no flip for the top one, an older one, a stray or nothing."""
+        history = self._history
+        top, old = history.top, history.namesake(seen)
+        on_top = seen.change.overlap > 0.3 or not seen.last
+        if known := history.followed(seen):
             self._seen_again(known, seen)
             return
-        if self._held and self._held[0].track == seen.track:
-            self._held = None
-        self._rule_out(seen)
-        away = Away(bool(self._gone), bool(self._held), self._back_at, self._paid)
-        case = case_of(seen, self._pile)
-        chance = self._chance(case, features_of(seen, self._pile, self._priors, away), seen)
-        least = LIKELY if seen.card or self._pile else LIKELY_ALONE
-        waits = case != "twin" and seen.card and self._may_be_penalty(seen)
-        if chance < least or waits or self._lay_beneath(seen) or self._is_top(seen, case):
-            self._explain(seen, chance)
-        else:
-            self._pile_stays_away()
-            # A new card that was read as it came down is only early, unless it may fly on.
-            early = case == "other" and not seen.approach.rested and not self._priors.take_backs
-            self._flip(seen, chance >= (STAYED if early else SURE))
-
-    def _rule_out(self, seen: Sighting) -> None:
-        """Settle what became of a pile that went, if this card leaves only one explanation."""
-        held, gone, way = self._held, self._gone, seen.approach
-        if held and seen.card and way.rested and case_of(seen, self._pile) != "twin":
-            covers = way.with_top > 0.4 and way.inward > 0.8 and seen.change.overlap > 0.3
-            if way.new_mean > 0.4 and (seen.card != held[0].card or covers):
-                self._pile_stays_away()  # a penalty is one card, not two
-        elif gone and self._priors.due == Due.PICK_UP and way.new > 0.5 and way.inward > 0.3:
-            self._pile_stays_away()  # nobody puts back a pile that has been won
-        elif gone and not held and seen.card and way.rested and way.flight < 0.2:
-            unbrought = seen.t - gone.now < HIDDEN and seen.change.hand > 0.3
-            if unbrought and self._priors.due is None and seen.change.bared < BARE:
-                self._gone = None  # it was under the hand that has just left
-
-    def _is_top(self, seen: Sighting, case: str) -> bool:
-        """Whether there can be no twin of the top card, by the game or since none came."""
-        only_one = not self._priors.twins and bool(self._pile) and seen.card == self._pile[-1].name
-        scooped = self._priors.due == Due.PICK_UP and seen.approach.inward < 0.3
-        came = max(seen.approach.flight, seen.approach.with_top, 4 * seen.change.top_beside) > 0.25
-        return case == "twin" and (only_one or scooped or not came)
-
-    def _lay_beneath(self, seen: Sighting) -> bool:
-        """Whether a card may be one that a take-back has uncovered."""
-        if not self._priors.take_backs or not seen.card or len(self._pile) < 2:
-            return False
-        flew, beneath = flew_onto_top(seen.approach) > 0.3, self._pile[-4:-1]
-        if not beneath[-1].name:
-            return not flew and seen.approach.new_mean < 0.3
-        same = [card for card in beneath if card.name == seen.card]
-        return any(card.lies_at(seen.pose) or not (flew or self._priors.twins) for card in same)
-
-    def _may_be_penalty(self, seen: Sighting) -> bool:
-        """Whether only what follows can tell: it lies where the pile was, or waits beside it."""
-        due = self._priors.due
-        beside = due == Due.PENALTY and not self._paid and seen.last and seen.change.overlap < 0.15
-        far_off = seen.last and seen.off_centre > FAR_OFF and not self._priors.take_backs
-        return bool(beside or far_off or (self._gone and due != Due.PICK_UP))
-
-    def _explain(self, seen: Sighting, chance: float) -> None:
-        """Take a card that is no flip for the top one, an older one, a penalty or nothing."""
-        top, old = self._pile[-1] if self._pile else None, namesake(seen, self._pile)
-        rested, on_top = seen.approach.rested, seen.change.overlap > 0.3 or not seen.last
-        if not seen.card and (self._priors.due == Due.PICK_UP or seen.off_centre > FAR_OFF):
-            return  # it may be a stock, or print on the table
-        if not rested:
+        if not seen.approach.rested or not (seen.card or (on_top and not history.gone)):
             return
         if top and (old is top or (not old and on_top and not (top.name and seen.card))):
             self._seen_again(top, seen)
-        elif self._priors.take_backs and seen.card and on_top:
-            its_twin = self._priors.twins and old and old.rested and not old.lies_at(seen.pose)
-            self._uncovered(seen, None if its_twin else old)
-        elif seen.card and (not old or chance > POSSIBLE or self._gone):
-            earlier = self._held[0] if self._held and self._held[0].card == seen.card else seen
-            self._held = replace(seen, t=earlier.t), chance
+        elif history.priors.take_backs and seen.card and on_top:
+            self._uncovered(seen, old)
+        elif seen.card and not (self._stray and self._stray.seen.card == seen.card):
+            self._stray = Stray(seen, features)
 
     def _seen_again(self, card: Card, seen: Sighting) -> None:
-        moved = seen.last and seen.pose.distance(seen.last) > 0.06 and seen.change.same_print < 0.6
-        if moved and seen.change.hand < NO_HAND and not self._held:
+        history, change = self._history, seen.change
+        moved = seen.last and seen.pose.distance(seen.last) > 0.06 and change.same_print < 0.6
+        if moved and change.hand < NO_HAND and not self._stray:
             self._events.append(PileEvent(seen.t, "bump"))  # a pile does not move by itself
         card.move(seen)
-        gone, held, due, change = self._gone, self._held, self._priors.due, seen.change
-        in_its_place = max(change.overlap, change.lost) > 0.3 or not seen.last
-        if held:
-            is_back = seen.off_centre < FAR_OFF and (in_its_place or due == Due.PENALTY)
-        else:
-            is_back = bool(gone) and card.carried(seen.t) < CARRIED
-        if is_back or (self._face_down and not self._paid and seen.approach.flight > 0.5):
-            card.home = card.pose
-            self._gone, self._held, self._back_at, self._paid = None, None, seen.t, True
-        elif not held and due != Due.PICK_UP:  # it is in view, held to one side
-            self._gone = None
-        if seen.card and not card.name:
+        if history.priors.due != Due.PICK_UP or card.pose.distance(card.home) < CARRIED:
+            history.gone = None
+        if seen.card and not card.name and all(seen.card != c.name for c in self._only_ones):
             card.name, card.confidence = seen.card, seen.confidence
-            if card is self._pile[-1]:
+            if card is history.top:
                 self._events.append(PileEvent(seen.t, "card", seen.card, seen.confidence))
+
+    @property
+    def _only_ones(self) -> list[Card]:
+        """The card under the top one, if it can have no twin."""
+        return [] if self._history.priors.twins else self._history.cards[-2:-1]
 
     def _uncovered(self, seen: Sighting, old: Card | None) -> None:
         """Take back the cards that lay on one. If it is unknown, it landed unread or unseen."""
-        if not old and len(self._pile) > 1 and not self._pile[-2].name:
-            old = self._pile[-2]
+        cards = self._history.cards
+        if not old and len(cards) > 1 and not cards[-2].name:
+            old = cards[-2]
         if not old:
-            self._flip(replace(seen, came_from=0), sure=False)
+            self._flip(replace(seen, came_from=0), LIKELY)
             return
-        while self._pile[-1] is not old:
-            self._pile.pop()
-            self._events.append(PileEvent(seen.t, "take-back"))
+        kept = cards.index(old) + 1
+        self._events += [PileEvent(seen.t, "take-back")] * (len(cards) - kept)
+        self._history.change(seen.t, cards[:kept])
         self._seen_again(old, seen)

@@ -34,9 +34,9 @@ class Approach:
     flight: float = 0  # how far it came
     inward: float = 0  # how much nearer to the pile that brought it
     with_top: float = 0  # the most of the old top that lay in view, unmoved, while it was apart
-    brought: float = 0  # how plainly its flight and an arm came from one side
     frames: float = 0  # in which it was seen, as a share of ten
     speed: float = 0  # at the end, in cards a frame
+    visible: float = 1  # at the end
     rested: bool = False
     recognised: bool = False  # by its print, as a card that lay just there and was covered
 
@@ -54,6 +54,7 @@ class Change:
     same_print: float = 0  # agreement, under the card, with what was there
     bared: float = 0  # the most of the pile's place that has shown the table since
     hand: float = 0  # the most hand that has been in view since
+    hand_now: float = 0
 
 
 @dataclass(frozen=True)
@@ -72,6 +73,7 @@ class Sighting:
     approach: Approach
     change: Change
     came_from: complex = 0  # the way to whoever brought it; up to 1 long, as that is surer
+    start: complex = 0  # where it was first seen, in pixels
     unseen_for: int = 0  # how long the pile had been out of sight when it came to rest
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from slapref.core.clock import MS
 from slapref.core.observations import BACK, Layout, Seat
 from slapref.core.pictures import Picture
-from slapref.vision.detect.finder import Detection, Outline, Window, closer
+from slapref.vision.detect.finder import Detection, LiveDetection, Outline, Window, closer
 from slapref.vision.detect.thumbnail import Thumbnail
 from slapref.vision.detect.views import UNIT_CARD, count
 from slapref.vision.mat import Area, Mat, holds, in_pixels
@@ -86,7 +86,7 @@ class PlayerLayout:
         window = Window(
             (left + right) / 2, (top + bottom) / 2, 1.55 * self._depth, 0.8 * strip.tries
         )
-        detection = Detection(picture, window, live=not strip.tries % 2)
+        detection = (LiveDetection, Detection)[strip.tries % 2](picture, window)
         inside = window.mask(UNIT_CARD * (right - left, bottom - top) + (left, top))
         strip.known, strip.hidden = thumbnail, count(detection.hand & inside) > 0.1 * count(inside)
         # A card on the line between two strips is read by both, and never by neither.

@@ -5,7 +5,7 @@ import numpy as np
 
 from slapref.core.clock import MS, NEVER
 from slapref.core.pictures import Picture
-from slapref.vision.detect.finder import SIZE, Detection
+from slapref.vision.detect.finder import SIZE, LiveDetection
 from slapref.vision.detect.views import count, grown
 from slapref.vision.track.top import Top
 
@@ -18,19 +18,19 @@ SURELY_GONE = 900 * MS  # if it does not look as it did
 
 class PickUpWatcher:
     def __init__(self) -> None:
-        self.table: Detection | None = None  # with no pile, since its print may pass for a card
+        self.table: LiveDetection | None = None  # with no pile, since its print may pass for a card
         self.bare_since = NEVER
         self.bared = 0.0  # the share of the pile's place that plainly shows the table
         self.missed = False  # the finder sees no pile, but nor does the table show
 
-    def is_table(self, now: Detection, where: Picture) -> bool:
+    def is_table(self, now: LiveDetection, where: Picture) -> bool:
         """Whether a place and its edge look as they did with no pile."""
         if not (then := self._table_through(now)):
             return False
         where = grown(where, 1) & now.clear & then.clear
         return count(where) > 60 and now.difference(then, where)[0] > 0.7
 
-    def print_in(self, now: Detection) -> tuple[Picture, Picture]:
+    def print_in(self, now: LiveDetection) -> tuple[Picture, Picture]:
         """Return the pixels at which the table's print shows, and those at which it is covered."""
         if not (then := self._table_through(now)):
             return NOWHERE, NOWHERE
@@ -42,7 +42,7 @@ class PickUpWatcher:
     def pile_shows(self) -> None:
         self.bare_since, self.bared, self.missed = NEVER, 0, False
 
-    def has_gone(self, t: int, now: Detection, top: Top, carried: bool) -> bool:
+    def has_gone(self, t: int, now: LiveDetection, top: Top, carried: bool) -> bool:
         """Whether its place has been bare for long enough. It may be `carried` close by."""
         shows, hidden = self.print_in(now)
         bared, covered = top.bared(now, now.cards & ~shows)
@@ -54,7 +54,7 @@ class PickUpWatcher:
         self.bare_since = min(t, self.bare_since) if bare else NEVER
         return t - self.bare_since >= (GONE if plain else SURELY_GONE)
 
-    def _table_through(self, now: Detection) -> Detection | None:
+    def _table_through(self, now: LiveDetection) -> LiveDetection | None:
         if self.table and self.table.window != now.window:
-            self.table = Detection(self.table.picture, now.window, live=True)
+            self.table = LiveDetection(self.table.picture, now.window)
         return self.table

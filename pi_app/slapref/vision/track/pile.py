@@ -10,13 +10,13 @@ from itertools import count as counter
 from slapref.core.clock import MS, NEVER, SECOND
 from slapref.core.observations import BACK
 from slapref.core.pictures import Picture
-from slapref.vision.detect.finder import Detection, Memory, Outline
+from slapref.vision.detect.finder import LiveDetection, Memory, Outline
 from slapref.vision.detect.views import FINDER_PX, count, eroded
 from slapref.vision.read.reading import Reader, Reading
-from slapref.vision.track.evidence import Bare, Change, Evidence, Sighting
+from slapref.vision.track.evidence_writer import EvidenceWriter
 from slapref.vision.track.pick_up import PickUpWatcher
 from slapref.vision.track.place import GUESS, Place, is_cardlike
-from slapref.vision.track.top import Top, is_same_print, is_still, pose_of
+from slapref.vision.track.top import Top, is_same_print, is_still
 from slapref.vision.track.track_reader import CERTAIN, IN_VIEW, TrackReader, is_settled
 from slapref.vision.track.tracks import OVER, Sample, Track, paired
 
@@ -31,12 +31,13 @@ class Pace:
     """How quick the game is."""
 
     patience: int = 2 * SECOND  # the longest that a call waits for a card to be read
+    reading: int = 2 * SECOND  # from its landing until it counts unread
     racing: bool = False  # a card may be covered as it lands, so it is read in the air too
 
 
 class Pile:
     def __init__(self, reader: Reader, pace: Pace, place: Place) -> None:
-        self.evidence: list[Evidence] = []
+        self.evidence = EvidenceWriter(place)
         self.place, self.tracks = place, list[Track]()
         self.top: Top | None = None
         self.memory: Memory | None = None  # the scene when it was last at rest
@@ -44,8 +45,6 @@ class Pile:
         self.unsettled = True  # it needs another look, even if nothing moves
         self._reader, self._pace = TrackReader(reader, place, pace.racing), pace
         self._numbers = counter()
-        self._since = Change()  # the peaks since it was last at rest
-        self._seen_at = 0  # when the top card last was
         self._pick_up, self._touched_since = PickUpWatcher(), NEVER
         self._bare = True  # nothing has been laid since the pile went
         self._gone = False  # and the hands that took it have yet to leave
@@ -57,7 +56,7 @@ class Pile:
 
     def look(self, t: int, picture: Picture, at_rest: bool) -> None:
         """Take in a frame. `at_rest` says that nothing near has moved for a few frames."""
-        detection = Detection(picture, self.place.window, self.memory, live=True)
+        detection = LiveDetection(picture, self.place.window, self.memory)
         seen = self._follow(t, detection)
         self._note_hands_and_table(t, detection, seen)
         for followed in seen:
@@ -86,7 +85,7 @@ class Pile:
     def hurry(self, t: int) -> None:
         """Report, as it is, any card that has landed and for which a call can wait no longer."""
         for track in self._undecided():
-            if t - min(track.slow_since, track.last.t) >= self._pace.patience:
+            if t - min(track.slow_since, track.last.t) >= self._pace.reading:
                 self._report_early(track)
 
     def finish(self) -> None:
@@ -96,10 +95,10 @@ class Pile:
         for track in self.tracks[:]:
             self._give_up(track)
         if (since := self._pick_up.bare_since) != NEVER:
-            self.evidence.append(Bare(since, since, False))
+            self.evidence.bare(since, since, hands=False)
         self.unsettled, self._pick_up.bare_since = False, NEVER
 
-    def found_aside(self, t: int, detection: Detection, outline: Outline) -> None:
+    def found_aside(self, t: int, detection: LiveDetection, outline: Outline) -> None:
         """Read a card that was left outside the window, and report it."""
         if self.top and self.top.outline.distance(outline) < OVER:
             return
@@ -122,7 +121,7 @@ class Pile:
         unreported = (each for each in self.tracks if each.is_newcomer and not each.reported)
         return [e for e in unreported if e.slow_since != NEVER or self._is_near(e.last.outline)]
 
-    def _sample(self, t: int, detection: Detection, outline: Outline) -> Sample:
+    def _sample(self, t: int, detection: LiveDetection, outline: Outline) -> Sample:
         mask, top, memory = detection.window.mask(outline.points), self.top, self.memory
         from_top = top.outline.distance(outline) if top else 1
         unchanged = memory and is_same_print(detection, memory, eroded(mask, 1))
@@ -133,7 +132,7 @@ class Pile:
             bool(unchanged),
         )  # fmt: skip
 
-    def _follow(self, t: int, detection: Detection) -> list[Track]:
+    def _follow(self, t: int, detection: LiveDetection) -> list[Track]:
         """Add each card in a frame to its track, or start one. Return those tracks."""
         cards, top = self.place.cards_in(detection, self.memory), self.top
         if (
@@ -163,27 +162,27 @@ class Pile:
         unread = top and not top.reading.card and sample.from_top < 0.3
         return bool(top and unread and sample.visible > top.share(top.face) + 0.35)
 
-    def _note_hands_and_table(self, t: int, detection: Detection, seen: list[Track]) -> None:
-        top, since, hand = self.top, self._since, count(detection.hand) / FINDER_PX**2
-        self._since = replace(since, hand=max(since.hand, 4 * hand))
+    def _note_hands_and_table(self, t: int, detection: LiveDetection, seen: list[Track]) -> None:
+        top, hand = self.top, count(detection.hand) / FINDER_PX**2
+        self.evidence.note_hand(hand)
         if not top:
-            self._seen_at = t
+            self.evidence.top_seen_at = t
             if self._gone:
                 self._gone = hand > HAND
-                self.evidence.append(Bare(t, t, self._gone))
+                self.evidence.bare(t, t, self._gone)
             return
         if top.share(top.face & detection.hand) > 0.3:
             self._touched_since = min(self._touched_since, t)
         if top.reading.card and top.showing(detection) > 0.3:
-            self._seen_at = t
+            self.evidence.top_seen_at = t
             self._pick_up.pile_shows()
             return
         older = [each.last.outline for each in seen if not each.is_newcomer]
         carried = any(each.sureness > GUESS and self._is_near(each) for each in older)
         has_gone = self._pick_up.has_gone(t, detection, top, carried)
-        self._since = replace(self._since, bared=max(since.bared, self._pick_up.bared))
+        self.evidence.note_bared(self._pick_up.bared)
         if has_gone:
-            self.evidence.append(Bare(self._pick_up.bare_since, t, True))
+            self.evidence.bare(self._pick_up.bare_since, t, hands=True)
             self._bare, self._gone, self._pick_up.bare_since = True, True, NEVER
             self.memory = Memory.of(self._pick_up.table) if self._pick_up.table else None
             self._reader.covered.clear()
@@ -215,7 +214,7 @@ class Pile:
         if track.is_newcomer:
             self._touched_since, self._bare = NEVER, False
         self._rest(track.detection, *self._top_after(track))
-        self._seen_at = sample.t
+        self.evidence.top_seen_at = sample.t
 
     def _top_after(self, track: Track) -> tuple[Reading | None, Outline | None]:
         """Return the top card, now that this one is at rest, and move the window to it."""
@@ -255,27 +254,13 @@ class Pile:
             reading = Reading()  # it can be named later, but not renamed
         if (near and (came_down or reading.card)) or (came_down and reading.card and not racing):
             self._report(track, reading, rested=False)
-            self._seen_at = track.last.t if reading.card else self._seen_at
+            if reading.card:
+                self.evidence.top_seen_at = track.last.t
 
     def _report(self, track: Track, reading: Reading, rested: bool) -> None:
-        sample, top, place = track.last, self.top, self.place
-        off_centre = place.off_centre(sample.outline)
-        exact = reading if rested else Reading()
-        outline = exact.outline or sample.outline
-        approach = track.approach(place.home, rested, self._reader.knew(track))
-        change = top.change(track.detection, outline) if top else Change()
-        self.evidence.append(
-            Sighting(
-                track.over_since(), track.number, reading.card, reading.confidence,
-                pose_of(outline, exact), sample.outline.sureness,
-                outline.size / (place.size or outline.size), off_centre,
-                top.pose if top else None, approach,
-                replace(change, bared=self._since.bared, hand=self._since.hand),
-                track.came_from(), max(0, min(track.slow_since, sample.t) - self._seen_at),
-            )
-        )  # fmt: skip
+        self.evidence.sighting(track, reading, self.top, rested, self._reader.knew(track))
 
-    def _refresh(self, detection: Detection, memory: Memory, at_rest: bool) -> None:
+    def _refresh(self, detection: LiveDetection, memory: Memory, at_rest: bool) -> None:
         """Remember a frame in which the pile is as it was, if it shows more or is at rest."""
         top, more = self.top, count(detection.clear) - count(memory.clear)
         if (more > 100 or (at_rest and more >= 0)) and not detection.newcomers:
@@ -285,12 +270,13 @@ class Pile:
                 self._rest(detection, top.reading, top.outline)
 
     def _rest(
-        self, detection: Detection, reading: Reading | None = None, card: Outline | None = None
+        self, detection: LiveDetection, reading: Reading | None = None, card: Outline | None = None
     ) -> None:
         """Take a frame for the pile at rest, with its top card if it has one."""
         if detection.window != self.place.window:
-            detection = Detection(detection.picture, self.place.window, self.memory, live=True)
-        memory, self._since = Memory.of(detection, card, self.memory), Change()
+            detection = LiveDetection(detection.picture, self.place.window, self.memory)
+        memory = Memory.of(detection, card, self.memory)
+        self.evidence.restart()
         if card:  # or the finder would go on taking that print for cards
             memory = replace(memory, cards=memory.cards & ~self._pick_up.print_in(detection)[0])
         self.memory = memory

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from slapref.core.pictures import Picture
-from slapref.vision.detect.finder import CHANGE, Detection, Memory, Outline, Window
+from slapref.vision.detect.finder import CHANGE, LiveDetection, Memory, Outline, Window
 from slapref.vision.detect.views import carried
 from slapref.vision.mat import Area, holds
 
@@ -63,7 +63,7 @@ class Place:
         if astray or not 0.87 < wanted.side / self.window.side < 1.15:
             self.window = wanted
 
-    def cards_in(self, detection: Detection, memory: Memory | None) -> list[Outline]:
+    def cards_in(self, detection: LiveDetection, memory: Memory | None) -> list[Outline]:
         """Return the uncovered cards. The finder joins any that touch, unless one is new."""
         cards, size = detection.tops[:4], self.size
         if size and memory:
@@ -87,7 +87,9 @@ def is_cardlike(outline: Outline) -> bool:
     return outline.sureness > 0.75 and short > FEWEST_PIXELS and long < 2.2 * short
 
 
-def changed_part(detection: Detection, memory: Memory, top: Outline, joined: Outline) -> Outline:
+def changed_part(
+    detection: LiveDetection, memory: Memory, top: Outline, joined: Outline
+) -> Outline:
     """Return the top card's shape, laid where a heap of cards has changed, or else where it was."""
     changed = np.abs(detection.detail - memory.detail) > CHANGE
     changed &= detection.window.mask(joined.points) & detection.clear & memory.clear

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from slapref.core.pictures import Picture
-from slapref.vision.detect.finder import CHANGE, Detection, Memory, Outline
+from slapref.vision.detect.finder import CHANGE, LiveDetection, Memory, Outline
 from slapref.vision.detect.views import FINDER_PX, count, eroded, grown
 from slapref.vision.read.reading import Reading
 from slapref.vision.track.evidence import Change, Pose
@@ -15,7 +15,7 @@ from slapref.vision.track.evidence import Change, Pose
 PILE = 1.9  # times the top card's outline; cards within that are of its pile
 
 
-def is_same_print(now: Detection, then: Detection | Memory, where: Picture) -> bool:
+def is_same_print(now: LiveDetection, then: LiveDetection | Memory, where: Picture) -> bool:
     """Whether the print at a mask, so far as both show it, lies just as it did."""
     where = where & now.clear & then.clear
     if now.window != then.window or count(where) < 60:
@@ -24,7 +24,7 @@ def is_same_print(now: Detection, then: Detection | Memory, where: Picture) -> b
     return agreement > 0.93 or (agreement > 0.85 and changed < 0.03)
 
 
-def is_still(now: Detection, last: Detection, where: Picture) -> bool:
+def is_still(now: LiveDetection, last: LiveDetection, where: Picture) -> bool:
     """Whether the print at a mask has not moved since the last frame."""
     if now.window != last.window or count(where := where & now.clear & last.clear) < 60:
         return False
@@ -36,7 +36,7 @@ def is_still(now: Detection, last: Detection, where: Picture) -> bool:
 class Top:
     reading: Reading
     outline: Outline
-    detection: Detection
+    detection: LiveDetection
     memory: Memory
 
     @cached_property
@@ -65,22 +65,22 @@ class Top:
         """Return a mask's area, in cards."""
         return count(mask) * (self.detection.window.side / FINDER_PX / self.outline.size) ** 2
 
-    def showing(self, detection: Detection, beside: Picture | None = None) -> float:
+    def showing(self, detection: LiveDetection, beside: Picture | None = None) -> float:
         """Return how much of its face is in view and unmoved, or 0 if anything of it differs."""
         face = self.face if beside is None else self.face & ~grown(beside, 2)
         same = is_same_print(detection, self.detection, face)
         return self.share(face & detection.clear) if same else 0
 
-    def bared(self, detection: Detection, cards: Picture) -> tuple[float, float]:
+    def bared(self, detection: LiveDetection, cards: Picture) -> tuple[float, float]:
         """Return the shares of the pile's place that show the table, and that show cards."""
         seen, whole = self.pile & detection.clear, max(1, count(self.pile))
         return count(seen & ~cards) / whole, count(seen & cards) / whole
 
-    def change(self, now: Detection, card: Outline) -> Change:
+    def change(self, now: LiveDetection, card: Outline) -> Change:
         """Measure how the pile differs, now that `card` lies on it or beside it."""
         then = self.memory
         if now.window != then.window:
-            now = Detection(now.picture, then.window, self.memory)
+            now = LiveDetection(now.picture, then.window, self.memory)
         mask, clear = now.window.mask(card.points), now.clear & then.clear
         beside = clear & self.pile & ~grown(mask, 2)
         strength, moved = np.abs(then.detail), np.abs(now.detail - then.detail)

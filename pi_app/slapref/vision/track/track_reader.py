@@ -13,6 +13,8 @@ IN_VIEW = 0.45  # the share of a card that must show for it to be read
 MOSTLY = 0.55  # and for a slow, thorough reading to be worth trying
 CERTAIN, FAIR = 0.99, 0.9  # a reading less sure than these needs a second, and a third
 TRIES = 6  # readings of a card in plain view before it is called unknown
+# In cards a frame: a speed at which few cards can be read, and one at which a card has landed.
+BLURRED, SETTLING = 0.35, 0.06
 RETRY = 130 * MS  # if no more of it shows
 
 
@@ -28,7 +30,9 @@ class TrackReader:
         soon, hidden = sample.t - track.tried_at < RETRY, sample.visible < 0.9
         if track.tries > 2 and soon and hidden and sample.visible < track.tried_visible + 0.03:
             return False
-        landing = self._in_the_air and self._place.off_centre(sample.outline) < 0.9
+        speed = abs(track.velocity) if len(track.samples) > 1 else BLURRED
+        legible = speed < (SETTLING if track.reading.confidence > CERTAIN else BLURRED)
+        landing = self._in_the_air and legible and self._place.off_centre(sample.outline) < 0.9
         slow = track.slow_since != NEVER and not track.readings
         return track.still or (track.is_newcomer and (landing or slow))
 

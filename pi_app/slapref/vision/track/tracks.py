@@ -9,7 +9,7 @@ from statistics import fmean
 from slapref.core.clock import MS, NEVER
 from slapref.core.observations import BACK
 from slapref.core.pictures import Picture
-from slapref.vision.detect.finder import Detection, Outline
+from slapref.vision.detect.finder import LiveDetection, Outline
 from slapref.vision.read.reading import Reading
 from slapref.vision.track.evidence import Approach
 from slapref.vision.track.place import GUESS
@@ -41,13 +41,13 @@ class Sample:
 class Track:
     number: int
     samples: list[Sample]
-    detection: Detection  # of the last sample
+    detection: LiveDetection  # of the last sample
     readings: list[Reading] = field(default_factory=list)  # that name a card
     still: bool = False  # its print did not move between its last two samples
     slow_since: int = NEVER
     read_at: int = -NEVER
     read_at_rest: bool = False  # or nearly so
-    views: list[tuple[Detection, Sample]] = field(default_factory=list)  # the last, as it landed
+    views: list[tuple[LiveDetection, Sample]] = field(default_factory=list)  # as it landed
     tried_at: int = -NEVER
     tried_visible: float = 0
     tries: int = 0  # in a row that named no card
@@ -120,7 +120,7 @@ class Track:
         other_hand = -(sample.arm * self.arm.conjugate()).real * sample.new
         return gap + 0.1 * min(frames, 4) + 0.4 * other_hand
 
-    def add(self, sample: Sample, detection: Detection, still: bool) -> None:
+    def add(self, sample: Sample, detection: LiveDetection, still: bool) -> None:
         self.samples.append(sample)
         del self.samples[10:-KEPT]
         self.detection, self.still = detection, still
@@ -171,8 +171,6 @@ class Track:
     def approach(self, home: complex, rested: bool, recognised: bool) -> Approach:
         samples, here = self.samples, self.last.outline
         furthest = max(samples, key=lambda each: here.distance(each.outline)).outline
-        ways = ((each.outline.at - here.at) / here.size for each in samples if each.new > 0.4)
-        flight = max(ways, key=abs, default=0j)
         return Approach(
             new=fmean(each.new for each in samples[-2:]),
             new_over=max((s.new for s in samples if 0.1 < s.from_top < OVER), default=0),
@@ -181,9 +179,9 @@ class Track:
             flight=here.distance(furthest),
             inward=(abs(furthest.at - home) - abs(here.at - home)) / here.size,
             with_top=max(each.with_top for each in samples),
-            brought=abs(self.arm + flight / max(0.6, abs(flight))) / 2,
             frames=len(samples) / 10,
             speed=abs(self.velocity),
+            visible=self.last.visible,
             rested=rested,
             recognised=recognised,
         )

@@ -19,12 +19,12 @@ from slapref.vision.mat import Area, Mat, in_pixels
 from slapref.vision.messages import Crop
 from slapref.vision.read.reading import Reader
 from slapref.vision.track.decoder import Decoder, PileEvent
+from slapref.vision.track.history import Priors
 from slapref.vision.track.layout import LayoutWatcher
 from slapref.vision.track.off_pile import OffPileWatcher
 from slapref.vision.track.pile import Pace, Pile
 from slapref.vision.track.place import Place
 from slapref.vision.track.top import Top
-from slapref.vision.track.weighing import Priors
 
 AT_REST = 90 * MS
 LINGER = 1400 * MS  # how long a still scene is looked at, while something is unsettled
@@ -35,7 +35,7 @@ LEISURELY, NO_GAME = Pace(), Priors()
 
 
 @dataclass
-class Watched:
+class WatchedPile:
     """A pile, and when it was last looked at."""
 
     pile: Pile
@@ -72,7 +72,7 @@ class Watcher:
         """Watch one pile, wherever it is in the `box`, or each pile and layout of a `mat`."""
         self.complete = 0  # no call need wait for anything from before this time
         self.priors, self.layouts = priors, list[Layout[int]]()  # those that the last frame changed
-        self.watched: list[Watched] = []
+        self.watched: list[WatchedPile] = []
         self.decoders: Sequence[Decoder] = [Decoder() for _ in range(mat.players if mat else 1)]
         self._reader, self._box, self._mat, self._pace = reader, box, mat, pace
         self._layouts: LayoutWatcher | None = None
@@ -127,7 +127,7 @@ class Watcher:
             self._off_pile = OffPileWatcher(t, picture, thumbnail)
         for place in places:
             pile = Pile(self._reader, self._pace, Place(*place))
-            self.watched.append(Watched(pile, thumbnail, t, alone=not self._mat))
+            self.watched.append(WatchedPile(pile, thumbnail, t, alone=not self._mat))
 
     def _watch_off_pile(
         self, off_pile: OffPileWatcher, t: int, picture: Picture, thumbnail: Thumbnail
@@ -144,8 +144,7 @@ class Watcher:
     def _events(self, t: int) -> list[PileEvent]:
         events = []
         for number, each in enumerate(self.watched):
-            evidence, each.pile.evidence = each.pile.evidence, []
-            decided = self.decoders[number].decide(t, evidence, self.priors)
+            decided = self.decoders[number].decide(t, each.pile.evidence.take(), self.priors)
             events += [replace(event, pile=number) for event in decided]
         return events
 
