@@ -17,7 +17,7 @@ from examples import Example, examples, labels_of
 from recordings import recordings_in
 from slapref.core.pictures import Picture
 from slapref.vision.track.weighing import LAYERS, WEIGHTS, fitted_chance, weights
-from variations import blurred, with_toys
+from variations import blurred, with_oddities
 from watched import Watched, kept, watched_family, watched_recording, watched_scene, watched_slam
 
 ROUNDS = ((3, 1), (4, 5))  # replays of each clip, and then networks to fit
@@ -29,7 +29,7 @@ def network(x: Picture, y: Picture, names: list[str], seed: int) -> MLPClassifie
     rng, fitted.learning_rate_init = np.random.default_rng(seed), RATE
     for _ in range(EPOCHS):
         fitted.partial_fit(
-            *with_toys(rng, blurred(rng, x, y, names), y, names), classes=[False, True]
+            *with_oddities(rng, blurred(rng, x, y, names), y, names), classes=[False, True]
         )
     return fitted
 

@@ -22,6 +22,10 @@ LOOKS = (
     "pile_beside", "pile_shifted", "like_print", "no_hand", "hand", "hand_now", "doubtful", "close",
     "unmoved", "from_its_place", "soon",
 )  # fmt: skip
+LIKENESS = (
+    "like_print", "same_print", "unmoved", "close", "unturned", "new", "top_beside", "top_missing",
+    "gained", "gained_more", "overlap", "unlike_a_card",
+)  # fmt: skip
 
 
 class Variation:
@@ -40,7 +44,7 @@ class Variation:
         if isinstance(each, Bare):
             return replace(each, t=t, now=round(each.now * self.pace))
         each = replace(each, t=t, card=self._renamed(each.card))
-        return self._fainter(each) if self._faint else each
+        return self._fainter(each) if self._faint and each.card else each
 
     def _renamed(self, card: str | None) -> str | None:
         if card is None or card == BACK:
@@ -52,10 +56,10 @@ class Variation:
 
     def _fainter(self, seen: Sighting) -> Sighting:
         """Real fingers hide a card as it comes, and the finder is less sure that it is new."""
-        way, (new, flight) = seen.approach, self._rng.random(2).tolist()
+        way, (new, flight, top) = seen.approach, self._rng.random(3).tolist()
         news = {name: getattr(way, name) * new for name in vars(way) if name.startswith("new")}
-        flown = {name: getattr(way, name) * flight for name in ("flight", "inward", "with_top")}
-        way = replace(way, **news, **flown)
+        flown = {name: getattr(way, name) * flight for name in ("flight", "inward")}
+        way = replace(way, **news, **flown, with_top=way.with_top * min(1, 2 * top))
         return replace(seen, approach=way, came_from=seen.came_from * max(new, flight))
 
 
@@ -73,16 +77,44 @@ def blurred(rng: Generator, x: Picture, y: Picture, names: list[str]) -> Picture
     donors = np.where(unseen, others, rng.permutation(len(y)))
     shares = np.where(unseen, rng.uniform(0.2, 1.3, len(y)), SWAPPED)
     swapped = (rng.random(x.shape) < shares[:, None]) & np.isin(names, LOOKS)
-    x = np.where(swapped, x[donors], x)
+    # Most twins here are renamed cards, but one that is true can land looking just like the last.
+    alike = y & (column["top_name"] > 0) & (column["flew_onto_top"] > 0.5)
+    alike &= rng.random(len(y)) < 0.3
+    unmoved = np.flatnonzero(~y & (column["top_name"] > 0) & (column["close"] > 0.5))
+    donors = np.where(alike, rng.choice(unmoved, len(y)), donors)
+    swapped = np.where(alike[:, None], np.isin(names, LIKENESS), swapped)
+    return np.where(swapped, x[donors], x)
+
+
+def with_oddities(
+    rng: Generator, x: Picture, y: Picture, names: list[str]
+) -> tuple[Picture, Picture]:
+    """Add copies of flips, changed into what real tables show and the simulator seldom does."""
+    column = dict(zip(names, x.T, strict=True))
+    rested = y & (column["unrested"] == 0)
+    unexpected = np.maximum.reduce([column[n] for n in ("penalty", "pick_up", "take_backs")]) == 0
+    plain = rested & unexpected & (column["new_name"] > 0) & (column["no_pile"] == 0)
+    stayed = plain & (column["later"] > 0) & (column["gone"] == 0)
+
+    def copies(of: Picture, share: float, **ranges: tuple[float, float]) -> Picture:
+        rows = x[of & (rng.random(len(y)) < share)]
+        for name, (low, high) in ranges.items():
+            rows[:, names.index(name)] = rng.uniform(low, high, len(rows))
+        return rows
+
+    # A die comes as an unread card does, but the finder is unsure of it.
+    toys = copies(rested & (column["unread"] > 0), 0.4, unlike_a_card=(0.5, 1))
+    # A card that was read in the fingers is seen to come again as they let go.
+    let_go = copies(
+        plain & (column["later"] == 0), 0.02, new_name=(0, 0), top_name=(1, 1), flight=(0, 0.3),
+        flew_onto_top=(0, 0), inward=(0, 0.3), at_once=(0.25, 0.7), soon=(0.75, 0.95), close=(0.5, 1),
+        unmoved=(0, 0.6), unturned=(0, 1), from_its_place=(0.6, 1),
+    )  # fmt: skip
     # A card that stays is a flip, however wide of the pile it fell.
-    wide = unseen & (column["later"] > 0) & (rng.random(len(y)) < 0.3)
-    x[wide, names.index("far_off")] = rng.uniform(0, 1.5, wide.sum()).clip(max=1)
-    return x
-
-
-def with_toys(rng: Generator, x: Picture, y: Picture, names: list[str]) -> tuple[Picture, Picture]:
-    """Add things that come as unread cards do, but of which the finder is unsure."""
-    unread = x[y & (x[:, names.index("unread")] > 0) & (x[:, names.index("unrested")] == 0)]
-    toys = unread[rng.random(len(unread)) < 0.4]
-    toys[:, names.index("unlike_a_card")] = rng.uniform(0.5, 1, len(toys))
-    return np.vstack([x, toys]), np.pad(y, (0, len(toys)))
+    wide = copies(
+        stayed, 0.3, far_off=(0, 1), off_centre=(1, 1), gained=(1, 1), gained_more=(1, 1),
+        overlap=(0, 0), new_over=(0, 0), flew_onto_top=(0, 0), inward=(0, 0.5), flight=(0.2, 1),
+        top_beside=(1, 1), pile_beside=(1, 1), close=(0, 0), unlike_a_card=(0, 0.8),
+    )  # fmt: skip
+    labels = [y, np.zeros(len(toys) + len(let_go), bool), np.ones(len(wide), bool)]
+    return np.vstack([x, toys, let_go, wide]), np.concatenate(labels)

@@ -12,8 +12,8 @@ from filming import ABOVE, BELOW, card, film, flip, photograph, save_video
 from notation import printed
 from slapref.cli.demo import DEMO_PLAYERS
 from slapref.devices.pads import calibration, usb
-from slapref.devices.pads.keyboard import PageKeys
 from slapref.devices.pads.kinds import page_keys
+from slapref.devices.pads.mixed import NoPads
 from slapref.rules.deal import even_deal
 from slapref.rules.games import SLAMWICH
 from slapref.rules.settings import Settings
@@ -106,7 +106,7 @@ def test_only_a_camera_or_pads_is_taken_for_a_recording(slapref):
 
 def test_the_keys_are_seated_as_they_were_calibrated(monkeypatch):
     monkeypatch.setattr(sys, "stdin", None)
-    monkeypatch.setattr(usb, "UsbPads", lambda _: PageKeys(None))
+    monkeypatch.setattr(usb, "UsbPads", lambda _: NoPads())
     seats = [
         calibration.MeasuredPad(name, pad, 0, 0, None) for name, pad in (("Ana", 3), ("Ben", 1))
     ]
@@ -137,3 +137,11 @@ def test_the_referee_and_the_page_start_without_the_heavy_libraries(module):
     code = f"import sys, {module}; print(*{heavy} & sys.modules.keys())"
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
     assert not done.stdout.split()
+
+
+def test_the_command_line_imports_without_unix_modules():
+    ours = "slapref.cli.main, slapref.cli.matches, slapref.cli.demo, slapref.cli.doctor"
+    blocked = "sys.modules.update(dict.fromkeys(['fcntl', 'termios', 'tty']))"
+    # pyserial picks its platform's half by `os.name`, and Linux's needs them.
+    code = f"import sys, serial; {blocked}; import {ours}, slapref.cli.desk"
+    subprocess.run([sys.executable, "-c", code], check=True)

@@ -171,7 +171,7 @@ def test_a_webcam_s_own_stamp_is_used_only_if_it_is_on_our_clock(monkeypatch):
         retrieve=lambda: (True, PICTURE),
     )
     monkeypatch.setattr(cv2, "VideoCapture", lambda _: webcam)
-    monkeypatch.setattr(time, "monotonic_ns", lambda: 5_000_000_000)
+    monkeypatch.setattr(time, "perf_counter_ns", lambda: 5_000_000_000)
     frames = kinds.open_camera("0").frames()
     assert [next(frames).t, next(frames).t] == [4_990_000_000, 5_000_000_000]
     with pytest.raises(BadInputError, match="cable"):

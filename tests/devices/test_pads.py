@@ -12,7 +12,7 @@ from slapref.core.errors import BadInputError
 from slapref.core.observations import Hit
 from slapref.devices.pads.edges import Edge
 from slapref.devices.pads.filter import SlapFilter
-from slapref.devices.pads.keyboard import KeyboardPads, PageKeys
+from slapref.devices.pads.keyboard import KeyboardPads
 from slapref.devices.pads.recording import read_recording
 
 SAVED = {
@@ -68,11 +68,3 @@ def test_keys_on_a_real_terminal(monkeypatch):
             assert press(500, b"l") == []  # held down, so it repeats
             assert press(2000, b"1x") == [Hit(2000 * MS, 0)]
         assert termios.tcgetattr(theirs) == modes
-
-
-def test_keys_from_the_page_keep_the_gap_that_the_browser_saw():
-    keys = PageKeys(None)
-    keys.press(1, 70_000 * MS, now=500 * MS)
-    keys.press(0, 70_025 * MS, now=501 * MS)  # the network delivered them together
-    assert keys.read(510 * MS).edges == []
-    assert keys.read(600 * MS).edges == [Edge(500 * MS, 1), Edge(525 * MS, 0)]

@@ -176,7 +176,7 @@ def test_a_pico_without_this_program_is_refused(says, why):
 
 def test_the_port_is_found_by_its_usb_identity(monkeypatch):
     ports = [SimpleNamespace(device="modem", vid=1, pid=5)]
-    monkeypatch.setattr(pico_port.list_ports, "comports", lambda: ports)
+    monkeypatch.setattr("serial.tools.list_ports.comports", lambda: ports)
     with pytest.raises(BadInputError, match="no Pico"):
         pico_port.find_port()
     ports.append(SimpleNamespace(device="acm1", vid=0x2E8A, pid=5))

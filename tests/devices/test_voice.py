@@ -9,7 +9,8 @@ import pytest
 from slapref.core.clock import SECOND
 from slapref.core.errors import BadInputError
 from slapref.devices.sound.chimes import Chime
-from slapref.devices.sound.voice import Piper, Voice, plain
+from slapref.devices.sound.speech import piper, plain
+from slapref.devices.sound.voice import Voice
 
 
 @pytest.fixture
@@ -123,14 +124,14 @@ def test_with_no_espeak_it_says_so_once(monkeypatch, tmp_path):
 
 def test_a_piper_voice_that_is_not_there(tmp_path):
     with pytest.raises(BadInputError, match="Piper"):
-        Piper(tmp_path / "none.onnx")
+        piper(tmp_path / "none.onnx")
 
 
 @pytest.mark.piper
 def test_piper(speaker, tmp_path):
     model = Path(os.environ["PIPER_VOICE"])
-    (short,) = heard(speaker, tmp_path / "a.raw", "Ben.", speech=Piper(model))
+    (short,) = heard(speaker, tmp_path / "a.raw", "Ben.", speech=piper(model))
     (long,) = heard(
-        speaker, tmp_path / "b.raw", "Slip Slap! Ben, one card under.", speech=Piper(model)
+        speaker, tmp_path / "b.raw", "Slip Slap! Ben, one card under.", speech=piper(model)
     )
     assert long > 2 * short > 0

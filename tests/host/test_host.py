@@ -172,7 +172,19 @@ ANYTHING = st.recursive(
 
 def test_no_command_crashes_the_host(game):
     game.devices.open_camera = game.devices.open_pads = lambda *_: None
-    verbs = ["key", "correct", "start", "rematch", "go", "set", "edit", "keep", "deal", "resume"]
+    verbs = [
+        "say",
+        "volume",
+        "correct",
+        "start",
+        "rematch",
+        "go",
+        "set",
+        "edit",
+        "keep",
+        "deal",
+        "resume",
+    ]
     names = st.sampled_from(["pad", "ms", "words", "stage", "changes", "name", "group", "into"])
 
     @given(st.sampled_from(verbs), st.dictionaries(names, ANYTHING, min_size=4), st.booleans())

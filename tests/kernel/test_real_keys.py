@@ -10,7 +10,7 @@ import pytest
 
 from slapref.core.clock import MS, SECOND
 from slapref.core.errors import BadInputError
-from slapref.devices.pads.usb import EV_KEY, EVENT, UsbPads
+from slapref.devices.pads.usb import BUZZERS, EV_KEY, EVENT, ControllerEach, UsbPads
 
 pytestmark = pytest.mark.kernel
 SET_EVENT, SET_KEY, SET_UP, CREATE = 0x40045564, 0x40045565, 0x405C5503, 0x5501
@@ -81,3 +81,24 @@ def test_no_permission():
             UsbPads(2)
     finally:
         os.seteuid(0)
+
+
+def test_each_controller_and_quiz_buzzer_is_a_pad():
+    south, start = 0x130, 0x13B
+    one, other, buzzers = Device(south, start), Device(south, start), Device(*BUZZERS)
+    with closing(other), closing(buzzers), closing(UsbPads(8, layout=ControllerEach)) as pads:
+        pressed = []
+        for device, key in (
+            (other, start), (one, south), (buzzers, BUZZERS[5]), (buzzers, BUZZERS[0]),
+            (other, south), (buzzers, BUZZERS[9]),
+        ):  # fmt: skip
+            device.report(1, key)
+            pressed += [edge.pad for edge in settled(pads).edges]
+        assert pressed == [0, 1, 2, 3, 0, 2]
+        one.close()
+        assert settled(pads).troubles == [("unplugged", 1)]
+        with closing(Device(south, start)) as again:
+            settled(pads, 2 * SECOND)
+            again.report(1, start)
+            news = settled(pads, 2 * SECOND)
+    assert ([edge.pad for edge in news.edges], news.troubles) == ([1], [("working", 1)])

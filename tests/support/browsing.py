@@ -5,12 +5,17 @@ import re
 import subprocess
 import sys
 import threading
+import time
 from contextlib import suppress
 from multiprocessing import Pipe
 from pathlib import Path
 
 PHONE, TV = {"width": 390, "height": 844}, {"width": 1920, "height": 1080}
 AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
+AS_OLD = """
+for (const name of ["at", "findLast", "findLastIndex"]) delete Array.prototype[name];
+delete SubmitEvent.prototype.submitter;
+"""
 QUIET = ("--disable-background-networking", "--disable-component-update", "--disable-quic")
 
 
@@ -19,12 +24,12 @@ def children(pid):
 
 
 class Running:
-    program = ("-m", "slapref")
+    python, program = sys.executable, ("-m", "slapref")
 
     def __init__(self, *arguments, port=0, before=(), stdin=subprocess.DEVNULL):
-        command = [*before, sys.executable, *self.program, *map(str, (*arguments, "--port", port))]
+        command = [*before, self.python, *self.program, *map(str, (*arguments, "--port", port))]
         pipes = {"stdin": stdin, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-        self.process = subprocess.Popen(command, text=True, **pipes)
+        self.process = subprocess.Popen(command, errors="replace", **pipes)
         self.out, self.err = [], []
         for line in self.process.stderr:
             self.err.append(line)
@@ -48,8 +53,9 @@ class Running:
 
     @property
     def server(self):
-        """The page's process leads a group of its own."""
-        return next(child for child in children(self.referee) if os.getpgid(child) == child)
+        """The page's process gives way to the others."""
+        usual = os.getpriority(os.PRIO_PROCESS, self.referee)
+        return next(c for c in children(self.referee) if os.getpriority(os.PRIO_PROCESS, c) > usual)
 
     def close(self):
         self.process.terminate()  # a job in the background ignores Ctrl-C
@@ -85,13 +91,27 @@ class Demo(Running):
         raise AssertionError(f"it never happened: {view}")
 
 
-def opened(browser, size, address, faults):
-    page = browser.new_context(viewport=size, reduced_motion="reduce").new_page()
-    page.set_default_timeout(120_000)
+def opened(browser, size, address, faults, script=None, **more):
+    """Open a page, without what browsers have gained since the oldest that slapref supports."""
+    page = browser.new_context(viewport=size, reduced_motion="reduce", **more).new_page()
+    page.set_default_timeout(int(os.environ.get("PW", 120_000)))
     page.on("pageerror", lambda error: faults.append(error.stack))
     page.on("request", lambda r: r.url.startswith("http://localhost:") or faults.append(r.url))
+    page.add_init_script(AS_OLD + (script.read_text() if script else ""))
     page.goto(address)
     return page
+
+
+def touch(page, *places, at=None):
+    """Put a finger on each place at once, given as shares of the screen, and lift them."""
+    session, size = page.context.new_cdp_session(page), page.viewport_size
+    points = [
+        {"x": x * size["width"], "y": y * size["height"], "id": finger}
+        for finger, (x, y) in enumerate(places)
+    ]
+    for kind, fingers in (("touchStart", points), ("touchEnd", [])):
+        event = {"type": kind, "touchPoints": fingers, "timestamp": at or time.time()}
+        session.send("Input.dispatchTouchEvent", event)
 
 
 def press(page, name):

@@ -41,7 +41,7 @@ class ScriptedVision:
     def start(self, origin=None):
         pass
 
-    wait_until_ready = close = fileno = start
+    wait_until_ready = close = pipe = start
 
 
 class ScriptedPads(RecordedPads):
@@ -62,7 +62,7 @@ class Evening:
     piezos = False
 
     def __init__(self, scratch, start=0, mode=None, **choices):
-        self.now, self.voice = start, Mock(is_heard=False, trouble="")
+        self.now, self.voice = start, Mock(is_heard=False, trouble="", tab=None, lines=[], cut_at=0)
         self.camera, self.pads = ScriptedVision(lambda: self.now), ScriptedPads(self.piezos)
         self.devices = Devices(Mock(), True, lambda *_: self.camera)
         self.devices.now = lambda: self.now

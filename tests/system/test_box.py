@@ -58,7 +58,7 @@ def network(tmp_path, monkeypatch):
     monkeypatch.setenv("SLAPREF_HOTSPOT_NAME", "slapref-0042")
     monkeypatch.setenv("SLAPREF_HOTSPOT_PASSWORD", "111122223333")
     monkeypatch.setattr(socket, "gethostname", lambda: "pi.lan")
-    monkeypatch.setattr(box, "home_address", lambda: "pi.local")
+    monkeypatch.setattr(box, "home_address", lambda _: "pi.local")
     monkeypatch.setattr(box, "POLL_S", 0.01)
     yield Network(tmp_path)
     for thread in threading.enumerate():
@@ -117,7 +117,7 @@ def test_the_installed_profile_is_the_one_that_is_used():
 def test_directions_follow_the_network(network, monkeypatch):
     with closing(Box(8420, "012345")) as ours:
         assert "no network yet" in ours.directions()
-        monkeypatch.setattr(box, "home_address", lambda: "192.168.1.20")
+        monkeypatch.setattr(box, "home_address", lambda _: "192.168.1.20")
         soon(lambda: ours.address() == "http://192.168.1.20:8420")
         assert ours.directions() == (
             "Open pi, dot local, colon 8 4 2 0. Or 1 9 2, dot 1 6 8, dot 1, dot 2 0, "

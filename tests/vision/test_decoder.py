@@ -12,9 +12,7 @@ from slapref.vision.track.evidence import Approach, Bare, Change, Pose, Sighting
 from slapref.vision.track.history import Priors
 
 HERE = Pose(300 + 200j, 120, 0.2)
-FLOWN = Approach(
-    0.8, 0.8, 0.85, 0.8, flight=1.5, inward=1.4, with_top=0.8, frames=0.8, rested=True
-)
+FLOWN = Approach(0.8, 0.8, 0.85, 0.8, flight=1.5, inward=1.4, with_top=0.8, frames=0.8, rested=True)
 LAID = (FLOWN, Change(gained=0.1, overlap=0.7, top_beside=0.05, pile_beside=0.1, hand=0.4))
 UNSEEN = Approach(frames=0.3, rested=True)
 LEANT_ON = (UNSEEN, Change(overlap=1, same_print=0.95, hand=0.8))

@@ -1,8 +1,9 @@
-"""`read`, `watch` and `deck teach`. The first two print JSON Lines with or without --json."""
+"""`read`, `watch`, `cameras` and `deck teach`. The first two always print JSON Lines."""
 
 import json
 from argparse import Namespace
 from contextlib import closing
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -11,8 +12,12 @@ import cv2
 from slapref.cli.output import notice, write
 from slapref.core.clock import SECOND
 from slapref.core.errors import BadInputError
+from slapref.core.files import save
+from slapref.core.log import logged
 from slapref.devices.camera.kinds import open_camera
+from slapref.devices.camera.opencv import Webcam, webcams
 from slapref.vision.advice import SURE
+from slapref.vision.clips import PREVIEW_PX, jpeg, shrunk
 from slapref.vision.decks import deck_file
 from slapref.vision.read.reading import load_picture, read_picture
 from slapref.vision.read.spread import read_spread
@@ -20,6 +25,7 @@ from slapref.vision.track.decoder import PileEvent
 from slapref.vision.track.watcher import Watcher
 
 SIDES = ("top", "right", "bottom", "left")
+WARMING_UP = 10  # frames, while a webcam finds its exposure
 UNMIRROR = "Turn off the camera's mirroring, or play with --mirrored."
 
 
@@ -66,6 +72,18 @@ def watch(options: Namespace) -> None:
                 write(event_line(event, start))
     for event in watcher.finish():
         write(event_line(event, start or 0))
+
+
+def cameras(options: Namespace) -> None:
+    found = webcams()
+    for number, name in found.items():
+        if options.pictures:
+            with logged(BadInputError), closing(Webcam(number)) as camera:  # it may be in use
+                settled = next(islice(camera.frames(), WARMING_UP, None))
+                save(options.pictures / f"{number}.jpg", jpeg(shrunk(settled.picture, PREVIEW_PX)))
+        write(json.dumps({"camera": number, "name": name}) if options.json else f"{number}  {name}")
+    if not found:
+        notice("No webcam is connected. Plug one in, or use a phone: --camera phone.")
 
 
 def teach(options: Namespace) -> None:

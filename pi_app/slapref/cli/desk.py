@@ -9,7 +9,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from slapref.cli.output import invitation, notice, write
+from slapref.cli.output import invite, notice, write
 from slapref.core.errors import BadInputError
 from slapref.core.files import unwritable
 from slapref.core.network import home_address, listening
@@ -50,15 +50,19 @@ def import_roster(at: Desk, path: Path, players: list[Player]) -> None:
 
 def desk(options: Namespace) -> None:
     players = roster.read(options.roster) if options.roster else []
-    with desk_lock(), listening(options.port, USUAL_PORT) as server, closing(Desk()) as at:
+    with (
+        desk_lock(),
+        listening(options.port, USUAL_PORT, options.host) as server,
+        closing(Desk()) as at,
+    ):
         if players:
             import_roster(at, options.roster, players)
         key, pin, port = pairing.key("desk-key"), pairing.new_pin(), server.getsockname()[1]
-        address = f"http://{home_address()}:{port}"
+        address = f"http://{home_address(options.host)}:{port}"
         if options.json:
             write(json.dumps({"address": address, "port": port, "players": len(at.event.players)}))
         with closing(DeskLink()) as link:
             access = pairing.Pairing(key, pin, cookie=desk_server.COOKIE)
             app = desk_server.application(at, link, access, address)
-            notice(invitation(address, port, key, pin))
+            invite(options, address, port, key, pin)
             asyncio.run(desk_server.serve(app, server))

@@ -8,7 +8,7 @@ from dataclasses import asdict
 from slapref.cli.output import notice, write
 from slapref.core.errors import BadInputError
 from slapref.host import preferences
-from slapref.system.doctor import checks, report
+from slapref.system.doctor import checks, findings, report
 from slapref.system.doctor.findings import failed
 from slapref.vision.clips import jpeg
 
@@ -26,7 +26,9 @@ def doctor(options: Namespace) -> None:
     picture = None
     if not options.no_devices:
         chosen = preferences.with_found_devices(chosen)
-        seen, picture = checks.camera(chosen.camera, chosen.box or None)
+        seen = findings.unchecked_camera(chosen.camera)
+        if not seen:
+            seen, picture = checks.camera(chosen.camera, chosen.box or None)
         found += seen + checks.pads(chosen.pads, chosen.pins)
     found += checks.machine("shout=on" in chosen.rules)
     for finding in found:

@@ -20,8 +20,9 @@ def broker(options: Namespace) -> None:
     tables = options.tables or (len(kept) - 1 if kept else 8)
     if tables > MOST_TABLES:
         raise BadInputError(f"the limit is {MOST_TABLES} tables. Give fewer --tables.")
-    with listening(options.port or (kept[0].port if kept else mosquitto.USUAL_PORT)) as probe:
-        port, host = probe.getsockname()[1], options.address or home_address()
+    wanted = options.port or (kept[0].port if kept else mosquitto.USUAL_PORT)
+    with listening(wanted, host=options.host) as probe:
+        port, host = probe.getsockname()[1], options.address or home_address(options.host)
     try:
         socket.inet_pton(socket.AF_INET, host)
     except OSError:
@@ -29,7 +30,7 @@ def broker(options: Namespace) -> None:
             f"{host[:40]} is no IPv4 address. Join the event's network, or give --address."
         ) from None
     tickets = mosquitto.issue(tables, host, port)
-    command = mosquitto.configure(tickets)
+    command = mosquitto.configure(tickets, options.host)
     for each in tickets[1:]:
         as_json = json.dumps({"table": each.table, "code": each.code})
         write(as_json if options.json else f"Table {each.table}: {each.code}")

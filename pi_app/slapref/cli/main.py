@@ -8,6 +8,7 @@ import signal
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
+from ipaddress import IPv4Address
 from pathlib import Path
 from typing import NoReturn
 
@@ -17,6 +18,7 @@ from slapref.core import log
 from slapref.core.errors import BadInputError
 from slapref.core.files import home
 from slapref.core.imports import import_quickly
+from slapref.core.network import EVERY_ADDRESS
 from slapref.devices.pads.wiring import BUTTON_PIN, BUZZER_PIN, LIGHT_PINS
 
 # The commands that keep a log, and the name of its file.
@@ -50,6 +52,13 @@ def port(text: str) -> int:
     if not re.fullmatch(r"[0-9]{1,5}", text) or int(text) > 65_535:
         raise argparse.ArgumentTypeError("give a number up to 65535")
     return int(text)
+
+
+def host(text: str) -> str:
+    try:
+        return str(IPv4Address(text.strip().casefold().replace("localhost", "127.0.0.1")))
+    except ValueError:
+        raise argparse.ArgumentTypeError("give an IPv4 address, such as 192.168.1.20") from None
 
 
 def pin(text: str) -> int:
@@ -94,7 +103,7 @@ def parser() -> Parser:
     )
     play = command("play", "matches", "Referee a game. With no --players, start at the page.")
     play.add_argument("--players", help="in playing order, leader first: Ana,Ben")
-    play.add_argument("--camera", help="pi (default), a webcam number or a video")
+    play.add_argument("--camera", help="pi (default), a webcam number, phone, none or a video")
     for flag, form, usual, what in (
         ("--lights", pins, list(LIGHT_PINS), "a light for each seat"),
         ("--buzzer", pin, BUZZER_PIN, "an active buzzer"),
@@ -141,6 +150,9 @@ def parser() -> Parser:
     )  # fmt: skip
     doctor.add_argument("--pictures", action="store_true", help="put pictures in the report")
 
+    cameras = command("cameras", "cards", "List the webcams by name.")
+    cameras.add_argument("--pictures", type=Path, metavar="FOLDER", help="save one from each")
+
     command("replay", "scripts", "Rule on a table script.").add_argument("file", type=Path)
     export = command("export", "scripts", "Print a stored match as a table script.")
     export.add_argument("match", help="its number, or last")
@@ -157,6 +169,15 @@ def parser() -> Parser:
     broker.add_argument("--tables", type=seed, help="how many have a box (default: 8)")
     broker.add_argument("--port", type=port, help="default: 8421")
     broker.add_argument("--address", help="this computer's, on the event's network")
+    for sub in (demo, play, desk, broker):
+        sub.add_argument(
+            "--host",
+            type=host,
+            default=EVERY_ADDRESS,
+            help="the address to listen on (default: all)",
+        )
+    for sub in (demo, play, desk):
+        sub.add_argument("--open", action="store_true", help="open the page in a browser, paired")
     join = command("join", "events", "Make this box a table of an event.")
     join.add_argument("code", nargs="+", help="its code, its ticket file, or: here")
     command("leave", "events", "Take this box out of an event.")
@@ -183,9 +204,9 @@ def parser() -> Parser:
     calibrate = command("calibrate", "pads", "Seat the pads, and measure their fairness.", actions)
     calibrate.add_argument("--players", required=True, help="in seating order: Ana,Ben")
     for sub in (play, test, calibrate):
-        sub.add_argument(
-            "--pads", default="gpio", help="gpio (default), pico, usb, keyboard or a recording"
-        )
+        on_the_page = "tablet, phones, controllers, " if sub is play else ""
+        kinds = f"gpio (default), pico, usb, usb-controllers, {on_the_page}keyboard or a recording"
+        sub.add_argument("--pads", default="gpio", help=kinds)
         sub.add_argument(
             "--pins", help="the wiring: piezo (default), button, or as in 17,27:button"
         )
@@ -213,7 +234,8 @@ def run(options: argparse.Namespace) -> None:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")
+        # Or Windows would write a file in a code page, and lose letters of the players' names.
+        sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="replace")
     # The arrays are small: a pool of threads would only spin beside the referee.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")

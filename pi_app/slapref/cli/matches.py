@@ -9,15 +9,17 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from slapref.cli.output import Printer, invitation, notice
+from slapref.cli.output import Printer, invite, notice, qr_code
 from slapref.core.disk_space import in_memory
 from slapref.core.errors import BadInputError, unknown
 from slapref.core.files import home, located
-from slapref.devices.camera.kinds import is_live, open_camera
+from slapref.devices.camera.kinds import NONE, PHONE, is_live, open_camera
 from slapref.devices.pads import keyboard, kinds
 from slapref.devices.pads.kinds import KINDS, SeatedPads
 from slapref.devices.panel import Panel, shut_down
-from slapref.devices.sound.voice import Piper, Voice
+from slapref.devices.sound.speakers import Speakers
+from slapref.devices.sound.speech import piper
+from slapref.devices.sound.voice import Voice
 from slapref.host import dealing, preferences
 from slapref.host.devices import Devices, SteppedDevices
 from slapref.host.host import Host
@@ -30,6 +32,7 @@ from slapref.referee.pad_map import usual_pads
 from slapref.rules.deal import named
 from slapref.rules.game import Deal
 from slapref.vision.process import OpenCamera
+from slapref.web import pairing
 from slapref.web.page import Page
 
 if TYPE_CHECKING:
@@ -41,6 +44,10 @@ def play(options: Namespace) -> None:
         play_from_the_page(options)
         return
     chosen, camera = given(options, named(options.players)), options.camera or "pi"
+    if camera.casefold() in (NONE, PHONE):
+        chosen = chosen.changed({"camera": camera.casefold()})
+    if options.headless:
+        kinds.must_need_no_page(options.pads or "")
     deal = dealing.dealt(chosen, 0, None)  # so that a bad name or rule is refused before all else
     chosen = chosen.model_copy(update={"deck": dealing.deck_of(chosen)})
     names = [name for name in deal.players for _ in range(deal.pads_each)]
@@ -48,12 +55,15 @@ def play(options: Namespace) -> None:
         pads = kinds.page_keys(names, notice)
     else:
         pads = kinds.seat_pads(options.pads or "gpio", options.pins, names, notice)
-    referee(options, chosen, deal, partial(open_camera, camera), pads, is_live(camera))
+    if chosen.camera == NONE:
+        referee(options, chosen, deal, None, pads, live=pads.kind in KINDS or not options.headless)
+    else:
+        referee(options, chosen, deal, partial(open_camera, camera), pads, is_live(camera))
 
 
 def referee(
-    options: Namespace, chosen: Preferences, deal: Deal, camera: OpenCamera, pads: SeatedPads,
-    live: bool,
+    options: Namespace, chosen: Preferences, deal: Deal, camera: OpenCamera | None,
+    pads: SeatedPads, live: bool,
 ) -> None:  # fmt: skip
     """Deal at once to the players who were named."""
     stepped = options.headless and options.record is None and not live and pads.kind not in KINDS
@@ -170,6 +180,19 @@ def recordings_folder(options: Namespace) -> Path | None:
     return folder
 
 
+def show_codes(page: Page, chosen: Preferences, pads: str) -> None:
+    """Print the links for the devices that a game which is dealt at once needs."""
+    links = {}
+    if pads and chosen.camera == PHONE:
+        links["The camera"] = f"/camera#{page.key}"
+    if pads == "tablet":
+        links["The tablet"] = f"/pad#{pairing.pad_token(page.key, None)}"
+    for player in chosen.players if pads == "phones" else ():
+        links[f"{player.name}'s pad"] = f"/pad#{pairing.pad_token(page.key, player.pad)}"
+    for name, link in links.items():
+        notice(f"{qr_code(page.address + link)}{name}: {page.address}{link}")
+
+
 @contextmanager
 def running(
     options: Namespace, devices: Devices, chosen: Preferences, mode: Callable[..., RunMode],
@@ -178,20 +201,22 @@ def running(
     """Yield the host, for the caller to open the devices and begin. Then run it to the end."""
     with ExitStack() as stack:
         scratch = Path(
-            stack.enter_context(tempfile.TemporaryDirectory("", "slapref-", in_memory()))
+            stack.enter_context(tempfile.TemporaryDirectory("", "slapref-", in_memory(), True))
         )
         panel = stack.enter_context(closing(open_panel(options, devices.pads)))
-        page = voice = box = None
+        page = speakers = box = None
         if not options.headless:
-            speech = Piper(options.voice) if options.voice else None
-            page = stack.enter_context(closing(Page(options.port, scratch)))
-            voice = stack.enter_context(closing(Voice(notice, speech)))
+            speech = piper(options.voice) if options.voice else None
+            page = stack.enter_context(
+                closing(Page(options.port, scratch, options.host, devices.browsers.receive))
+            )
+            speakers = Speakers(stack.enter_context(closing(Voice(notice, speech))))
         if page and options.service:
             from slapref.system.box import Box
 
-            box = stack.enter_context(closing(Box(page.port, page.pin)))
+            box = stack.enter_context(closing(Box(page.port, page.pin, options.host)))
         printer = stack.enter_context(closing(Printer()))
-        outputs = Outputs(printer.write, notice, options.json, voice, panel)
+        outputs = Outputs(printer.write, notice, options.json, speakers, panel)
         address, recordings = page.address if page else "", recordings_folder(options)
         host = Host(
             devices, outputs, chosen, mode(scratch, address=address, box=box, recordings=recordings)
@@ -205,7 +230,8 @@ def running(
                 page.show(view)
 
         if page:
-            notice(invitation(page.address, page.port, page.key, page.pin))
+            show_codes(page, chosen, devices.pads.kind if options.players else "")
+            invite(options, page.address, page.port, page.key, page.pin)
         gc.freeze()  # or a collection would go through all that was imported, and hold up a call
         host.run(page.commands if page else list, show if page else None)
     if host.shutting_down:

@@ -4,8 +4,10 @@ import io
 import queue
 import sys
 import threading
+from argparse import Namespace
 
 from slapref.core.log import logged
+from slapref.core.network import EVERY_ADDRESS
 
 BACKLOG = 10_000
 
@@ -18,16 +20,28 @@ def notice(line: str) -> None:
     print(line, file=sys.stderr, flush=True)
 
 
-def invitation(address: str, port: int, key: str, pin: str) -> str:
-    """How to open a page and pair with it, under a QR code that does both."""
+def qr_code(link: str) -> str:
     import segno
 
-    segno.make(f"{address}/#{key}").terminal(code := io.StringIO(), border=2, compact=True)
-    return (
-        f"{code.getvalue()}Scan that with a phone, or open {address} and give the PIN {pin}.\n"
-        f"On this computer: http://localhost:{port}/#{key}\n"
+    segno.make(link).terminal(code := io.StringIO(), border=2, compact=True)
+    return code.getvalue()
+
+
+def invite(options: Namespace, address: str, port: int, key: str, pin: str) -> None:
+    """Say how to open a page and pair with it, under a QR code that does both."""
+    here = "localhost" if options.host == EVERY_ADDRESS else options.host
+    paired = f"http://{here}:{port}/#{key}"
+    notice(
+        f"{qr_code(f'{address}/#{key}')}"
+        f"Scan that with a phone, or open {address} and give the PIN {pin}.\n"
+        f"On this computer: {paired}\n"
+        f"If a phone cannot open it, join the same Wi-Fi, and let Python through the firewall.\n"
         f"For a TV or a projector: {address}/watch"
     )
+    if options.open:
+        import webbrowser
+
+        threading.Thread(target=webbrowser.open, args=(paired,), daemon=True).start()
 
 
 class Printer:

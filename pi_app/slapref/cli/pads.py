@@ -24,6 +24,7 @@ BAR = 30  # the most pulses that are drawn
 
 
 def test(options: Namespace) -> None:
+    kinds.must_need_no_page(options.pads)
     known = None if options.pins else calibration.load(kinds.kind_of(options.pads), notice)
     pins = options.pins or (known and known.pins) or None
     count = len(pins.split(",")) if pins and "," in pins else MAX_PADS
@@ -59,6 +60,7 @@ def show_blow(blow: Blow, owners: dict[int, str], as_json: bool) -> None:
 
 
 def calibrate(options: Namespace) -> None:
+    kinds.must_need_no_page(options.pads)
     players = named(options.players)
     if not 2 <= len(players) <= MAX_PADS:
         raise BadInputError(f"--players: name 2 to {MAX_PADS} players, one for each pad.")

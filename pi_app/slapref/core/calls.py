@@ -24,6 +24,7 @@ class Kind(StrEnum):
     UNDO = "undo"
     CORRECTION = "correction"
     HEAL = "heal"  # the referee put itself right, by what the players did
+    FIRST = "first"  # the buzzer's, which knows nothing of the cards
     # The rest are Slam's.
     COUNT = "count"  # one, two, three
     ILLEGAL = "illegal"

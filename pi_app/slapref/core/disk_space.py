@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from itertools import repeat
 from pathlib import Path
 
 from slapref.core.files import home
@@ -24,10 +25,10 @@ def has_spare_space(path: Path) -> bool:
 def keep_reserve() -> None:
     """Make a file of zeros, to be deleted when something else has filled the disk."""
     reserve = home() / "reserve"
-    with logged(OSError, AttributeError):  # macOS cannot do it
+    with logged(OSError):
         if not reserve.exists() and free_mb() > 2 * RESERVE_MB:
             with reserve.open("wb") as file:
-                os.posix_fallocate(file.fileno(), 0, RESERVE_MB * 1_000_000)
+                file.writelines(repeat(bytes(100_000), 10 * RESERVE_MB))
 
 
 def picture_folders(matches: Path) -> list[Path]:

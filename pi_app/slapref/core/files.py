@@ -48,12 +48,16 @@ def replacing(path: Path, *, private: bool = False, sync: bool = True) -> Iterat
         draft.unlink(missing_ok=True)
         raise
     if sync:
-        with suppress(OSError):  # not every file system can sync a folder
-            flush_to_disk(path.parent)
+        flush_folder(path.parent)
 
 
-def flush_to_disk(path: Path) -> None:
-    descriptor = os.open(path, os.O_RDONLY)
+def flush_folder(path: Path) -> None:
+    with suppress(OSError):  # not every file system can sync a folder
+        flush_to_disk(path, os.O_RDONLY)
+
+
+def flush_to_disk(path: Path, access: int = os.O_RDWR) -> None:
+    descriptor = os.open(path, access)  # Windows syncs only a file that may be written
     try:
         os.fsync(descriptor)
     finally:

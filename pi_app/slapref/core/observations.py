@@ -29,7 +29,13 @@ class Trouble(StrEnum):
     CHATTERING = "chattering"
     LOST_EDGES = "lost-edges"
     UNPLUGGED = "unplugged"
+    OFFLINE = "offline"  # these two are a browser's
+    LATE = "late"
     WORKING = "working"  # again
+
+    @property
+    def lasts(self) -> bool:
+        return self not in (Trouble.WORKING, Trouble.LOST_EDGES, Trouble.LATE)
 
 
 class Due(StrEnum):
@@ -101,6 +107,14 @@ class Slap(Observation, verb="slap"):
     player: Seat
     pile: int | None = None
     echo: bool = False  # it may be a neighbour's slap, felt through the table
+    tie_windows: tuple[int, ...] = ()  # the rules fill them in, so that it is always judged alike
+
+
+@dataclass(frozen=True)
+class TieWindows(Observation[Time], verb="tie-windows"):
+    """How coarsely each seat's slaps are timed from now on, if that is worse than the deal says."""
+
+    windows: tuple[int, ...]
 
 
 class Shout(Observation[Time], verb="shout"):

@@ -6,10 +6,11 @@ from slapref.core.clock import MS
 from slapref.core.errors import BadInputError, unknown
 from slapref.core.files import located
 from slapref.core.observations import BACK
+from slapref.devices.camera.kinds import NONE
 from slapref.protocol.preferences import Preferences
 from slapref.rules.deal import even_deal
 from slapref.rules.game import Deal, Game
-from slapref.rules.games import game_called
+from slapref.rules.games import BUZZER, game_called
 from slapref.rules.patterns import ANY, names_of
 from slapref.rules.settings import Settings, with_house_rules
 from slapref.vision.decks import catalog
@@ -17,8 +18,15 @@ from slapref.vision.mat import Mat
 from slapref.vision.messages import WatchConfig
 
 
+def game_of(chosen: Preferences) -> Game:
+    """The game that was chosen or, with no camera to see it, the buzzer."""
+    return BUZZER if chosen.camera == NONE else game_called(chosen.game)
+
+
 def deck_of(chosen: Preferences, taught: list[str] | None = None) -> str:
-    game, name = game_called(chosen.game), chosen.deck.casefold()
+    game, name = game_of(chosen), chosen.deck.casefold()
+    if not game.counts_cards:
+        return "standard"
     taught = catalog.taught_decks() if taught is None else taught
     if game.deck.taught and not name and len(taught) < 2:
         return taught[0] if taught else catalog.PRINTED
@@ -45,11 +53,11 @@ def cards_in(name: str, game: Game, settings: Settings) -> int | None:
 
 
 def dealt(chosen: Preferences, tie_ms: float, deck: str | None) -> Deal:
-    game, names = game_called(chosen.game), [player.name for player in chosen.players]
+    game, names = game_of(chosen), [player.name for player in chosen.players]
     with located("--set"):
         settings = with_house_rules(Settings(), [f"tie_ms={tie_ms}", "heal=on", *chosen.rules])
     deal = even_deal(game, names, settings, cards=cards_in(deck, game, settings) if deck else None)
-    if not deal.hands[0]:
+    if game.counts_cards and not deal.hands[0]:
         raise BadInputError(f"the deck {deck} has too few cards. Teach it again.")
     starts = tuple(player.head_start_ms * MS for player in chosen.players)
     return replace(deal, head_starts=starts if any(starts) else ())

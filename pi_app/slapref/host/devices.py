@@ -1,18 +1,20 @@
 """The camera and the pads, which stay open from one match to the next and share one clock."""
 
-import time
 from collections.abc import Callable
 from functools import partial
-from multiprocessing.connection import wait
 
-from slapref.core.clock import NEVER, SECOND, DeviceTime
+from slapref.core.clock import NEVER, SECOND, DeviceTime, monotonic_ns
 from slapref.core.errors import BadInputError
-from slapref.devices.camera.kinds import open_camera
+from slapref.core.waiting import wait_for_any
+from slapref.devices.camera.kinds import NONE, open_camera
 from slapref.devices.pads import kinds
+from slapref.devices.pads.browser import BrowserPads
 from slapref.devices.pads.filter import SlapFilter
 from slapref.devices.pads.kinds import SeatedPads
+from slapref.devices.pads.mixed import MixedPads
+from slapref.devices.pads.recording import RecordedPads
 from slapref.vision.messages import Preview, Report, VisionCommand, WatchConfig
-from slapref.vision.process import OpenCamera, Vision, VisionInStep, VisionProcess
+from slapref.vision.process import NoVision, OpenCamera, Vision, VisionInStep, VisionProcess
 
 TICK_S = 0.01
 RETRY = 3 * SECOND
@@ -23,40 +25,44 @@ class Devices:
         self, warn: Callable[[str], None], forgiving: bool, vision: type[Vision] = VisionProcess
     ) -> None:
         """Open nothing yet. If `forgiving`, a failed device goes into `troubles` and is retried."""
-        self.origin = time.monotonic_ns()
+        self.origin = monotonic_ns()
         self.troubles: dict[str, str] = {}
         self._warn, self._forgiving, self._open_vision = warn, forgiving, vision
         self._vision: Vision | None = None
         self._missing: tuple[int, str, str] | None = None  # when to look for which pads again
         self._camera: OpenCamera | None = None
         self._config, self._preview, self._retry_at = WatchConfig(), Preview(None), NEVER
+        self.browsers = BrowserPads()
         self.use_pads(kinds.page_keys_alone())
 
     def now(self) -> DeviceTime:
-        return DeviceTime(time.monotonic_ns() - self.origin)
+        return DeviceTime(monotonic_ns() - self.origin)
 
     @property
     def ended(self) -> bool:
         return bool(self._vision and self._vision.ended)
 
-    def begin(self, camera: OpenCamera, config: WatchConfig) -> None:
+    def begin(self, camera: OpenCamera | None, config: WatchConfig) -> None:
         """Wait for the camera, and start the clock then, as a recording needs."""
         self._camera, self._config = camera, config
-        self._vision = self._open_vision(camera, config)
+        self._vision = self._new_vision()
         self._vision.wait_until_ready()
-        self.origin = time.monotonic_ns()
+        self.origin = monotonic_ns()
         self._vision.start(self.origin)
         self.use_pads(self.pads)
 
     def open_camera(self, name: str) -> None:
-        self._camera = partial(open_camera, name)
+        self._camera = None if name == NONE else partial(open_camera, name)
+        self.troubles.pop("camera", None)
         self._reopen_camera()
 
+    def _new_vision(self) -> Vision:
+        return self._open_vision(self._camera, self._config) if self._camera else NoVision()
+
     def _reopen_camera(self) -> None:
-        assert self._camera
         if self._vision:
             self._vision.close()
-        self._vision, self._retry_at = self._open_vision(self._camera, self._config), NEVER
+        self._vision, self._retry_at = self._new_vision(), NEVER
         self._vision.start(self.origin)
         self._vision.send(self._preview)
 
@@ -76,8 +82,9 @@ class Devices:
             self.use_pads(kinds.page_keys_alone())
 
     def use_pads(self, pads: SeatedPads) -> None:
-        self.pads, self.filter = pads, SlapFilter(pads.device.piezos)
-        pads.device.start(self.origin)
+        self.pads, self.all_pads = pads, MixedPads(pads.device, self.browsers)
+        self.filter = SlapFilter(self.all_pads.piezos)
+        self.all_pads.start(self.origin)
 
     def watch(self, config: WatchConfig) -> bool:
         """Tell the camera what to watch for, and return whether that is new."""
@@ -93,8 +100,7 @@ class Devices:
 
     def wait(self) -> None:
         pads = self.pads.device.fileno()  # it changes when a cable is plugged back in
-        camera = self._vision.fileno() if self._vision else None
-        wait([source for source in (pads, camera) if source is not None], TICK_S)
+        wait_for_any([pads, self._vision.pipe() if self._vision else None], TICK_S)
 
     def reports(self) -> list[Report]:
         if self.now() >= self._retry_at:
@@ -128,8 +134,13 @@ class SteppedDevices(Devices):
     def now(self) -> DeviceTime:
         return self._now
 
+    def _new_vision(self) -> Vision:
+        if not self._camera and isinstance(pads := self.pads.device, RecordedPads):
+            return NoVision(until=max((edge.t for edge in pads.edges), default=0))
+        return super()._new_vision()
+
     def wait(self) -> None:
-        if self._vision and self._vision.fileno() is not None:
+        if self._vision and self._vision.pipe():
             super().wait()
 
     def reports(self) -> list[Report]:

@@ -10,6 +10,7 @@ from slapref.core.files import home
 from slapref.core.log import log, logged
 from slapref.core.observations import Observation, Pad
 from slapref.devices.pads.kinds import SeatedPads
+from slapref.devices.pads.wiring import MAX_PADS
 from slapref.host import dealing
 from slapref.host.challenges import Challenges, Officials, reason_in
 from slapref.host.match import Match
@@ -86,11 +87,13 @@ class EventTable:
         if game_called(chosen.game).deck.taught != game_called(own.game).deck.taught:
             chosen = chosen.changed({"deck": ""})
         deal = dealing.dealt(chosen, pads.tie_ms, dealing.deck_of(chosen))
+        if not deal.game.counts_cards:
+            raise BadInputError("a table of an event needs a camera. Choose one.")
         firsts, calibrated = usual_pads(deal), pads.calibration.seats if pads.calibration else ()
         if deal.pads_each == 1 and len(calibrated) >= len(firsts):
             firsts = [Pad(seat.pad - 1) for seat in calibrated[: len(firsts)]]
         owners = pad_map(deal, firsts)
-        if max(owners) >= len(pads.device.piezos):
+        if max(owners) >= len(pads.device.piezos or range(MAX_PADS)):
             raise BadInputError(f"this game needs {len(owners)} pads. Connect more.")
         self.chosen = chosen.changed(seated(firsts))
         return PadCheck([(game.players[s], pad) for pad, (s, _) in owners.items()], self._outputs)

@@ -8,9 +8,8 @@ from typing import TYPE_CHECKING
 from slapref.core.clock import MS, NEVER, SECOND, DeviceTime
 from slapref.core.errors import BadInputError
 from slapref.core.observations import Hit, Observation, Pause, Start, Undo
-from slapref.devices.pads.keyboard import PageKeys
 from slapref.devices.panel import Press
-from slapref.host import dealing, views
+from slapref.host import dealing, sound, views
 from slapref.host.devices import Devices
 from slapref.host.match import Match
 from slapref.host.outputs import Faults, Outputs
@@ -92,13 +91,13 @@ class Host:
                 self._obey(do.parse_command(message))
         devices = self._devices
         reports, now = devices.reports(), devices.now()
-        pads = devices.pads.device.read(now + LAST_SLAPS if devices.ended else now)
+        pads = devices.all_pads.read(now + LAST_SLAPS if devices.ended else now)
         hits = devices.filter.hits(pads)
         gestures = []
         if match := self.match:
             gestures = match.advance(now, reports, pads, hits + self._set_up.shouts(now, hits))
             self.finished = match.referee.final and not self._mode.rematches
-        self._set_up.follow(reports, hits)
+        self._set_up.follow(reports, hits, pads.tie_windows)
         with self._refusals_shown():
             self._look_after_devices(now)
             for gesture in gestures:
@@ -114,6 +113,7 @@ class Host:
         names = offer.state.rules.table.deal.players if offer else ()
         paired = PairedView(
             set_up=self._set_up.view(event.chosen if event and self.match else None),
+            sound=sound.view(self._outputs),
             offer=list(zip(names, offer.stored.pads if offer else (), strict=True)),
             address=self.address, simulated=self._mode.simulated, recorded=self._mode.recorded,
             may_join=bool(self._mode.open_link), error=self._error, receipts=list(self._receipts),
@@ -142,9 +142,8 @@ class Host:
     def _obey(self, command: do.Command) -> None:
         set_up, match, event, now = self._set_up, self.match, self._event, self._devices.now()
         match command:
-            case do.Key():
-                if isinstance(keys := self._devices.pads.device, PageKeys):
-                    keys.press(command.pad, round(command.ms * MS), now)
+            case do.Speak() | do.Say() | do.SetVolume():
+                sound.obey(command, self._outputs, set_up)
             case do.Correct() if match:
                 if not match.started:
                     raise BadInputError("play has not started. The leader's pad starts it.")
@@ -204,7 +203,9 @@ class Host:
             return
         if self._event:
             raise BadInputError("the desk seats the players of an event. Ask there.")
-        if max(pad_map(deal, match.seating.pads)) >= len(self._devices.pads.device.piezos):
+        if not self._devices.all_pads.has(
+            max(pad_map(deal, match.seating.pads).keys() - match.pads)
+        ):
             raise BadInputError("no pad is free. Join under the name of a player who has left.")
 
     def _answer(self, gesture: Gesture) -> None:
@@ -223,7 +224,7 @@ class Host:
         spoken = [player.say_as or player.name for player in chosen.players]
         firsts = [player.pad for player in chosen.players]
         match = self._begin(deal, Seating(deck, firsts, spoken, mode.simulated, mode.stepped))
-        if mode.recordings:
+        if mode.recordings and deal.game.counts_cards:
             match.recording = Recording(mode.recordings / str(match.number), deal, chosen, deck)
         if pads.calibration:
             match.journal.note("pads", pads.calibration.json())
@@ -240,7 +241,7 @@ class Host:
 
     def _begin(self, deal: Deal, seating: Seating, resumed: Resumable | None = None) -> Match:
         devices, set_up, live = self._devices, self._set_up, not self._mode.recorded
-        if max(pad_map(deal, seating.pads)) >= len(devices.pads.device.piezos):
+        if not all(map(devices.all_pads.has, pad_map(deal, seating.pads))):
             raise BadInputError("a player's pad is not connected. Take your seats again.")
         set_up.listen(deal.settings.shout)
         self._leave()
@@ -251,6 +252,8 @@ class Host:
         )
         if set_up.top and not match.started:
             match.correct(set_up.top)  # the camera saw it before the deal
+        if not deal.game.counts_cards:  # there is nothing to deal
+            match.correct(Start(UNTIMED))
         if self._event:
             self._event.begin(match)
         return match

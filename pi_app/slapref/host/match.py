@@ -31,6 +31,7 @@ from slapref.vision.messages import Clip, Expect, RecordCommand, Report
 
 CHIMES = {
     Kind.PILE: Chime.GOOD,
+    Kind.FIRST: Chime.GOOD,
     Kind.WINNER: Chime.GOOD,
     Kind.SLIP_SLAP: Chime.BAD,
     Kind.ASK: Chime.ASK,
@@ -124,6 +125,7 @@ class Match:
         self._now, started = now, self.started
         for report in reports:
             self.referee.receive(CAMERA, report.observations, report.complete)
+        self.referee.use_windows(pads.tie_windows)
         self.referee.receive(PADS, hits, pads.complete)
         judged = self.referee.advance(now)
         self._unread.follow(reports, judged)

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from slapref.core.log import log
 from slapref.devices.panel import Panel
 from slapref.devices.sound.chimes import Chime
-from slapref.devices.sound.voice import Voice
+from slapref.devices.sound.speakers import Speakers
 
 LOST = {
-    "camera": "I cannot see. Check the camera's cable.",
+    "camera": "I cannot see. Check the camera.",
     "microphone": "The microphone is unplugged. Until it is back, no shout is needed.",
     "pads": "I cannot find the pads. Check their cable.",
 }
@@ -26,7 +26,7 @@ class Outputs:
     write: Callable[[str], None]
     warn: Callable[[str], None]
     as_json: bool
-    voice: Voice | None
+    voice: Speakers | None
     panel: Panel
 
     def say(self, line: str, chime: Chime | None = None) -> None:

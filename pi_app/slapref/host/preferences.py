@@ -8,7 +8,8 @@ from pathlib import Path
 from slapref.core.errors import BadInputError
 from slapref.core.files import home, read_bytes, save
 from slapref.core.log import logged
-from slapref.devices.pads.kinds import found_kind
+from slapref.devices.camera.kinds import PI
+from slapref.devices.pads.kinds import found_kinds
 from slapref.protocol.preferences import Preferences
 
 FORMAT = 1
@@ -41,6 +42,11 @@ def load(warn: Callable[[str], None]) -> Preferences:
     return Preferences()
 
 
+def found_devices() -> list[str]:
+    return [*([PI] if find_spec("picamera2") else []), *found_kinds()]
+
+
 def with_found_devices(chosen: Preferences) -> Preferences:
-    camera = chosen.camera or ("pi" if find_spec("picamera2") else "0")
-    return chosen.model_copy(update={"camera": camera, "pads": chosen.pads or found_kind()})
+    camera = chosen.camera or (PI if find_spec("picamera2") else "0")
+    pads = chosen.pads or ["keyboard", *found_kinds()][-1]
+    return chosen.model_copy(update={"camera": camera, "pads": pads})

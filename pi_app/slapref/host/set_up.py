@@ -1,6 +1,6 @@
 """What has been chosen, and the steps in which it is chosen. It keeps the devices to match."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING
@@ -39,7 +39,7 @@ from slapref.vision.messages import CameraStatus, Mirroring, Preview, Report, Wa
 if TYPE_CHECKING:
     from slapref.devices.sound.microphone import Microphone
 
-PREVIEWED = ("camera", "teach", "rules", "practice", "doctor")
+PREVIEWED = ("devices", "camera", "teach", "rules", "practice", "doctor")
 SEATS = 6
 
 
@@ -47,19 +47,23 @@ class SetUp:
     def __init__(
         self, devices: Devices, outputs: Outputs, chosen: Preferences, mode: RunMode
     ) -> None:
-        self.step: Step = "home" if chosen.set_up and chosen.players else "camera"
+        first: Step = "camera" if mode.simulated else "devices"
+        self.step: Step = "home" if chosen.set_up and chosen.players else first
         self.chosen, self.draft = chosen, Draft(mode.scratch)
         self.top: Named[DeviceTime] | None = None  # the card that lies on the pile
         self._devices, self._outputs, self._mode = devices, outputs, mode
         self._microphone: Microphone | None = None
         self._practice: Practice | None = None
         self._camera: CameraView | None = None
-        self._pad_faults: dict[Pad | None, str] = {}
+        self._pad_faults: dict[Pad | None, Trouble] = {}
         self._decks, self._last_hit = catalog.taught_decks(), (0, -1)
+        self._found, self._widest_tie = list[str](), 0
+        if outputs.voice:
+            outputs.voice.set_volume(chosen.volume, chosen.muted)
 
     @property
     def game(self) -> Game:
-        return game_called(self.chosen.game)
+        return dealing.game_of(self.chosen)
 
     @property
     def troubles(self) -> dict[str, str]:
@@ -77,6 +81,8 @@ class SetUp:
             config = replace(config, mat=None)
         lessons = self.draft.folder if step == "teach" else None
         self._watch(step, replace(config, lessons=lessons), step in PREVIEWED)
+        if step == "devices" and not self._mode.simulated:
+            self._found = preferences.found_devices()
         if step == "practice":
             since = self._devices.now() + 500 * MS  # the card that lies there already is no flip
             self._practice = Practice(self.chosen.players, self._outputs, since)
@@ -170,7 +176,11 @@ class SetUp:
         unheard = not microphone.working and any(isinstance(hit, Hit) for hit in hits)
         return [Shout(now)] if microphone.shouted() or unheard else []
 
-    def follow(self, reports: list[Report], hits: list[Observation[DeviceTime]]) -> None:
+    def follow(
+        self, reports: list[Report], hits: list[Observation[DeviceTime]],
+        tie_windows: Mapping[Pad, int],
+    ) -> None:  # fmt: skip
+        self._widest_tie = max(tie_windows.values(), default=0)
         if self._practice:
             self._practice.follow(reports, hits)
         for report in reports:
@@ -189,9 +199,8 @@ class SetUp:
         for hit in hits:
             if isinstance(hit, PadFault):
                 self._pad_faults.pop(hit.pad, None)
-                if hit.trouble not in (Trouble.WORKING, Trouble.LOST_EDGES):
-                    pad = None if hit.pad is None else f"Pad {hit.pad + 1}"
-                    self._pad_faults[hit.pad] = trouble_line(hit.trouble, pad)
+                if hit.trouble.lasts:
+                    self._pad_faults[hit.pad] = hit.trouble
             elif isinstance(hit, Hit) and not hit.echo and self.step == "seats":
                 self._last_hit = (self._last_hit[0] + 1, hit.pad)
                 self._seat(hit.pad)
@@ -219,6 +228,14 @@ class SetUp:
                 self.remember({"players": [*players, Player(name=f"Player {pad + 1}", pad=pad)]})
             self._outputs.say("", Chime.GOOD)
 
+    def _pad_fault_lines(self) -> Iterator[str]:
+        """Name each pad that is at fault. A phone that nobody sits at is free to go."""
+        names = {player.pad: f"{player.name}'s pad" for player in self.chosen.players}
+        for pad, trouble in self._pad_faults.items():
+            if pad in names or trouble != Trouble.OFFLINE:
+                name = None if pad is None else names.get(pad, f"Pad {pad + 1}")
+                yield trouble_line(trouble, name)
+
     def view(self, chosen: Preferences | None) -> SetUpView:
         """Show set-up, with an event's choices in place of the box's if they are given."""
         pads, deck = self._devices.pads, ""
@@ -237,7 +254,9 @@ class SetUp:
             level_db=round(microphone.gate.level_db) if microphone else None,
             pads=PadsView(
                 kind=pads.kind, tie_ms=pads.tie_ms, hit=self._last_hit,
-                calibrated=bool(pads.calibration), faults=[*self._pad_faults.values()],
+                calibrated=bool(pads.calibration), faults=[*self._pad_fault_lines()],
+                in_browsers=self._devices.browsers.connected,
+                widest_tie_ms=max(pads.tie_ms, self._widest_tie / MS),
             ),
-            troubles=self.troubles,
+            troubles=self.troubles, found=self._found,
         )  # fmt: skip

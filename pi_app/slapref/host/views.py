@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from slapref.core.calls import Call, Kind
-from slapref.core.clock import SECOND
+from slapref.core.clock import MS, SECOND
 from slapref.core.observations import Pause, Resume
 from slapref.host.match import Match
 from slapref.notation import words
@@ -53,6 +53,8 @@ def match_view(match: Match, now: int) -> MatchView:
         total=deal.total,
         miscount=words.miscount(table.missing),
         left_s=match.seconds_left,
+        counts_cards=deal.game.counts_cards,
+        tie_ms=max(windows) / MS if (windows := match.referee.state.rules.tie_windows) else None,
         question=question,
         calls=calls,
         banner=stopped_banner(match, question, screen) or play_banner(match, calls, screen, now),

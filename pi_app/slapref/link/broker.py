@@ -10,6 +10,7 @@ from pathlib import Path
 from slapref.core.errors import BadInputError
 from slapref.core.files import home, read_lines, save
 from slapref.core.log import logged
+from slapref.core.network import EVERY_ADDRESS
 from slapref.link.ticket import FORMAT, SECRET_BYTES, Ticket, from_code, text_of
 from slapref.protocol.messages import LONGEST_MESSAGE, MOST_TABLES
 
@@ -61,7 +62,7 @@ def issue(tables: int, host: str, port: int) -> list[Ticket]:
     ]
 
 
-def configure(tickets: list[Ticket]) -> list[str]:
+def configure(tickets: list[Ticket], host: str = EVERY_ADDRESS) -> list[str]:
     """Write Mosquitto's files and the tickets, and return the command that starts it."""
     mosquitto, hasher = program("mosquitto"), program("mosquitto_passwd")
     passwords, rights, settings = (folder() / n for n in ("passwords", "rights", "mosquitto.conf"))
@@ -79,7 +80,7 @@ def configure(tickets: list[Ticket]) -> list[str]:
         "retain_available false",
         f"max_packet_size {LONGEST_MESSAGE + 200}",
         "log_type error",
-        f"listener {tickets[0].port} 0.0.0.0",
+        f"listener {tickets[0].port} {host}",
         f"max_connections {3 * MOST_TABLES}",
         "set_tcp_nodelay true",
     )

@@ -7,14 +7,14 @@ from functools import reduce
 from pathlib import Path
 
 from slapref.core import observations as seen
-from slapref.core.clock import MS, NUMBER, MatchTime, format_time, parse_time
+from slapref.core.clock import MS, NUMBER, SECOND, MatchTime, format_time, parse_time
 from slapref.core.errors import BadInputError, unknown
 from slapref.core.files import located, read_lines
 from slapref.core.observations import Observation
 from slapref.notation.words import phrase_for
 from slapref.rules.deal import checked, even_deal, seated, with_head_starts
 from slapref.rules.game import Deal
-from slapref.rules.games import GAMES, USUAL, game_called
+from slapref.rules.games import GAMES, USUAL, game_of_script
 from slapref.rules.settings import Settings, house_rules, with_house_rules
 from slapref.rules.vocabulary import Verb
 
@@ -65,6 +65,8 @@ def parse_observation(words: list[str], deal: Deal) -> Observation:
         raise unknown("action", name, verbs)
     if name == "spit":
         return seen.Spit(t, parse_spit(rest, deal))
+    if name == "tie-windows":
+        return seen.TieWindows(t, parse_windows(rest, deal))
     if name == "recount":
         return parse_recount(t, rest, deal)
     if name == "join" and len(rest) == 1:
@@ -110,6 +112,15 @@ def parse_spit(words: list[str], deal: Deal) -> tuple[str | None, ...]:
         )
     marks = {"?": None} | dict.fromkeys(DASHES, seen.NO_CARD)
     return tuple(marks[word] if word in marks else deal.game.deck.spelling(word) for word in words)
+
+
+def parse_windows(words: list[str], deal: Deal) -> tuple[int, ...]:
+    windows = tuple(parse_time(word, MS) for word in words)
+    if len(windows) > len(deal.players) or max(windows, default=0) > SECOND:
+        raise BadInputError(
+            "tie-windows takes at most one time for each player. Give milliseconds, up to 1000."
+        )
+    return windows
 
 
 def parse_recount(t: MatchTime, words: list[str], deal: Deal) -> seen.Recount:
@@ -166,6 +177,8 @@ def line_for(observation: Observation, deal: Deal) -> str:
     words.append(verb.word)
     if isinstance(observation, seen.Spit):
         words += map(quoted, observation.cards)
+    if isinstance(observation, seen.TieWindows):
+        words += (format_time(window, MS) for window in observation.windows)
     if isinstance(observation, seen.Recount):
         words += map(str, observation.hands + observation.piles)
     for field in verb.needs + verb.may_have:
@@ -297,7 +310,7 @@ def parse_deal(headers: list[tuple[int, str, list[str]]], origin: Path | str) ->
 
     number, words = given.get("game", (0, [USUAL.name]))
     with located(origin, number):
-        game = game_called(" ".join(words))
+        game = game_of_script(" ".join(words))
     number, words = given["players"]
     with located(origin, number):
         players = seated(game, words)
@@ -314,7 +327,7 @@ def parse_deal(headers: list[tuple[int, str, list[str]]], origin: Path | str) ->
         number, words = given["head_start"]
         with located(origin, number):
             deal = with_head_starts(deal, words)
-    if "hands" not in given:
+    if "hands" not in given or not game.counts_cards:
         return deal
     number, words = given["hands"]
     with located(origin, number):
@@ -332,7 +345,7 @@ def header_lines(deal: Deal) -> list[str]:
         f"version {VERSION}",
         f"game {deal.game.name}",
         f"players {' '.join(map(quoted, deal.players))}",
-        f"hands {' '.join(map(str, deal.hands))}",
+        *([f"hands {' '.join(map(str, deal.hands))}"] if deal.game.counts_cards else []),
         f"set {' '.join(house_rules(deal.settings))}",
     ]
     if any(deal.head_starts):

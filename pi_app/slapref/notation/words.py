@@ -36,6 +36,8 @@ TROUBLES: dict[str, str] = {
     Trouble.CHATTERING: "{pad} keeps firing. It is off until it is still.",
     Trouble.LOST_EDGES: "{pad} may have lost a slap. Check its wires.",
     Trouble.UNPLUGGED: "{pad} is unplugged. Plug it back in.",
+    Trouble.OFFLINE: "{pad} is not answering. Wake it, or scan its code again.",
+    Trouble.LATE: "{pad} sent a slap too late to count. Move nearer to the Wi-Fi.",
     Trouble.WORKING: "{pad} is working again.",
 }
 PHRASES: Phrases = {
@@ -53,6 +55,7 @@ PHRASES: Phrases = {
 }
 TONES: dict[str, Tone] = {
     Kind.PILE: "good",
+    Kind.FIRST: "good",
     Kind.WINNER: "good",
     Kind.COUNT: "good",
     Kind.SLIP_SLAP: "bad",
@@ -182,6 +185,7 @@ def sentence(call: Call, game: Game, names: Sequence[str]) -> str:
         pile=(call.pile or 0) + 1,
         pad=f"{who}'s pad" if who else "The pad controller",
         reason=call.reason,
+        by="" if call.margin is None else f", by {round(call.margin / MS)} milliseconds",
     ).strip()
 
 
@@ -201,6 +205,8 @@ def spoken(call: Call, game: Game, names: Sequence[str], pads_correct: bool) -> 
 
 
 def how_to_start(deal: Deal, names: Sequence[str]) -> Phrase:
+    if not deal.game.counts_cards:
+        return phrase_for(deal.game, "start")
     headline = f"Deal {deal.hands[0]} cards each"
     steps = [phrase_for(deal.game, "start").sentence.format(who=names[0])]
     if deal.leftovers:
@@ -220,7 +226,8 @@ def trouble_line(trouble: str, pad: str | None) -> str:
 
 
 def call_line(call: Call, deal: Deal) -> str:
-    margin = "" if call.margin is None else f" (by {call.margin / MS:.1f} ms)"
+    said = "{by}" in phrase_of(call, deal.game).sentence
+    margin = "" if said or call.margin is None else f" (by {call.margin / MS:.1f} ms)"
     return f"{call.t / SECOND:8.3f}  {sentence(call, deal.game, deal.players)}{margin}"
 
 
@@ -282,7 +289,7 @@ def state_fields(table: Table) -> StateFields:
     names = table.deal.players
     return {
         "call": "state",
-        "hands": dict(zip(names, table.hands, strict=True)),
+        "hands": dict(zip(names, table.hands, strict=True)) if table.deal.game.counts_cards else {},
         "pile": table.pile_size,
         "turn": None if table.on_turn is None else names[table.on_turn],
         "winner": None if table.winner is None else names[table.winner],
@@ -290,6 +297,8 @@ def state_fields(table: Table) -> StateFields:
 
 
 def state_line(table: Table) -> str:
+    if not table.deal.game.counts_cards:
+        return "No cards were counted."
     state, where = state_fields(table), phrase_for(table.deal.game, "middle").sentence
     hands = ", ".join(f"{name} {cards}" for name, cards in state["hands"].items())
     turn = f" {state['turn']} is next." if state["turn"] else ""

@@ -1,8 +1,10 @@
 """The games, house rules and kinds of pad that the pages offer, so that they keep no list."""
 
+import sys
 from dataclasses import dataclass
 
 from slapref.devices.pads.kinds import KINDS
+from slapref.devices.sound.chimes import Chime
 from slapref.rules import settings
 from slapref.rules.games import GAMES
 
@@ -21,7 +23,10 @@ class GameOption:
 class PadOption:
     name: str
     label: str
+    fairness: str
+    tie_ms: float
     wired: bool
+    on_page: bool
 
 
 @dataclass(frozen=True)
@@ -31,6 +36,7 @@ class Catalog:
     switches: dict[str, str]  # name=value, and its label
     choices: dict[str, tuple[str, list[tuple[str, str]]]]  # a label, and each value with its own
     young_children: tuple[str, ...]
+    chimes: dict[str, tuple[tuple[float, float], ...]]  # each note's pitch and seconds
 
 
 CATALOG = Catalog(
@@ -38,8 +44,13 @@ CATALOG = Catalog(
         GameOption(g.name, g.title, g.players[-1], g.deck.taught, g.pile_each, g.settings)
         for g in GAMES.values()
     ],
-    [PadOption(name, kind.label, bool(kind.pins)) for name, kind in KINDS.items()],
+    [
+        PadOption(name, kind.label, kind.fairness, kind.tie_ms, bool(kind.pins), kind.on_page)
+        for name, kind in KINDS.items()
+        if sys.platform == "linux" or not kind.linux_only
+    ],
     settings.SWITCH_LABELS,
     {name: (label, [*values.items()]) for name, (label, values) in settings.CHOICE_LABELS.items()},
     settings.YOUNG_CHILDREN,
+    {chime.name: chime.value for chime in Chime},
 )

@@ -5,11 +5,12 @@ from typing import Annotated, Literal
 from pydantic import Field, TypeAdapter, ValidationError
 
 from slapref.core.errors import BadInputError
-from slapref.core.observations import Pad, Seat
-from slapref.devices.pads.wiring import MAX_PADS
+from slapref.core.observations import Seat
 from slapref.protocol.preferences import Model, Preferences, no_setting
 
-Step = Literal["home", "camera", "seats", "deck", "teach", "review", "rules", "practice", "doctor"]
+Step = Literal[
+    "home", "devices", "camera", "seats", "deck", "teach", "review", "rules", "practice", "doctor"
+]
 OUT_OF_DATE = "that is out of date. Reload the page."
 
 
@@ -24,10 +25,23 @@ class Bare(Model):
     do: Literal["deal", "start", "rematch", "resume"]
 
 
-class Key(Model):
-    do: Literal["key"]
-    pad: Pad = Field(ge=0, lt=MAX_PADS)
-    ms: float = Field(ge=0, le=1e12)  # on the browser's clock
+class Speak(Model):
+    """A browser's page takes over the voice or, if it has it, gives it back."""
+
+    do: Literal["speak"]
+    tab: int | None = Field(ge=0, lt=2**53)  # None for this computer
+    leaving: bool = False
+
+
+class Say(Model):
+    do: Literal["say"]
+    text: str = Field(max_length=100)
+
+
+class SetVolume(Model):
+    do: Literal["volume"]
+    volume: int = Field(ge=0, le=100)
+    muted: bool
 
 
 class Correct(Signed):
@@ -87,7 +101,8 @@ class RuleOnChallenge(Signed):
 
 
 AtAnEvent = Join | Leave | Confirm | ChallengeCall | RuleOnChallenge
-Command = Bare | Key | Correct | Go | SetPreferences | EditGroup | KeepDeck | AtAnEvent
+OfSound = Speak | Say | SetVolume
+Command = Bare | OfSound | Correct | Go | SetPreferences | EditGroup | KeepDeck | AtAnEvent
 COMMAND: TypeAdapter[Command] = TypeAdapter(Annotated[Command, Field(discriminator="do")])
 
 

@@ -45,7 +45,7 @@ def house_rules(rules: tuple[str, ...]) -> tuple[str, ...]:
 
 class Preferences(Model):
     # These two are found if they are left empty. The page can set them, so they name no file.
-    camera: str = Field(default="", pattern=r"^(|pi|[0-9]{1,2})$")
+    camera: str = Field(default="", pattern=r"^(|pi|phone|none|[0-9]{1,2})$")
     pads: str = Field(default="", pattern=f"^(|{'|'.join(KINDS)})$")
     pins: str = Field(default="", pattern=r"^[\w:, -]*$", max_length=200)
     box: tuple[Corner, Corner, Side, Side] | tuple[()] = ()
@@ -57,6 +57,8 @@ class Preferences(Model):
     view: Literal["centre", "table"] = "centre"  # these two are for games with a pile each
     side: Literal["bottom", "left", "top", "right"] = "bottom"
     shout_db: int = Field(default=LOUD_DB, ge=-70, le=0)
+    volume: int = Field(default=100, ge=0, le=100)
+    muted: bool = False
     set_up: bool = False
 
     def changed(self, changes: Mapping[str, object]) -> "Preferences":

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Literal
 
 from slapref.core.observations import Pad, Seat
+from slapref.devices.sound.speakers import SpokenLine
 from slapref.notation.words import CallView, Tone
 from slapref.protocol.commands import Step
 from slapref.protocol.preferences import Model, Preferences
@@ -49,6 +50,8 @@ class MatchView(Model, defer_build=False):  # or building it would hold up a dea
     total: int  # cards dealt
     miscount: str  # how the counts differ from that, if they do
     left_s: int | None
+    counts_cards: bool
+    tie_ms: float | None  # the widest, where a pad has widened it
     question: CallView | None
     calls: dict[int, CallView]  # the last few, by number
     banner: Banner
@@ -122,6 +125,14 @@ class PadsView(Model):
     hit: tuple[int, int]  # how many hits there have been at the seats step, and the last pad
     calibrated: bool
     faults: list[str]
+    in_browsers: list[Pad]  # that are answering
+    widest_tie_ms: float  # as their clocks are measured now
+
+
+class SoundView(Model):
+    tab: int | None  # the page that speaks; None for the computer
+    lines: list[SpokenLine]
+    cut: int  # the number of the last line that was cut off
 
 
 class SetUpView(Model):
@@ -135,10 +146,12 @@ class SetUpView(Model):
     level_db: int | None
     pads: PadsView
     troubles: dict[str, str]  # by device
+    found: list[str]  # the kinds of camera and pad that are connected
 
 
 class PairedView(Model):
     set_up: SetUpView
+    sound: SoundView | None
     offer: list[tuple[str, Pad]]  # the players of a match that was cut short
     address: str
     simulated: bool

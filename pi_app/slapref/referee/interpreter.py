@@ -99,7 +99,7 @@ class Interpreter:
                 self._top = observation.card
             case seen.Clear() if not self.started:
                 self._top = None
-            case seen.Timeout() | seen.Back() | seen.Fault() | seen.Layout():
+            case seen.Timeout() | seen.Back() | seen.Fault() | seen.Layout() | seen.TieWindows():
                 return [observation]
         return [observation] if self.started else []
 

@@ -3,13 +3,13 @@
 It has no clock, does no I/O and never waits.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
 from slapref.core import observations as seen
 from slapref.core.calls import Call, Kind
 from slapref.core.clock import NEVER, DeviceTime, MatchTime
-from slapref.core.observations import CAMERA, PADS, Hit, Observation, PadFault, Wait
+from slapref.core.observations import CAMERA, PADS, Hit, Observation, Pad, PadFault, Wait
 from slapref.referee.interpreter import Gesture, Interpreter
 from slapref.referee.order import ReorderBuffer
 from slapref.referee.pad_map import PadMap, pad_map
@@ -67,6 +67,7 @@ class Referee:
         self.interpreter = Interpreter(state.rules, live_since is not None, pads_correct)
         self.started_at = since if self.interpreter.started else None
         self._buffer = ReorderBuffer((CAMERA, PADS), since)
+        self._windows = state.rules.tie_windows
         if state.card_at is not None:  # it is resumed, paused, and its time goes on from there
             self.interpreter.started = True
             self.started_at = DeviceTime(since - state.rules.now - 1)
@@ -88,6 +89,19 @@ class Referee:
         """Take a source's news, and its word that it has told everything from before `complete`."""
         owned = (n for n in news if getattr(n, "pad", None) in (None, *self.pads))
         self._buffer.add(source, owned, complete)
+
+    def use_windows(self, by_pad: Mapping[Pad, int]) -> None:
+        """Take the pads' measured tie windows, before the slaps that they hold for.
+
+        They all get the widest, or the slowest phone would tie more often than the others.
+        """
+        deal, pads = self.state.rules.table.deal, by_pad.keys() & self.pads.keys()
+        usual, widest = deal.settings.tie_window, max(map(by_pad.__getitem__, pads), default=0)
+        seats = {self.pads[pad][0] for pad in pads}
+        windows = tuple(widest if s in seats else usual for s in deal.seats if widest > usual)
+        if windows != self._windows:
+            self._windows = windows
+            self._buffer.add(PADS, [seen.TieWindows(self._buffer.released, windows)], 0)
 
     def correct(self, correction: Observation[int], now: DeviceTime) -> None:
         """Take a correction from the page or the button, to be judged in its turn."""

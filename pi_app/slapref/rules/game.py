@@ -74,6 +74,7 @@ class Game:
     challenge: str = ""  # the reason given when a challenge card collects
     pile_each: bool = False  # each player has a pile, in a place of its own
     fewest_win: bool = False
+    counts_cards: bool = True
 
     @cached_property
     def verb_named(self) -> Mapping[str, Verb]:

@@ -2,6 +2,7 @@
 
 from slapref.core.errors import unknown
 from slapref.rules import patterns
+from slapref.rules.buzzer.description import BUZZER as BUZZER
 from slapref.rules.decks import (
     SANDWICHES,
     Deck,
@@ -34,7 +35,12 @@ GAMES = {game.name: game for game in (SLAMWICH, SLAM, RATSCREW, SLAPJACK, SNAP, 
 USUAL = SLAMWICH
 
 
+def game_of_script(name: str) -> Game:
+    return BUZZER if name.casefold() == BUZZER.name else game_called(name)
+
+
 def game_called(name: str) -> Game:
+    """Return one of the card games."""
     if name.casefold() not in GAMES:
         raise unknown("game", name, GAMES)
     return GAMES[name.casefold()]

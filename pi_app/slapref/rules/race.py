@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 from slapref.core.calls import Call, Kind, Topic
 from slapref.core.clock import MS, SECOND
 from slapref.core.observations import CROSSTALK, Seat, Shout, Slap
+from slapref.rules.game import Deal
 from slapref.rules.state import Finish, LastSlap, State, Table
 
 MARGIN_WINDOW = SECOND
@@ -36,9 +37,8 @@ def decide(
     table, deal, earliest = state.table, state.table.deal, state.queue[0]
     assert isinstance(earliest, Slap)
     head_start = max(deal.head_starts, default=0) - deal.head_start(earliest.player)
-    last_rival, last_shout = (
-        earliest.t + w for w in (deal.settings.tie_window + head_start, SHOUT_WINDOW)
-    )
+    last_rival = earliest.t + widest_window(deal, earliest) + head_start
+    last_shout = earliest.t + SHOUT_WINDOW
     slaps = [seen for seen in state.queue if isinstance(seen, Slap) and seen.t <= last_rival]
     level = leaders(table, slaps, enters)
     level = [slap for slap in level if slap.player == wins_ties] or level
@@ -63,8 +63,20 @@ def leaders(table: Table, slaps: list[Slap], enters: Callable[[Slap], bool]) -> 
             firsts.setdefault(slap.player, slap)
         restart_rest(trial, slap)
     ranked = sorted(firsts.values(), key=lambda slap: counted(table, slap))
-    limit = counted(table, ranked[0]) + table.deal.settings.tie_window
-    return [slap for slap in ranked if counted(table, slap) <= limit]
+    best = ranked[0]
+    behind = {slap: counted(table, slap) - counted(table, best) for slap in ranked}
+    return [slap for slap in ranked if behind[slap] <= tie_window(table.deal, best, slap)]
+
+
+def tie_window(deal: Deal, *slaps: Slap) -> int:
+    """The gap within which slaps tie, which is that of the coarsest pad among them."""
+    own = (window for slap in slaps for window in slap.tie_windows[slap.player :][:1])
+    return max([deal.settings.tie_window, *own])
+
+
+def widest_window(deal: Deal, slap: Slap) -> int:
+    """How long after a slap any other player's could still tie with it."""
+    return max([deal.settings.tie_window, *slap.tie_windows])
 
 
 def counted(table: Table, slap: Slap) -> int:

@@ -10,7 +10,7 @@ from typing import Any, Generic, Self, TypeVar
 
 from slapref.core.calls import RULINGS, Call, Kind, Topic
 from slapref.core.clock import NEVER, SECOND, MatchTime
-from slapref.core.observations import Due, Fault, Observation, Seat, Slap, Timeout, Wait
+from slapref.core.observations import Due, Fault, Observation, Seat, Slap, TieWindows, Timeout, Wait
 from slapref.rules.game import Deal
 
 UNDOS = 20  # steps in a row
@@ -198,11 +198,18 @@ class State(Generic[AnyTable]):
     now: int = 0
     needed: int = NEVER  # the moment that time must pass for the next call to be made
     steps: tuple[Step, ...] = ()
+    tie_windows: tuple[int, ...] = ()
 
     def given(self, observation: Observation) -> Self:
         """A copy of the state, with time moved on and the observation in the queue."""
-        queue = self.queue if isinstance(observation, Wait) else (*self.queue, observation)
-        return replace(self, table=copy(self.table), queue=queue, now=max(self.now, observation.t))
+        state = replace(self, table=copy(self.table), now=max(self.now, observation.t))
+        if isinstance(observation, TieWindows):
+            state.tie_windows = observation.windows
+        elif isinstance(observation, Slap) and self.tie_windows:
+            state.queue += (replace(observation, tie_windows=self.tie_windows),)
+        elif not isinstance(observation, Wait):
+            state.queue += (observation,)
+        return state
 
     @property
     def waiting_since(self) -> int:

@@ -53,6 +53,7 @@ def undo(state: State[Table], t: MatchTime) -> Rewind | None:
     call_margin(now)
     last, undone = state.steps[-1], state.steps[-1].observation
     kept = {"queue": state.queue, "now": state.now, "steps": state.steps[:-1]}
+    kept["tie_windows"] = state.tie_windows
     vars(state).update(vars(last.before), **kept, table=copy(last.before.table))
     table, what = state.table, UNDONE.get(type(undone), "correction")
     table.calls = now.calls

@@ -51,6 +51,7 @@ VERBS = (
     Verb(seen.Pause, corrects=True),
     Verb(seen.Resume, corrects=True),
     Verb(seen.End, corrects=True),
+    Verb(seen.TieWindows),
     Verb(seen.Fault, ("trouble",), ("player",)),
     Verb(seen.Timeout, ("source",)),
     Verb(seen.Back, ("source",)),

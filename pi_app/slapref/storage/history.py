@@ -10,10 +10,11 @@ from slapref.core.calls import FILMED, Kind
 from slapref.core.clock import MS, SECOND, MatchTime
 from slapref.core.errors import BadInputError
 from slapref.core.log import logged
-from slapref.core.observations import Flip, Pad, Play, Seat, Slap, Wait
+from slapref.core.observations import Flip, Pad, Play, Seat, Slap, TieWindows, Wait
 from slapref.notation import words
 from slapref.notation.script import Script, parse_script
 from slapref.notation.words import CallFields, CallView, EarlierCall
+from slapref.rules.race import tie_window
 from slapref.storage import journal
 from slapref.storage.journal import StoredMatch
 
@@ -49,6 +50,7 @@ class PlayerSummary:
 class Summary:
     match: Heading
     players: list[PlayerSummary]
+    counts_cards: bool
     faults: str  # what the game calls them
     hands: list[tuple[float, list[int]]]  # at each time
     calls: list[CallView]
@@ -160,6 +162,13 @@ def slaps_near(script: Script, call: CallFields) -> list[SlapNear]:
     ]
 
 
+def best_two(script: Script, slaps: list[SlapNear]) -> Iterator[Slap]:
+    """The best two of a race's slaps, each with the tie windows that held for it."""
+    for slap in sorted(slaps, key=lambda slap: slap.ms - slap.head_start_ms)[:2]:
+        earlier = [o for o in script.observations if isinstance(o, TieWindows) and o.t <= slap.t]
+        yield Slap(slap.t, slap.seat, tie_windows=earlier[-1].windows if earlier else ())
+
+
 def beat_own_card(script: Script, slap: SlapNear) -> bool:
     """Whether a player slapped with a card of their own still on its way down."""
     landing = (seen for seen in script.observations if isinstance(seen, Flip | Play))
@@ -178,6 +187,7 @@ def summary(stored: StoredMatch) -> Summary:
     deal = stored.with_newcomers
     races, at_fault = races_in(calls), (Kind.SLIP_SLAP, Kind.ILLEGAL)
     faults = [call["player"] for call in standing(calls) if call["call"] in at_fault]
+    races += [call for call in calls if call["call"] == Kind.FIRST]
     times: list[list[float]] = [[] for _ in deal.players]
     for race in (race for race in races if "after_ms" in race):
         for slap in slaps_near(script, race):
@@ -190,7 +200,8 @@ def summary(stored: StoredMatch) -> Summary:
         for name, own in zip(deal.players, times, strict=True)
     ]  # fmt: skip
     return Summary(
-        heading(stored), players, words.phrase_for(deal.game, "faults").sentence,
+        heading(stored), players, deal.game.counts_cards,
+        words.phrase_for(deal.game, "faults").sentence,
         hands_over_time(stored, calls), [words.call_view(call, deal) for call in calls],
     )  # fmt: skip
 
@@ -214,5 +225,5 @@ def photo_finish(stored: StoredMatch, t: float) -> PhotoFinish:
     return PhotoFinish(
         heading(stored), words.call_view(found[-1], deal), slaps,
         [slap.seat for slap in slaps if beat_own_card(script, slap)],
-        deal.settings.tie_window / MS, frames,
+        tie_window(deal, *best_two(script, slaps)) / MS, frames,
     )  # fmt: skip

@@ -21,7 +21,7 @@ from slapref.core import disk_space
 from slapref.core.calls import Call, Kind
 from slapref.core.clock import SECOND
 from slapref.core.errors import BadInputError, unknown
-from slapref.core.files import flush_to_disk, home, replacing, unwritable
+from slapref.core.files import flush_folder, flush_to_disk, home, replacing, unwritable
 from slapref.core.log import log, logged
 from slapref.core.observations import Join, Observation, Pad
 from slapref.devices.pads.edges import Edge
@@ -163,7 +163,7 @@ class Journal:
     def _sync(self) -> None:
         with logged(OSError):
             os.fsync(self._file.fileno())
-            flush_to_disk(self.path.parent)
+        flush_folder(self.path.parent)
         disk_space.keep_reserve()
         while True:
             if self._unwritten:

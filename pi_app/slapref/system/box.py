@@ -9,7 +9,7 @@ import time
 from pathlib import Path
 
 from slapref.core.log import log, logged
-from slapref.core.network import home_address, local_name
+from slapref.core.network import EVERY_ADDRESS, home_address, local_name
 from slapref.system import hotspot
 
 POLL_S = 5.0
@@ -63,13 +63,13 @@ def page_is_open(port: int) -> bool:
 
 
 class Box:
-    def __init__(self, port: int, pin: str) -> None:
-        self._port, self._pin = port, pin
+    def __init__(self, port: int, pin: str, listens_on: str = EVERY_ADDRESS) -> None:
+        self._port, self._pin, self._listens_on = port, pin, listens_on
         # Only the installed service is given these, so nothing else ever touches the network.
         self._name = os.environ.get("SLAPREF_HOTSPOT_NAME", "")
         self._password = os.environ.get("SLAPREF_HOTSPOT_PASSWORD", "")
         self._watchdog, self._hotspot = Watchdog(), hotspot.Hotspot(time.monotonic())
-        self._host, self._trouble = home_address(), ""
+        self._host, self._trouble = home_address(self._listens_on), ""
         self._playing = self._asked = False
         self._closing = threading.Event()
         threading.Thread(target=self._watch_network, name="box", daemon=True).start()
@@ -106,7 +106,7 @@ class Box:
             if self._name:
                 self._update_hotspot()
             with logged(OSError):
-                self._host = home_address()
+                self._host = home_address(self._listens_on)
             self._closing.wait(POLL_S)
 
     def _update_hotspot(self) -> None:

@@ -1,4 +1,4 @@
-"""The two ways to run the vision worker: in a process of its own, or in step with the host."""
+"""The ways to run the vision worker: in its own process, in step with the host, or not at all."""
 
 import gc
 import multiprocessing
@@ -9,6 +9,7 @@ from contextlib import closing, suppress
 from multiprocessing.connection import Connection
 from typing import Protocol
 
+from slapref.core.clock import MS, NEVER, DeviceTime
 from slapref.core.errors import BadInputError
 from slapref.core.log import log, logged, start
 from slapref.devices.camera.capture import Capture
@@ -27,15 +28,18 @@ class Vision(Protocol):
 
     def wait_until_ready(self) -> None:
         """Wait until the camera is open and the reader loaded."""
+        return
 
     def start(self, origin: int) -> None:
         """Count frames' times from this reading of the monotonic clock."""
+        return
 
     def send(self, command: VisionCommand) -> None: ...
 
     def reports(self) -> Iterator[Report]: ...
 
-    def fileno(self) -> int | None:
+    def pipe(self) -> Connection | None:
+        """Return what to wait on for reports, if there is anything."""
         return None
 
     def close(self) -> None: ...
@@ -106,14 +110,31 @@ class VisionProcess:
             raise message
         return message
 
-    def fileno(self) -> int:
-        return self._pipe.fileno()
+    def pipe(self) -> Connection:
+        return self._pipe
 
     def close(self) -> None:
         self._pipe.close()
         self._process.join(1)
         self._process.kill()
         self._process.join()
+
+
+class NoVision(Vision):
+    """Stands for no camera, so no call waits for it. It can be a recording's clock `until` then."""
+
+    def __init__(self, *_: object, until: int = NEVER) -> None:
+        self.ended, self._t, self._until = False, 0, until
+
+    def send(self, command: VisionCommand) -> None:
+        pass
+
+    def reports(self) -> Iterator[Report]:
+        self._t, self.ended = self._t + 100 * MS, self._t > self._until
+        yield Report(DeviceTime(self._t), [], NEVER)
+
+    def close(self) -> None:
+        pass
 
 
 class VisionInStep(Vision):

@@ -2,9 +2,12 @@
 
 import io
 import json
+import mimetypes
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import asdict
 from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
 
 import segno
 import uvicorn
@@ -15,6 +18,7 @@ from typing_extensions import TypedDict
 
 from slapref.core.errors import BadInputError
 from slapref.core.log import log
+from slapref.core.network import EVERY_ADDRESS, addresses
 from slapref.protocol.catalog import CATALOG
 from slapref.web.live import Live
 from slapref.web.pairing import Pairing, is_our_page
@@ -38,6 +42,10 @@ def download(name: str, data: bytes | str, kind: str) -> Response:
 def is_paired(request: Request | WebSocket) -> bool:
     pairing: Pairing = request.app.state.pairing
     return pairing.knows(request.cookies.get(pairing.cookie))
+
+
+def is_our_socket(browser: WebSocket) -> bool:
+    return is_our_page(browser.headers.get("host", ""), browser.headers.get("origin"), True)
 
 
 def must_be_paired(request: Request) -> None:
@@ -74,14 +82,14 @@ async def pair(request: Request, response: Response) -> None:
     response.set_cookie(pairing.cookie, pairing.key, 400 * 86_400, httponly=True, samesite="strict")
 
 
-@anyone.get("/catalog")
+@anyone.get("/catalog.js")
 def catalog() -> Response:
-    return Response(json.dumps(asdict(CATALOG)), media_type="application/json")
+    return Response(f"export default {json.dumps(asdict(CATALOG))};", media_type="text/javascript")
 
 
 @anyone.websocket("/live")
 async def live(browser: WebSocket) -> None:
-    if is_our_page(browser.headers.get("host", ""), browser.headers.get("origin"), True):
+    if is_our_socket(browser):
         await browser.app.state.live.attend(browser, is_paired(browser))
     else:
         await browser.close()
@@ -90,28 +98,50 @@ async def live(browser: WebSocket) -> None:
 class Invitation(TypedDict):
     pin: str
     address: str
+    others: list[str]  # that this computer has on other networks
 
 
-@paired.get("/pairing")
-def pairing_details(request: Request) -> Invitation:
-    return {"pin": request.app.state.pairing.pin, "address": request.app.state.address}
+def addresses_of(request: Request) -> list[str]:
+    """Return the page's addresses, the likeliest first."""
+    usual: str = request.app.state.address
+    everywhere = request.app.state.host == EVERY_ADDRESS
+    others = [f"http://{ip}:{urlsplit(usual).port}" for ip in addresses()] if everywhere else []
+    return list(dict.fromkeys([usual, *others]))
 
 
-@paired.get("/pairing.svg")
-def pairing_qr_code(request: Request) -> Response:
-    code = segno.make(f"{request.app.state.address}/#{request.app.state.pairing.key}")
+def qr_code(request: Request, path: str) -> Response:
+    """Draw a link to this server, at whichever of its addresses the request asks for."""
+    ours, wanted = addresses_of(request), request.query_params.get("address")
     picture = io.BytesIO()
+    code = segno.make(f"{wanted if wanted in ours else ours[0]}{path}")
     code.save(picture, kind="svg", scale=6, light="white")
     return Response(picture.getvalue(), media_type="image/svg+xml")
 
 
+@paired.get("/pairing")
+def pairing_details(request: Request) -> Invitation:
+    address, *others = addresses_of(request)
+    return {"pin": request.app.state.pairing.pin, "address": address, "others": others}
+
+
+@paired.get("/pairing.svg")
+def pairing_qr_code(request: Request) -> Response:
+    return qr_code(request, f"/#{request.app.state.pairing.key}")
+
+
 def guarded(
-    views: Live, pairing: Pairing, address: str, public: APIRouter, private: Sequence[APIRouter]
+    views: Live,
+    pairing: Pairing,
+    address: str,
+    public: Sequence[APIRouter],
+    private: Sequence[APIRouter],
 ) -> FastAPI:
     app = FastAPI(openapi_url=None)
     app.state.live, app.state.pairing, app.state.address = views, pairing, address
+    app.state.host = EVERY_ADDRESS
+    mimetypes.add_type("text/javascript", ".js")  # Windows' registry may say otherwise
     app.middleware("http")(guard)
-    for router in (anyone, public):
+    for router in (anyone, *public):
         app.include_router(router)
     for router in (paired, *private):
         app.include_router(router, dependencies=[Depends(must_be_paired)])
@@ -119,13 +149,12 @@ def guarded(
     return app
 
 
-def server_of(app: FastAPI) -> uvicorn.Server:
-    return uvicorn.Server(
-        uvicorn.Config(
-            app,
-            log_level="error",
-            ws_max_size=LONGEST_COMMAND,
-            proxy_headers=False,
-            timeout_graceful_shutdown=2,
-        )
+def config_of(app: FastAPI, **more: Any) -> uvicorn.Config:
+    return uvicorn.Config(
+        app,
+        log_level="error",
+        ws_max_size=LONGEST_COMMAND,
+        proxy_headers=False,
+        timeout_graceful_shutdown=2,
+        **more,
     )

@@ -7,6 +7,7 @@ import secrets
 import socket
 import threading
 
+import uvicorn
 from fastapi import APIRouter, FastAPI, HTTPException, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import FileResponse
@@ -21,7 +22,7 @@ from slapref.protocol.desk_views import DeskLive, ListedEvent, LogView, ResultVi
 from slapref.tournament import archive, roster, spreadsheet, views
 from slapref.tournament.desk import Desk
 from slapref.tournament.event import Event
-from slapref.web.auth import STATIC, download, guarded, server_of
+from slapref.web.auth import STATIC, config_of, download, guarded
 from slapref.web.live import Live
 from slapref.web.pairing import Pairing
 
@@ -161,7 +162,7 @@ def show(live: Live, view: DeskLive) -> None:
 
 
 def application(desk: Desk, link: DeskLink, pairing: Pairing, address: str) -> FastAPI:
-    app = guarded(Live(lambda _: None), pairing, address, anyone, [paired])
+    app = guarded(Live(lambda _: None), pairing, address, [anyone], [paired])
     app.state.desk, app.state.link = desk, link
     app.state.publishing, app.state.published = threading.Lock(), (None, "")
     return app
@@ -178,7 +179,8 @@ async def serve(app: FastAPI, listener: socket.socket) -> None:
                 await asyncio.to_thread(desk.tick, link)
             show(live, await asyncio.to_thread(live_view, desk, link))
 
-    server, polling = server_of(app), asyncio.create_task(poll_tables())
+    app.state.host = listener.getsockname()[0]
+    server, polling = uvicorn.Server(config_of(app)), asyncio.create_task(poll_tables())
     polling.add_done_callback(lambda _: setattr(server, "should_exit", True))
     await server.serve([listener])
     if polling.done():

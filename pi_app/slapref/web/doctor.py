@@ -8,6 +8,7 @@ import threading
 from fastapi import APIRouter, Request, Response
 
 from slapref.core.errors import BadInputError
+from slapref.devices.camera.kinds import NONE
 from slapref.protocol.views import SetUpView
 from slapref.system.doctor import findings, report
 from slapref.system.doctor.findings import Finding
@@ -21,7 +22,9 @@ router, one_at_a_time = APIRouter(prefix="/api"), threading.Lock()
 
 def of_devices(view: SetUpView) -> list[Finding]:
     troubles, camera, pads = view.troubles, view.camera, view.pads
-    if "camera" in troubles or not camera:
+    if view.preferences.camera == NONE:
+        found = findings.unchecked_camera(NONE)
+    elif "camera" in troubles or not camera:
         found = findings.no_camera(
             troubles.get("camera", "it is not giving frames. Wait a moment.")
         )

@@ -1,13 +1,13 @@
 """The WebSocket: the latest view goes out to each browser, and a paired one's commands come in."""
 
 import asyncio
-import time
 from collections.abc import Callable
 from contextlib import suppress
 
 from fastapi import WebSocket, WebSocketDisconnect
 
 from slapref.core.log import logged
+from slapref.web.rate import RateLimit
 
 MOST_BROWSERS = 50
 MOST_COMMANDS = 100  # a second, from each
@@ -49,10 +49,14 @@ class Live:
                     await socket.send_text(view)
 
     async def _listen(self, socket: WebSocket, paired: bool) -> None:
-        second, heard = 0, 0
-        while True:
-            command = await socket.receive_json()
-            heard = heard + 1 if second == (second := int(time.monotonic())) else 1
-            if not paired or heard > MOST_COMMANDS or not isinstance(command, dict):
-                return await socket.close(1008)
-            self._send(command)
+        rate, speaking = RateLimit(MOST_COMMANDS), None
+        try:
+            while True:
+                command = await socket.receive_json()
+                if not paired or not rate.allows() or not isinstance(command, dict):
+                    return await socket.close(1008)
+                speaking = command if command.get("do") == "speak" else speaking
+                self._send(command)
+        finally:
+            if speaking:  # or nothing would be heard once its page is closed
+                self._send(speaking | {"leaving": True})

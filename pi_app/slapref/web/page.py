@@ -1,16 +1,21 @@
 """Starts the page's process, and passes views and commands to and fro on threads."""
 
 import multiprocessing
+import os
+import signal
 import threading
 import time
 from collections import deque
+from collections.abc import Callable
 from contextlib import closing, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from slapref.core.imports import import_quickly
 from slapref.core.log import log, logged
-from slapref.core.network import home_address, listening
+from slapref.core.network import EVERY_ADDRESS, home_address, listening
+from slapref.devices.camera.relay import ADDRESS_FILE
+from slapref.devices.pads.browser import PadMessage
 from slapref.web import pairing
 
 if TYPE_CHECKING:
@@ -20,17 +25,23 @@ RESTART_S = 1
 
 
 def serve(*arguments: Any) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the referee ends it
     import_quickly("slapref.web.server").serve(*arguments)  # only this process need load FastAPI
 
 
 class Page:
     """The page's process, which is started again on the same socket if it dies."""
 
-    def __init__(self, port: int | None, scratch: Path) -> None:
+    def __init__(
+        self, port: int | None, scratch: Path, host: str = EVERY_ADDRESS,
+        slap: Callable[[PadMessage], None] = lambda _: None,
+    ) -> None:  # fmt: skip
         self.key, self.pin = pairing.key(), pairing.new_pin()
-        self._server, self._scratch = listening(port), scratch
+        self._server, self._scratch = listening(port, host=host), scratch
+        self._slap = slap
+        os.environ[ADDRESS_FILE] = str(scratch / "relay")
         self.port = self._server.getsockname()[1]
-        self.address = f"http://{home_address()}:{self.port}"
+        self.address = f"http://{home_address(host)}:{self.port}"
         self._commands: deque[object] = deque(maxlen=200)
         self._view: View | None = None
         self._changed, self._closing, self._lock = threading.Event(), False, threading.Lock()
@@ -65,7 +76,10 @@ class Page:
         while True:
             with suppress(OSError, EOFError):
                 while True:
-                    self._commands.append(self._pipe.recv())
+                    if isinstance(message := self._pipe.recv(), PadMessage):
+                        self._slap(message)
+                    else:
+                        self._commands.append(message)
             time.sleep(RESTART_S)
             with self._lock:
                 if self._closing:
@@ -73,6 +87,7 @@ class Page:
                 log.warning("the page's process stopped, and is started again")
                 self._process.kill()
                 self._start()
+                self._commands.append({"do": "speak", "tab": None})  # its browsers are gone
             self._changed.set()
 
     def close(self) -> None:
@@ -81,3 +96,4 @@ class Page:
             self._process.kill()
             self._process.join()
             self._server.close()
+            os.environ.pop(ADDRESS_FILE, None)

@@ -1,5 +1,6 @@
 """Who may control the referee and see its camera, and which requests are this page's own."""
 
+import hmac
 import ipaddress
 import secrets
 import socket
@@ -12,6 +13,8 @@ from urllib.parse import urlsplit
 from slapref.core.errors import BadInputError
 from slapref.core.files import home, save
 from slapref.core.log import log, logged
+from slapref.core.observations import Pad
+from slapref.devices.pads.wiring import MAX_PADS
 
 GUESSES, EACH_S = 5, 60  # from one address
 ALL_GUESSES = 20
@@ -31,8 +34,18 @@ def key(name: str = "key") -> str:
     return fresh
 
 
+def pad_token(key: str, pad: int | None) -> str:
+    """Return what lets a browser slap one pad, or with None every pad, and do nothing else."""
+    which = "all" if pad is None else str(pad + 1)
+    return f"{which}-{hmac.new(key.encode(), which.encode(), 'sha256').hexdigest()[:20]}"
+
+
 def new_pin() -> str:
     return f"{secrets.randbelow(10**6):06}"
+
+
+def is_same(given: str, secret: str) -> bool:
+    return secrets.compare_digest(given.encode(errors="replace"), secret.encode())
 
 
 class Pairing:
@@ -49,7 +62,15 @@ class Pairing:
         self._wrong: deque[tuple[float, str]] = deque()
 
     def knows(self, key: str | None) -> bool:
-        return secrets.compare_digest((key or "").encode(errors="replace"), self.key.encode())
+        return is_same(key or "", self.key)
+
+    def pads_of(self, token: str) -> list[Pad]:
+        """Return the pads that a token lets a browser slap."""
+        every = [Pad(pad) for pad in range(MAX_PADS)]
+        for pad in (None, *every):
+            if is_same(token, pad_token(self.key, pad)):
+                return every if pad is None else [pad]
+        return []
 
     def admits(self, code: str, address: str) -> bool | None:
         """Return whether a code is the key or the PIN, or None after too many wrong PINs."""
@@ -59,9 +80,7 @@ class Pairing:
             return True
         if len(self._wrong) >= ALL_GUESSES or [a for _, a in self._wrong].count(address) >= GUESSES:
             return None
-        if secrets.compare_digest(
-            "".join(code.split()).encode(errors="replace"), self.pin.encode()
-        ):
+        if is_same("".join(code.split()), self.pin):
             return True
         log.warning("a browser gave a wrong PIN")
         self._wrong.append((self._clock(), address))
@@ -83,4 +102,4 @@ def is_our_name(host: str) -> bool:
 def is_our_page(host: str, origin: str | None, changes_things: bool) -> bool:
     if not is_our_name(host):
         return False
-    return origin == f"http://{host}" if origin else not changes_things
+    return origin in (f"http://{host}", f"https://{host}") if origin else not changes_things

@@ -3,22 +3,30 @@
 import asyncio
 import os
 import shutil
-import signal
 import socket
+import sys
 import threading
-from contextlib import suppress
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext, suppress
+from functools import cache, partial
 from multiprocessing.connection import Connection
 from pathlib import Path
 
+import uvicorn
 from fastapi import APIRouter, FastAPI, HTTPException, Request, Response
 from fastapi.responses import FileResponse
 
 from slapref.core import log
+from slapref.core.errors import BadInputError
+from slapref.core.network import listening
+from slapref.devices.pads.browser import PadMessage
 from slapref.protocol.views import View
-from slapref.web import doctor, library
-from slapref.web.auth import STATIC, guarded, must_be_paired, server_of
+from slapref.web import cameras, doctor, library, pads
+from slapref.web.auth import STATIC, config_of, guarded, must_be_paired
 from slapref.web.live import Live
 from slapref.web.pairing import Pairing
+
+SECURE_PORT = 8443
 
 anyone, paired = APIRouter(), APIRouter(prefix="/api")
 
@@ -62,9 +70,15 @@ def taught(number: int, request: Request) -> Response:
     return Response(deck_file.cut_out_png(lesson), media_type="image/png")
 
 
-def application(live: Live, pairing: Pairing, scratch: Path, address: str) -> FastAPI:
-    app = guarded(live, pairing, address, anyone, [paired, library.router, doctor.router])
+def application(
+    live: Live, pairing: Pairing, scratch: Path, address: str,
+    slap: Callable[[PadMessage], None] = lambda _: None,
+) -> FastAPI:  # fmt: skip
+    public = [anyone, pads.anyone, cameras.anyone]
+    private = [paired, library.router, doctor.router, pads.paired, cameras.paired]
+    app = guarded(live, pairing, address, public, private)
     app.state.scratch, app.state.view = scratch, None
+    app.state.slap, app.state.pad_sockets, app.state.phone = slap, [], cameras.Phone()
     return app
 
 
@@ -74,13 +88,34 @@ def show(app: FastAPI, view: View) -> None:
     app.state.live.show(public.model_dump_json(), view.model_dump_json())
 
 
+class ChildServer(uvicorn.Server):
+    """A server that leaves Ctrl-C to the referee."""
+
+    def capture_signals(self) -> AbstractContextManager[None]:  # type: ignore[override]
+        return nullcontext()
+
+
+def serve_https(app: FastAPI) -> int:
+    """Serve over HTTPS as well, and return the port. Only a phone's camera needs it."""
+    from slapref.web.certificate import certificate_file
+
+    config = config_of(app, ssl_certfile=certificate_file(), lifespan="off")
+    listener = listening(None, SECURE_PORT, app.state.host)
+    app.state.secure_server = asyncio.create_task(ChildServer(config).serve([listener]))
+    return int(listener.getsockname()[1])
+
+
 def serve(
     listener: socket.socket, referee: Connection, scratch: Path, key: str, pin: str, address: str
 ) -> None:
     """Serve the page for as long as the referee lives."""
-    os.setpgid(0, 0)  # Ctrl-C is the referee's
-    os.nice(5)
-    app = application(Live(referee.send), Pairing(key, pin), scratch, address)
+    if sys.platform != "win32":
+        os.nice(5)
+    app = application(Live(referee.send), Pairing(key, pin), scratch, address, referee.send)
+    app.state.host, app.state.secure_port = (
+        listener.getsockname()[0],
+        cache(partial(serve_https, app)),
+    )
 
     def receive_views(loop: asyncio.AbstractEventLoop) -> None:
         with suppress(EOFError, OSError):
@@ -88,13 +123,15 @@ def serve(
                 if view := referee.recv():
                     loop.call_soon_threadsafe(show, app, view)
         shutil.rmtree(scratch, ignore_errors=True)
-        os.kill(os.getpid(), signal.SIGKILL)
+        os._exit(0)
 
     async def run() -> None:
         threading.Thread(
             target=receive_views, args=(asyncio.get_running_loop(),), daemon=True
         ).start()
-        await server_of(app).serve([listener])
+        await ChildServer(config_of(app)).serve([listener])
 
     with log.start("page"):
+        with log.logged(OSError, BadInputError):  # all else works without it
+            app.state.phone.relay.listen()
         asyncio.run(run())

@@ -4,7 +4,7 @@ import threading
 import time
 from collections.abc import Iterator
 
-from slapref.core.clock import MS, NEVER, SECOND
+from slapref.core.clock import MS, NEVER, SECOND, monotonic_ns
 from slapref.devices.camera.frames import Camera, Frame
 
 QUEUED_FRAMES = 8  # each is 2.8 MB
@@ -43,7 +43,7 @@ class Capture:
         try:
             for frame in camera.frames():
                 if not camera.live:
-                    time.sleep(max(0, origin + frame.t - time.monotonic_ns()) / SECOND)
+                    time.sleep(max(0, origin + frame.t - monotonic_ns()) / SECOND)
                     self._put(frame)
                 elif frame.t >= origin:
                     self._put(Frame(frame.t - origin, frame.picture))

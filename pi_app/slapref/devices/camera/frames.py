@@ -1,12 +1,11 @@
 """What every camera gives: timed frames. Importing this loads neither OpenCV nor numpy."""
 
 import os
-import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Protocol
 
-from slapref.core.clock import SECOND
+from slapref.core.clock import SECOND, monotonic_ns
 
 if TYPE_CHECKING:
     from slapref.core.pictures import Picture
@@ -35,5 +34,5 @@ class Camera(Protocol):
 
 def capture_time(stamp: int) -> int:
     """Return a driver's stamp if it is on the monotonic clock, as on Linux, or else the time."""
-    now = time.monotonic_ns()
+    now = monotonic_ns()
     return stamp if 0 <= now - stamp < SECOND else now

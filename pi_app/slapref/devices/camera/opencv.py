@@ -1,5 +1,6 @@
 """Takes frames from a webcam or a video file, through OpenCV."""
 
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -9,6 +10,20 @@ from slapref.core.clock import MS, SECOND
 from slapref.core.errors import BadInputError
 from slapref.core.pictures import hushed
 from slapref.devices.camera.frames import RATE, SIZE, Frame, capture_time
+
+PERMISSION = {
+    "win32": "In Settings, Privacy, Camera, let desktop apps use it.",
+    "darwin": "In System Settings, Privacy, Camera, let Terminal use it.",
+}
+
+
+def webcams() -> dict[int, str]:
+    """Return the webcams' names, by number."""
+    from cv2_enumerate_cameras import enumerate_cameras, supported_backends
+
+    usual = (cv2.CAP_V4L2, cv2.CAP_MSMF, cv2.CAP_AVFOUNDATION)  # each platform's numbers differ
+    found = (cam for api in usual if api in supported_backends for cam in enumerate_cameras(api))
+    return dict(sorted((camera.index, camera.name) for camera in found))
 
 
 class Webcam:
@@ -21,7 +36,7 @@ class Webcam:
         if not self._video.isOpened():
             raise BadInputError(
                 f"there is no webcam {number}. Plug one in and close other programs that use it, "
-                "or choose another camera."
+                f"or choose another camera. {PERMISSION.get(sys.platform, '')}".strip()
             )
         # Uncompressed, most webcams give only 10 frames/s at this size.
         self._video.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))

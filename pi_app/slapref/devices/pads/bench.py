@@ -1,11 +1,10 @@
 """Listens to pads away from a game, one blow at a time."""
 
-import select
-import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from slapref.core.clock import MS, NEVER, SECOND
+from slapref.core.clock import MS, NEVER, SECOND, monotonic_ns
+from slapref.core.waiting import wait_for_any
 from slapref.devices.pads.edges import Edge, PadNews, Pads
 from slapref.devices.pads.filter import QUIET
 from slapref.devices.pads.recording import RecordedPads
@@ -44,7 +43,7 @@ class Bench:
         self._pads, self._on_news = pads, on_news
         self._edges: list[Edge] = []
         self._let_go: dict[int, int] = {}
-        self._origin = time.monotonic_ns()
+        self._origin = monotonic_ns()
         pads.start(self._origin)
 
     def blows(self, patience: int = NEVER) -> Iterator[Blow]:
@@ -72,9 +71,8 @@ class Bench:
     def _wait(self, until: int) -> bool:
         pads = self._pads
         if not isinstance(pads, RecordedPads):
-            device = pads.fileno()
-            select.select([] if device is None else [device], [], [], STEP / SECOND)
-            self.now = time.monotonic_ns() - self._origin
+            wait_for_any([pads.fileno()], STEP / SECOND)
+            self.now = monotonic_ns() - self._origin
         elif self._edges:
             self.now += STEP
         elif (due := min(pads.next_edge + 1, until)) < NEVER:

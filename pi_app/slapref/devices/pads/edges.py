@@ -1,7 +1,7 @@
 """The seam between a pad device and the referee."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Generic, Protocol
 
 from typing_extensions import TypeVar
@@ -25,6 +25,7 @@ class PadNews:
     complete: DeviceTime  # there are no more before this time
     held: frozenset[int] = frozenset()  # the pads that are down now
     troubles: Sequence[tuple[Trouble, Pad | None]] = ()  # each with its pad; None for all
+    tie_windows: Mapping[Pad, int] = field(default_factory=dict)  # where they are measured
 
 
 class Pads(Protocol):
@@ -58,9 +59,11 @@ class NewsBuffer:
     def add_trouble(self, trouble: Trouble, pad: int | None = None) -> None:
         self._troubles.append((trouble, None if pad is None else Pad(pad)))
 
-    def release(self, complete: int, held: Iterable[int] = ()) -> PadNews:
+    def release(
+        self, complete: int, held: Iterable[int] = (), tie_windows: Mapping[Pad, int] | None = None
+    ) -> PadNews:
         """Return the news up to a time. Later edges wait, since older ones may still come."""
         edges, troubles = sorted(self.edges, key=lambda edge: edge.t), self._troubles
         self.edges, self._troubles = [edge for edge in edges if edge.t >= complete], []
         ready = [edge for edge in edges if 0 <= edge.t < complete]
-        return PadNews(ready, DeviceTime(complete), frozenset(held), troubles)
+        return PadNews(ready, DeviceTime(complete), frozenset(held), troubles, tie_windows or {})

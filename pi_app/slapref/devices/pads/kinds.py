@@ -8,11 +8,11 @@ from pathlib import Path
 
 from slapref.core.errors import BadInputError
 from slapref.core.log import log, logged
-from slapref.devices.pads import calibration, gpio, keyboard, pico_port, usb
+from slapref.devices.pads import browser, calibration, gpio, keyboard, pico_port, usb
 from slapref.devices.pads.calibration import Calibration
 from slapref.devices.pads.edges import Pads
 from slapref.devices.pads.gpio import GpioPads
-from slapref.devices.pads.keyboard import PageKeys
+from slapref.devices.pads.mixed import NoPads
 from slapref.devices.pads.pico import PicoPads
 from slapref.devices.pads.recording import read_recording
 from slapref.devices.pads.wiring import MAX_PADS, PAD_PINS, PICO_PINS, Wiring, parse_wiring
@@ -25,11 +25,14 @@ BUTTONS = ",".join(["button"] * 6)  # unlike a piezo's, an unwired button's pin 
 @dataclass(frozen=True)
 class PadKind:
     label: str
+    fairness: str
     open: Callable[[Sequence[Wiring], str], Pads]  # given what follows a colon in its name
     tie_ms: float = USUAL_TIE_MS
     pins: Sequence[int] = ()  # the usual ones, if it is wired
     find: Callable[[], object] | None = None  # it raises an error if there is none
     keys: bool = False
+    on_page: bool = False  # it is only in browsers
+    linux_only: bool = False
 
 
 def open_pico(wiring: Sequence[Wiring], port: str) -> Pads:
@@ -38,16 +41,36 @@ def open_pico(wiring: Sequence[Wiring], port: str) -> Pads:
     return pico
 
 
+def on_page(label: str, fairness: str) -> PadKind:
+    return PadKind(label, fairness, lambda *_: NoPads(), browser.TIE_MS, on_page=True)
+
+
+FINEST = "The fairest, and the only kind for close calls at an event."
+BY_USB = "Fair. USB reports a press up to 8 ms late."
 KINDS = {
+    "tablet": on_page("One tablet", "Fair for a family: one screen times every hand alike."),
+    "phones": on_page("A phone each", "Good fun, but some phones feel a touch sooner than others."),
+    "controllers": on_page(
+        "Game controllers", "Fair if they are alike. Bluetooth is slower than a cable."
+    ),
     "keyboard": PadKind(
-        "A key each", lambda *_: keyboard.KeyboardPads(MAX_PADS), keyboard.TIE_MS, keys=True
+        "A key each", "Fair, but crowded for more than two.",
+        lambda *_: keyboard.KeyboardPads(MAX_PADS), keyboard.TIE_MS, keys=True,
     ),
     "gpio": PadKind(
-        "Pads on the Pi", lambda wiring, _: GpioPads(wiring), pins=PAD_PINS, find=gpio.find_chip
+        "Pads on the Pi", FINEST, lambda wiring, _: GpioPads(wiring),
+        pins=PAD_PINS, find=gpio.find_chip, linux_only=True,
     ),
-    "pico": PadKind("Pads on a Pico", open_pico, pins=PICO_PINS, find=pico_port.find_port),
-    "usb": PadKind("USB arcade buttons", lambda *_: usb.UsbPads(MAX_PADS), usb.TIE_MS, keys=True),
-}
+    "pico": PadKind("Pads on a Pico", FINEST, open_pico, pins=PICO_PINS, find=pico_port.find_port),
+    "usb": PadKind(
+        "USB arcade buttons", BY_USB, lambda *_: usb.UsbPads(MAX_PADS), usb.TIE_MS,
+        keys=True, linux_only=True,
+    ),
+    "usb-controllers": PadKind(
+        "Controllers plugged into the box", BY_USB,
+        lambda *_: usb.UsbPads(MAX_PADS, layout=usb.ControllerEach), usb.TIE_MS, linux_only=True,
+    ),
+}  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -74,12 +97,13 @@ def kind_of(name: str) -> str:
     return kind if kind in KINDS else RECORDING
 
 
-def found_kind() -> str:
-    """Return the last kind that is connected, or else the keyboard."""
-    found = "keyboard"
+def found_kinds() -> list[str]:
+    """Return the wired kinds that are connected."""
+    found = []
     for name, kind in KINDS.items():
-        with suppress(BadInputError), logged(OSError):  # the first only says that there is none
-            found = name if kind.find and kind.find() else found
+        # The first only says that there is none. The last is a call that the platform lacks.
+        with suppress(BadInputError), logged(OSError, AttributeError):
+            found += [name] if kind.find and kind.find() else []
     return found
 
 
@@ -123,15 +147,21 @@ def kinds_of(known: Calibration) -> str | None:
 
 
 def page_keys_alone(players: int = 0) -> SeatedPads:
-    return SeatedPads(PageKeys(None), range(players), "keyboard")
+    return SeatedPads(NoPads(), range(players), "keyboard")
 
 
 def page_keys(players: Sequence[str], warn: Callable[[str], None]) -> SeatedPads:
     """Take keys from the page, beside the terminal's or else any USB keyboard's."""
     with logged(BadInputError):
-        typed = seat_pads("keyboard", None, players, warn)
-        return replace(typed, device=PageKeys(typed.device), kind="keyboard")
+        return replace(seat_pads("keyboard", None, players, warn), kind="keyboard")
     return page_keys_alone(len(players))
+
+
+def must_need_no_page(name: str) -> None:
+    if (kind := KINDS.get(kind_of(name))) and kind.on_page:
+        raise BadInputError(
+            f"--pads {name} needs the page. Use `slapref play`, without --headless."
+        )
 
 
 def open_as_chosen(name: str, pins: str, warn: Callable[[str], None]) -> SeatedPads:

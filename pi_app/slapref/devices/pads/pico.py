@@ -1,7 +1,6 @@
 """Pads on a Pico, which stamps their edges itself and reports over USB serial."""
 
 import re
-import time
 from binascii import crc32
 from collections import deque
 from collections.abc import Callable, Sequence
@@ -9,7 +8,7 @@ from dataclasses import dataclass
 from itertools import combinations
 from statistics import median
 
-from slapref.core.clock import MS, NEVER, SECOND
+from slapref.core.clock import MS, NEVER, SECOND, monotonic_ns
 from slapref.core.errors import BadInputError
 from slapref.core.log import log, logged
 from slapref.core.observations import Trouble
@@ -129,7 +128,7 @@ class Session:
 
 class PicoPads:
     def __init__(
-        self, wiring: Sequence[Wiring], port: Port, clock: Callable[[], int] = time.monotonic_ns
+        self, wiring: Sequence[Wiring], port: Port, clock: Callable[[], int] = monotonic_ns
     ) -> None:
         if strays := [pad.pin for pad in wiring if pad.pin not in PICO_PINS]:
             raise BadInputError(f"--pins: GP{strays[0]} is no pad pin. Use a Pico's GP2 to GP9.")

@@ -1,23 +1,25 @@
 """Finds a Pico's serial port, talks over it, and installs the program on it."""
 
 import errno
-import os
-import select
+import io
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import serial
-from serial.tools import list_ports
 
 from slapref.core.errors import BadInputError
 from slapref.core.log import log, logged
+from slapref.core.waiting import wait_for_any
 
 MICROPYTHON_ON_A_PICO = (0x2E8A, 0x0005)  # USB vendor and product
 PROGRAM = ("stamp.py", "main.py")
 
 
 def find_port() -> str:
+    from serial.tools import list_ports  # which loads libraries of the platform's
+
     ports = [p.device for p in list_ports.comports() if (p.vid, p.pid) == MICROPYTHON_ON_A_PICO]
     if not ports:
         raise BadInputError(
@@ -43,18 +45,18 @@ class Port:
     def open(self) -> str:
         path = self._path or find_port()
         try:
-            self._serial = serial.Serial(path, 115_200, timeout=0, exclusive=True)
+            self._serial = serial.Serial(path, 115_200, timeout=0, write_timeout=0, exclusive=True)
         except OSError as error:
             mend = {
                 errno.EACCES: "Run `sudo usermod -aG dialout $USER`, then log in again.",
                 errno.EAGAIN: "Close the program that is using it.",
-            }.get(error.errno or 0, "Check the port's name and the cable.")
+            }.get(error.errno or 0, "Check its name and cable, and close programs that use it.")
             raise BadInputError(f"the Pico at {path} cannot be opened. {mend}") from None
         log.info("opened the Pico at %s", path)
         return path
 
     def wait(self, seconds: float) -> None:
-        select.select([self._serial] if self._serial else [], [], [], seconds)
+        wait_for_any([self.fileno()], seconds)
 
     def read(self) -> bytes:
         return self._serial.read(65_536) if self._serial else b""
@@ -66,11 +68,14 @@ class Port:
 
     def write(self, line: str) -> None:
         """Send a line if that needs no waiting. A request that is dropped is made again."""
-        if self._serial and select.select([], [self._serial], [], 0)[1]:
-            os.write(self._serial.fileno(), f"\n{line}\n".encode())
+        if self._serial:
+            with suppress(serial.SerialTimeoutException):
+                self._serial.write(f"\n{line}\n".encode())
 
     def fileno(self) -> int | None:
-        return self._serial.fileno() if self._serial else None
+        with suppress(io.UnsupportedOperation):  # Windows has none
+            return self._serial.fileno() if self._serial else None
+        return None
 
     def close(self) -> None:
         if self._serial:

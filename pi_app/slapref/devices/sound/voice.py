@@ -1,7 +1,4 @@
-"""Chimes and speaks on threads of its own, so that no call waits for it and it never lags.
-
-espeak-ng or Piper turns each line into a WAV file. Both get their text on standard input.
-"""
+"""Chimes and speaks on threads of its own, so that no call waits for it and it never lags."""
 
 import re
 import shutil
@@ -9,109 +6,64 @@ import subprocess
 import sys
 import tempfile
 import threading
-import time
+import wave
+from array import array
 from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 
-from slapref.core.clock import MS, NEVER, SECOND
+from slapref.core.clock import MS, NEVER, SECOND, monotonic_ns
 from slapref.core.disk_space import in_memory
-from slapref.core.errors import BadInputError
 from slapref.core.log import log, logged
 from slapref.devices.sound.chimes import Chime
-
-LONGEST_S = 60  # the way to the hotspot takes 20
-ESPEAK = ("espeak-ng", "-v", "en", "-s", "190", "-b", "1", "-z", "--stdin")
+from slapref.devices.sound.speech import (
+    ESPEAK,
+    LONGEST_S,
+    NoSoundError,
+    Speech,
+    plain,
+    usual_speech,
+)
 
 PLAYERS = ("aplay", "paplay", "afplay")
+WINSOUND = "import sys, winsound as w; w.PlaySound(sys.argv[1], w.SND_FILENAME | w.SND_NODEFAULT)"
 BACKLOG = 3
 STALE = 6 * SECOND
 RINGS_ON = 350 * MS  # in the sound system's buffers, and in the room
 
 
-class NoSoundError(Exception):
-    """Nothing can be said aloud. The message says what is missing."""
+def player_command() -> tuple[str, ...]:
+    """Return a command that plays a WAV file. It is a program, so that it can be cut off."""
+    if sys.platform == "win32":
+        return (sys.executable, "-I", "-S", "-c", WINSOUND)
+    return tuple(filter(shutil.which, PLAYERS))[:1]
 
 
-def plain(line: str) -> str:
-    """Return a line as it may be spoken."""
-    text = re.sub(r"[\[\]\x00-\x1f]", " ", line)  # both take [[ ]] for phonemes
-    return re.sub(r"stop\W*thief", "thief", text, flags=re.I)  # that is for players to shout
-
-
-class Espeak:
-    def spoken(self, line: str, folder: Path) -> Path:
-        path = folder / "line.wav"
-        command = (*ESPEAK, "-w", path)
-        try:
-            subprocess.run(
-                command,
-                input=plain(line).encode(),
-                capture_output=True,
-                timeout=LONGEST_S,
-                check=True,
-            )
-        except FileNotFoundError:
-            raise NoSoundError(
-                "espeak-ng is missing. Install it with `sudo apt install espeak-ng`."
-            ) from None
-        except (OSError, subprocess.SubprocessError):
-            raise NoSoundError("espeak-ng does not work. Install it again.") from None
-        return path
-
-    def close(self) -> None:
-        pass
-
-
-class Piper:
-    """Speaks through one Piper process, kept running since a voice takes seconds to load."""
-
-    def __init__(self, model: Path) -> None:
-        program = shutil.which("piper", path=Path(sys.executable).parent) or shutil.which("piper")
-        if not program:
-            raise BadInputError("--voice needs Piper. Run `pip install piper-tts`.")
-        if not model.is_file() or not Path(f"{model}.json").is_file():
-            raise BadInputError(
-                f"{model}: give a Piper voice's .onnx, with its .onnx.json beside it."
-            )
-        self._command = [program, "--model", str(model.absolute())]
-        self._piper: subprocess.Popen[bytes] | None = None
-        self._last: Path | None = None
-
-    def spoken(self, line: str, folder: Path) -> Path:
-        piper = self._piper = self._piper or subprocess.Popen(
-            [*self._command, "--output_dir", str(folder)],
-            stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, bufsize=0,
-        )  # fmt: skip
-        assert piper.stdin
-        assert piper.stdout
-        if self._last:
-            self._last.unlink(missing_ok=True)
-        if piper.poll() is None:
-            piper.stdin.write(plain(line).encode() + b"\n")
-        for said in piper.stdout:
-            if name := re.search(rb"(\d+\.wav)\s*$", said):
-                self._last = folder / name[1].decode()
-                return self._last
-        raise NoSoundError("Piper stopped. Check the voice's files, or leave out --voice.")
-
-    def close(self) -> None:
-        if self._piper:
-            self._piper.kill()
-            self._piper.communicate()
+def at_volume(sound: Path, volume: int) -> Path:
+    """Return a WAV file of 16-bit samples, or a quieter copy of it."""
+    if volume == 100:
+        return sound
+    quieter = sound.with_name(f"quiet-{sound.stem.lstrip('0123456789')}.wav")
+    with logged(OSError, EOFError, wave.Error):  # it is better loud than unheard
+        with wave.open(str(sound)) as loud, wave.open(str(quieter), "wb") as quiet:
+            quiet.setparams(loud.getparams()._replace(nframes=0))
+            gain, samples = (volume / 100) ** 2, array("h", loud.readframes(loud.getnframes()))
+            quiet.writeframes(array("h", [int(gain * sample) for sample in samples]))
+        return quieter
+    return sound
 
 
 class Voice:
     def __init__(
         self,
         warn: Callable[[str], None],
-        speech: Espeak | Piper | None = None,
-        clock: Callable[[], int] = time.monotonic_ns,
+        speech: Speech | None = None,
+        clock: Callable[[], int] = monotonic_ns,
     ) -> None:
-        self._warn, self._speech, self._clock = warn, speech or Espeak(), clock
-        self._player = next(filter(shutil.which, PLAYERS), None)
-        self._folder = tempfile.TemporaryDirectory(prefix="slapref-", dir=in_memory())
+        self._warn, self._speech, self._clock = warn, speech or usual_speech(), clock
+        self._player, self.volume = player_command(), 100
+        self._folder = tempfile.TemporaryDirectory("", "slapref-", in_memory(), True)
         for chime in Chime:
             chime.save(Path(self._folder.name, f"{chime.name}.wav"))
         self._lines: deque[tuple[int, str, Future[None] | None]] = deque(maxlen=BACKLOG)
@@ -154,7 +106,8 @@ class Voice:
 
     def _chime(self, chime: Chime) -> None:
         if self._player:
-            self._play((self._player, Path(self._folder.name, f"{chime.name}.wav")), None)
+            sound = Path(self._folder.name, f"{chime.name}.wav")
+            self._play((*self._player, at_volume(sound, self.volume)), None)
 
     def _speak_all(self) -> None:
         """Try to speak every line, so that a speaker that is plugged back in works at once."""
@@ -177,11 +130,11 @@ class Voice:
 
     def _speak(self, line: str, due: int, chiming: Future[None] | None) -> None:
         if not self._player:  # espeak-ng can play for itself, though not a chime
-            return self._play(ESPEAK, due, plain(line))
+            return self._play((*ESPEAK, "-a", str(self.volume)), due, plain(line))
         sound = self._speech.spoken(line, Path(self._folder.name))
         if chiming:
             chiming.exception()  # a sound card may take only one sound at a time
-        return self._play((self._player, sound), due)
+        return self._play((*self._player, at_volume(sound, self.volume)), due)
 
     def _play(self, command: Sequence[str | Path], due: int | None, text: str = "") -> None:
         if due is not None and due < self._cut_at:
@@ -190,7 +143,7 @@ class Voice:
         try:
             player = subprocess.Popen(command, stdin=pipe, stdout=subprocess.DEVNULL, stderr=pipe)
         except OSError:
-            package = "espeak-ng" if command == ESPEAK else "alsa-utils"
+            package = "espeak-ng" if command[0] == ESPEAK[0] else "alsa-utils"
             mend = f"Install it with `sudo apt install {package}`."
             raise NoSoundError(f"{command[0]} will not run. {mend}") from None
         with self._changed:

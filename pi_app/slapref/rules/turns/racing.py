@@ -33,7 +33,7 @@ def judge_slap(state: TurnsState, slap: Slap, now: int) -> bool:
         if overtake(state, slap):
             return True
         last_card = table.hands[slap.player] == 1
-        state.needed = slap.t + max(settings.lead, settings.tie_window * last_card)
+        state.needed = slap.t + max(settings.lead, race.widest_window(table.deal, slap) * last_card)
         if now <= state.needed:
             return False
         slaps.judge_stray(table, slap)
@@ -49,7 +49,9 @@ def is_level_with_next(state: TurnsState, slap: Slap) -> bool:
     table = state.table
     paid_last = not table.hands[slap.player] and slap.player not in table.out
     following = state.queue[0] if paid_last and state.queue else None
-    return isinstance(following, Slap) and following.t - slap.t <= table.deal.settings.tie_window
+    if not isinstance(following, Slap):
+        return False
+    return following.t - slap.t <= race.tie_window(table.deal, slap, following)
 
 
 def is_playing(table: TurnsTable, slap: Slap) -> bool:

@@ -127,7 +127,9 @@ class TurnsTable(Table):
     def expects(self) -> Due | None:
         if self.debt_is_due or (self.won and self.won.lying):
             return Due.PICK_UP
-        return Due.PENALTY if self.offenders else None
+        # The players may answer a slap at a card that was not read by paying for it.
+        disputed = self.question in (Topic.UNREAD, Topic.UNSEEN) and self.asked
+        return Due.PENALTY if self.offenders or (disputed and disputed.players) else None
 
     @property
     def holders(self) -> int:

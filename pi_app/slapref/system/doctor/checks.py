@@ -14,7 +14,7 @@ import cv2
 import numpy as np
 
 from slapref.core import disk_space
-from slapref.core.clock import MS, SECOND
+from slapref.core.clock import MS, SECOND, monotonic_ns
 from slapref.core.errors import BadInputError
 from slapref.core.files import home, unwritable
 from slapref.core.log import log
@@ -52,7 +52,7 @@ def camera(name: str, box: Crop | None) -> tuple[list[Finding], Picture | None]:
                 times.append(frame.t)
                 picture = frame.picture
                 if opened.live:
-                    lags.append(time.monotonic_ns() - frame.t)
+                    lags.append(monotonic_ns() - frame.t)
                 if times[-1] - times[0] >= WATCH_FOR:
                     break
         if picture is None or len(times) < 2:
@@ -74,9 +74,9 @@ def pads(name: str, pins: str) -> list[Finding]:
     except BadInputError as error:
         return findings.pads("keyboard", False, [*troubles, f"{error}{BUSY}"])
     with closing(opened):
-        opened.device.start(origin := time.monotonic_ns())
+        opened.device.start(origin := monotonic_ns())
         slaps, restless = SlapFilter(opened.device.piezos), set[int]()
-        while (now := time.monotonic_ns() - origin) < SECOND:
+        while (now := monotonic_ns() - origin) < SECOND:
             news = opened.device.read(now)
             restless |= news.held | {hit.pad for hit in slaps.hits(news) if isinstance(hit, Hit)}
             time.sleep(0.01)

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from slapref.devices.camera.kinds import NONE, PHONE
+
 SLOWEST_FPS = 25
 LIGHT = {
     "dark": ("the picture is too dark.", "Switch on a lamp."),
@@ -32,6 +34,15 @@ def no_camera(message: str) -> list[Finding]:
         Finding(check, "unknown", "it needs the camera.") for check in ("frame rate", "light")
     )
     return [failed("camera", message), *unseen]
+
+
+def unchecked_camera(name: str) -> list[Finding]:
+    """Return what to say of a choice that cannot be opened to be checked, if this is one."""
+    found = {
+        NONE: "none is chosen, so slapref is a buzzer.",
+        PHONE: "it is a phone. Press Doctor on the page, while that is sending.",
+    }.get(name.casefold())
+    return [Finding("camera", "unknown", found)] if found else []
 
 
 def camera(

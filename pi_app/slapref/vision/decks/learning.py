@@ -79,7 +79,7 @@ class Learner:
                 resembles.append(guess.picture)
         self._cards.append(card)
         self._spectra.append(card.spectra())
-        cv2.imwrite(str(self._folder / f"{number}.png"), lesson.picture)
+        cv2.imencode(".png", lesson.picture)[1].tofile(self._folder / f"{number}.png")
         (self._folder / f"{number}.json").write_text(json.dumps(lesson.outline.points.tolist()))
         return Learnt(number, equals, resembles)
 

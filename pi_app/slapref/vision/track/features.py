@@ -136,7 +136,7 @@ def of_others(seen: Sighting, history: PileHistory, others: Sequence[Evidence]) 
         "top_seen": ramp(len(tops), 0, 2),
         "top_carried": ramp(most(away), 0.3, 1),
         "top_flown": ramp(most(each.approach.flight for each in tops), 0.2, 1),
-        "top_back": bool(went) and last_top > went[-1],
+        "top_back": bool(went) and last_top >= went[-1],
         "top_after_stray": bool(came) and last_top > came[-1],
         "top_just_seen": nearness(seen.t - last_top, SECOND),
         "just_seen": most(nearness(seen.t - each.t, 400 * MS) for each in cards),

@@ -1,16 +1,22 @@
+import { camera } from "./aim.js";
 import { client, element, forget, start } from "./client.js";
-import { camera, seats } from "./devices.js";
+import { invite } from "./codes.js";
+import { devices } from "./devices.js";
 import { doctor } from "./doctor.js";
 import { betweenGames, join, signature } from "./event.js";
 import { photoFinish } from "./finish.js";
 import { game } from "./game.js";
 import { history, summary } from "./history.js";
-import { home, invite, offer, pairing, waiting } from "./home.js";
+import { home, offer, pairing, waiting } from "./home.js";
+import { followPads } from "./page_pads.js";
 import { practice, rules } from "./rules.js";
-import { KEYS, keepOwnChanges, send, state } from "./state.js";
+import { seats } from "./seats.js";
+import { followSound, keepVoice, soundPage } from "./sound.js";
+import { keepOwnChanges, state } from "./state.js";
 import { deck, review, teach } from "./teach.js";
+import { last } from "./ui.js";
 
-const STEPS = { camera, seats, deck, teach, review, rules, practice, doctor };
+const STEPS = { devices, camera, seats, deck, teach, review, rules, practice, doctor };
 const watching = location.pathname === "/watch";
 
 function screen() {
@@ -26,18 +32,19 @@ function screen() {
   }
   if (state.unsigned.length) return signature();
   if (page === "join") return join();
-  if (page === "invite") return invite();
+  if (page === "invite") return invite(paired.set_up, match);
+  if (page === "sound") return soundPage(paired.set_up);
   if (page === "matches") return t ? photoFinish(number, t) : number ? summary(number) : history();
   if (stage === "match" && match) return game(view, match, false);
   if (stage === "offer") return offer(paired);
-  if (stage in STEPS) return STEPS[stage](paired.set_up, paired.simulated);
+  if (stage in STEPS) return STEPS[stage](paired.set_up);
   return event ? betweenGames(event, paired, true) : home(paired);
 }
 
 /** @param {Table.MatchView} match */
 function forScreenReader({ banner, calls }) {
   if (banner.kind === "hint") return [banner.headline, ...banner.lines].join(" ");
-  return Object.values(calls).at(-1)?.said ?? "";
+  return last(Object.values(calls))?.said ?? "";
 }
 
 /** @param {Table.View} view */
@@ -54,17 +61,10 @@ function receive(view) {
   const said = match ? forScreenReader(match) : "";
   if (element("spoken").textContent !== said) element("spoken").textContent = said;
   state.view = view;
+  keepVoice(old?.paired?.sound);
+  followSound();
+  followPads();
 }
-
-// The browser's own stamp goes with each key, so the network cannot reorder a race.
-addEventListener("keydown", (event) => {
-  const name = event.code.replace(/^(Key|Digit)/, "");
-  const pad = /^[1-8]$/.test(name) ? Number(name) - 1 : [...KEYS].indexOf(event.key.toUpperCase());
-  const typing = document.activeElement?.matches("input[type=text], input[type=password], select");
-  const plain = !(event.repeat || event.ctrlKey || event.metaKey || event.altKey);
-  const keys = !watching && state.view?.paired?.set_up.pads.kind === "keyboard";
-  if (keys && pad >= 0 && plain && !typing) send({ do: "key", pad, ms: event.timeStamp });
-});
 
 addEventListener("hashchange", () => {
   state.local = {};

@@ -73,6 +73,22 @@ export const aiming = () =>
     at(164, 106, 46, 10, egg()),
   );
 
+const book = (y, fill) =>
+  html`<rect x="196" y=${y} width="92" height="22" rx="3" fill=${COLOURS[fill]} />`;
+
+export const propped = () =>
+  scene(
+    170,
+    path("beam", "M140 46 76 150h116z"),
+    path("pole", "M20 160h280"),
+    [133, 109, 85, 61].map(book),
+    html`<rect class="dark" x="124" y="48" width="128" height="11" rx="5" />`,
+    html`<circle class="gold" cx="140" cy="60" r="4" />`,
+    book(24, 4),
+    at(130, 130, 46, -14, bread()),
+    at(140, 128, 46, 10, egg()),
+  );
+
 export const seating = () =>
   scene(130, pad(60, 96, 0), pad(160, 96, 1), pad(260, 96, 2), palm(160, 40));
 

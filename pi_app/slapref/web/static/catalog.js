@@ -1,7 +1,8 @@
 // The games, house rules and kinds of pad, as the server lists them.
 
-/** @type {Table.Catalog} */
-export const catalog = await (await fetch("/catalog")).json();
+import listed from "/catalog.js";
+
+export const catalog = listed;
 
 export const GAME_TITLES = catalog.games.map(({ name, title }) => [name, title]);
 

@@ -60,7 +60,7 @@ export function pairingPage(title, lead, watch) {
   ]);
 }
 
-function pairByLink() {
+export function pairByLink() {
   const key = location.hash.match(/^#(\w{32})$/)?.[1];
   if (key) {
     history.replaceState(null, "", location.pathname);
@@ -68,6 +68,10 @@ function pairByLink() {
   }
   return key;
 }
+
+const isBroad = () => Boolean(document.querySelector(".sides, .groups"));
+
+export const socketTo = (path) => new WebSocket(`${location.origin.replace("http", "ws")}${path}`);
 
 // Runs a page. `server` is what to call the other end, and `receive` gets each of its views.
 export function start(server, screen, receive) {
@@ -80,6 +84,8 @@ export function start(server, screen, receive) {
     const close = client.online && button("OK", () => complain(""));
     const toast = html`<div class="line toast" role="alert"><p class="wide">${trouble}</p>${close}</div>`;
     render([main, trouble && toast], element("app"));
+    element("app").classList.toggle("toasted", Boolean(trouble));
+    document.querySelector(".page")?.classList.toggle("broad", isBroad());
     if (main.key !== shownKey) {
       shownKey = main.key;
       scrollTo(0, 0);
@@ -87,7 +93,7 @@ export function start(server, screen, receive) {
     }
   };
   const connect = () => {
-    client.socket = new WebSocket(`ws://${location.host}/live`);
+    client.socket = socketTo("/live");
     client.socket.onmessage = (message) => {
       receive(JSON.parse(message.data));
       client.online = everOnline = true;

@@ -52,7 +52,7 @@ function film({ frames, call }, path) {
     state.local.timer = setTimeout(() => remember({ tries: tries + 1, timer: null }), 600);
   }
   if (!frames.length) return empty("No frames were kept for this call.");
-  const lastBefore = frames.findLastIndex((ms) => ms <= call.t * 1000);
+  const lastBefore = frames.filter((ms) => ms <= call.t * 1000).length - 1;
   const place = state.local.place ?? Math.max(0, lastBefore);
   const last = frames.length - 1;
   const show = (wanted) => remember({ place: Math.min(last, Math.max(0, wanted)) });

@@ -4,7 +4,7 @@ import { badge, card } from "./art.js";
 import { loaded } from "./client.js";
 import { rollLine } from "./home.js";
 import { correct, go, remember, state } from "./state.js";
-import { button, count, field, form, html, input, page, panel, row, stepper } from "./ui.js";
+import { button, count, field, form, html, input, last, page, panel, row, stepper } from "./ui.js";
 
 const STANDARD = [..."SHDC"].flatMap((suit) =>
   "A 2 3 4 5 6 7 8 9 10 J Q K".split(" ").map((rank) => rank + suit),
@@ -125,7 +125,7 @@ function newcomer({ players }) {
   const name = field("Name", input("name", { maxlength: 40 }));
   const names = players.map(({ name }) => name);
   const body = html`
-    <p>Sit between ${names.at(-1)} and ${names[0]}. Your pad is the first free one.</p>
+    <p>Sit between ${last(names)} and ${names[0]}. Your pad is the first free one.</p>
     ${form("panel", name, "Join in", join)}
     ${button("Back", close)}`;
   return page("newcomer", "Who is joining?", body);

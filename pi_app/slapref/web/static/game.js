@@ -4,8 +4,9 @@ import { badge, card, crown, hand, layout, sign, slice, stack } from "./art.js";
 import { challenged, challengeNews, eventFooter } from "./event.js";
 import { choiceButton, corrections, countButton, seatingButton } from "./fix.js";
 import { banner, troubles } from "./home.js";
+import { tapToHear } from "./sound.js";
 import { correct, go, KEYS, remember, send, sendSigned, state } from "./state.js";
-import { button, count, html, link, minutes, row, warning } from "./ui.js";
+import { button, count, html, last, link, minutes, row, warning } from "./ui.js";
 
 /** @param {Table.MatchView} match @param {number} seat */
 function flag({ players, winner, turn, screen, deck }, seat) {
@@ -21,6 +22,10 @@ function flag({ players, winner, turn, screen, deck }, seat) {
 
 /** @param {Table.MatchView} match */
 function players(match, keys) {
+  const held = (cards) => html`
+    <div class="line held">
+      ${stack(cards, match.deck)}<b>${cards}</b><span class="unseen"> cards</span>
+    </div>`;
   const items = match.players.map(
     ({ name, pad, cards, out }, seat) => html`
       <li
@@ -28,9 +33,7 @@ function players(match, keys) {
         aria-current=${seat === match.turn ? "true" : null}
       >
         <div class="line name">${badge(pad)}<b>${name}</b>${keys && html`<kbd>${KEYS[pad]}</kbd>`}</div>
-        <div class="line held">
-          ${stack(cards, match.deck)}<b>${cards}</b><span class="unseen"> cards</span>
-        </div>
+        ${match.counts_cards && held(cards)}
         <div class="centred flag">${flag(match, seat)}</div>
       </li>`,
   );
@@ -42,7 +45,7 @@ function players(match, keys) {
 function onePile({ screen, deck, pile, calls, players }) {
   const { cards, unsure } = screen.piles[0];
   const stands = ({ call, overruled }) => call === "pile" && !overruled;
-  const won = !pile && Object.values(calls).findLast(stands);
+  const won = !pile && last(Object.values(calls).filter(stands));
   const lying = (won ? won.shown : cards).slice(-3);
   const picture = (kind, place) => {
     const depth = lying.length - place;
@@ -63,7 +66,7 @@ function onePile({ screen, deck, pile, calls, players }) {
 /** @param {Table.MatchView} match */
 function severalPiles({ screen, deck }) {
   const piles = screen.piles.map(({ cards, stray, size }, place) => {
-    let top = card(deck, cards.at(-1));
+    let top = card(deck, last(cards));
     if (stray) top = html`<div class="stray">${top}${sign("bad")}</div>`;
     if (!cards.length) top = html`<div class="bare">${slice(deck)}</div>`;
     const held = size !== null && html`<small>${count(size, "card")}</small>`;
@@ -93,6 +96,7 @@ function layoutGuides({ screen, players }) {
 
 /** @param {Table.MatchView} match */
 function middle(match) {
+  if (!match.counts_cards) return null;
   if (match.screen.guides.length) return layoutGuides(match);
   return match.screen.piles.length > 1 ? severalPiles(match) : onePile(match);
 }
@@ -138,7 +142,9 @@ function news(view, match, inControl) {
 }
 
 /** @param {Table.View} view @param {Table.MatchView} match */
-function controls({ event, paired }, { phase, paused }) {
+function controls({ event, paired }, { phase, paused, counts_cards }) {
+  const menu = !paired?.recorded && !event && button("Menu", () => go("home"));
+  if (!counts_cards) return menu;
   const playing = phase === "play" && !paused;
   const putRight = () => {
     if (playing) correct("pause");
@@ -147,7 +153,21 @@ function controls({ event, paired }, { phase, paused }) {
   return [
     playing && button("Pause", () => correct("pause")),
     phase !== "deal" && [button("Undo", () => correct("undo")), button("Put right", putRight)],
-    phase !== "play" && !paired?.recorded && !event && button("Menu", () => go("home")),
+    phase !== "play" && menu,
+  ];
+}
+
+// The sound can be changed whenever play has stopped, and a lost phone be brought back at any time.
+/** @param {Table.SetUpView} setUp @param {Table.MatchView} match */
+function deviceLinks({ preferences, pads, troubles }, { phase, paused, counts_cards, players }) {
+  const stopped = paused || phase !== "play" || !counts_cards;
+  const inBrowsers = ["phones", "tablet"].includes(pads.kind);
+  const absent = inBrowsers && players.some(({ pad }) => !pads.in_browsers.includes(pad));
+  const blind = preferences.camera === "phone" && (stopped || troubles.camera);
+  return [
+    pads.faults.map((fault) => warning(fault, "status")),
+    (absent || blind) && link("Show the codes", "#/invite"),
+    tapToHear() || (stopped && link("Sound", "#/sound", "quiet")),
   ];
 }
 
@@ -159,7 +179,7 @@ export function game(view, match, watching) {
   if (inControl && state.local.fix) return corrections(match);
   const challenge = event?.challenges && challengeNews(match, event.challenges, inControl);
   return html`
-    <main class="game" key="game">
+    <main class="game ${match.counts_cards ? "" : "buzzer"}" key="game">
       <h1 class="unseen" tabindex="-1">The game</h1>
       ${players(match, paired?.set_up.pads.kind === "keyboard")}
       ${middle(match)}
@@ -169,7 +189,8 @@ export function game(view, match, watching) {
         ${match.miscount && warning(`${match.miscount} Count the cards.`, "status")}
         ${match.left_s !== null && html`<b class="clock" role="timer">${minutes(match.left_s)}</b>`}
         ${event && eventFooter(event, inControl && match.phase !== "deal")}
-        ${inControl && controls(view, match)}
+        ${match.tie_ms && html`<small>Slaps within ${match.tie_ms} ms tie.</small>`}
+        ${inControl && [controls(view, match), deviceLinks(paired.set_up, match)]}
         ${!paired && !watching && link("Pair to take control", "#/pair", "quiet")}
       </footer>
     </main>`;

@@ -60,17 +60,16 @@ function chart({ hands, match: { pads, names } }) {
 }
 
 /** @param {Table.Summary} summary */
-function scores({ match, players, faults }) {
+function scores({ match, players, faults, counts_cards }) {
   const time = (ms) => (ms === null ? "–" : milliseconds(ms));
-  const headings = ["Player", "Races won", faults, "Fastest", "Usual"];
+  const headings = ["Player", "Races won", ...(counts_cards ? [faults, "Fastest", "Usual"] : [])];
+  const more = (it) => [it.faults, time(it.best_ms), time(it.usual_ms)];
   const rows = players.map(
     (player, seat) => html`
       <tr>
         <th scope="row">${badge(match.pads[seat])}${match.names[seat]}</th>
         <td>${player.races}</td>
-        <td>${player.faults}</td>
-        <td>${time(player.best_ms)}</td>
-        <td>${time(player.usual_ms)}</td>
+        ${counts_cards && more(player).map((value) => html`<td>${value}</td>`)}
       </tr>`,
   );
   return html`
@@ -99,7 +98,7 @@ export function summary(number) {
     <div class="sides">
       <div class="list">
         <div class="panel">${scores(summary)}</div>
-        <div class="panel"><h2>Cards in hand</h2>${chart(summary)}</div>
+        ${summary.counts_cards && html`<div class="panel"><h2>Cards in hand</h2>${chart(summary)}</div>`}
         <div class="row">
           ${link("Report to print", `${path}/report`, "quiet", { download: "" })}
           ${link("Match record", `${path}/record`, "quiet", { download: "" })}

@@ -1,15 +1,18 @@
 import { badge, padsOnly } from "./art.js";
-import { loaded, pairingPage } from "./client.js";
+import { pairingPage } from "./client.js";
 import { go, remember, send, state } from "./state.js";
 import { button, html, link, page, warning } from "./ui.js";
 
 const STEPS = /** @type {const} */ ([
+  ["devices", "Devices"],
   ["camera", "Camera"],
   ["seats", "Seats"],
   ["deck", "Cards"],
   ["rules", "Rules"],
   ["practice", "Practice"],
 ]);
+
+const FOR_CARDS = ["camera", "deck", "practice"];
 
 export const banner = (kind, key, pictures, headline, lines) => html`
   <section class="call ${kind}" key=${key}>
@@ -21,13 +24,18 @@ export const banner = (kind, key, pictures, headline, lines) => html`
 export function step(title, body) {
   const { stage: key, event, paired } = state.view ?? {};
   const current = key === "teach" || key === "review" ? "deck" : key;
-  const steps = STEPS.map(([stage, label], place) =>
+  const needless = [
+    ...(paired?.simulated ? ["devices"] : []),
+    ...(paired?.set_up.preferences.camera === "none" ? FOR_CARDS : []),
+  ];
+  const needed = STEPS.filter(([stage]) => !needless.includes(stage));
+  const steps = needed.map(([stage, label], place) =>
     button(html`<b>${place + 1}</b> <span>${label}</span>`, () => go(stage), "", {
       "aria-current": stage === current ? "step" : null,
       "aria-label": `${place + 1} ${label}`,
     }),
   );
-  const firstScreen = current === "camera" && !paired?.set_up.preferences.set_up;
+  const firstScreen = current === needed[0][0] && !paired?.set_up.preferences.set_up;
   const mayJoin = firstScreen && !event && paired?.may_join;
   return html`
     <main class="page" key=${key}>
@@ -63,19 +71,9 @@ const TO_PAIR = `To run the game from here, scan the QR code or give the PIN. Bo
   slapref was started.`;
 export const pairing = () => pairingPage(TITLE, TO_PAIR, "Just watch");
 
-export function invite() {
-  /** @type {Partial<Table.Invitation>} */
-  const { pin = "", address = "" } = loaded("/api/pairing") ?? {};
-  const body = html`
-    <img class="code" src="/api/pairing.svg" alt="A QR code that pairs a phone" />
-    <p class="lead">Scan this, or open <b>${address}</b> and give the PIN <b>${pin}</b>.</p>
-    <p class="lead">A TV needs no PIN: <b>${address}/watch</b></p>
-    ${link("Back", "#")}`;
-  return page("invite", "Add a phone or a TV", body);
-}
-
 /** @param {Table.PairedView} paired */
-export function home({ set_up, may_join }) {
+export function home({ set_up, may_join, simulated }) {
+  const sees = set_up.preferences.camera !== "none";
   const body = html`
     ${troubles(set_up)}
     ${roll(set_up.preferences.players.map(({ name, pad }) => rollLine(name, pad)))}
@@ -83,8 +81,9 @@ export function home({ set_up, may_join }) {
     <div class="menu">
       ${button("Players", () => go("seats"))}
       ${button("Game and rules", () => go("rules"))}
-      ${button("Cards", () => go("deck"))}
-      ${button("Camera", () => go("camera"))}
+      ${sees && [button("Cards", () => go("deck")), button("Camera", () => go("camera"))]}
+      ${!simulated && button("Devices", () => go("devices"))}
+      ${link("Sound", "#/sound")}
       ${link("Past matches", "#/matches")}
       ${link("Add a phone or a TV", "#/invite")}
       ${button("Doctor", () => go("doctor"))}

@@ -1,9 +1,10 @@
 // The last two steps of set-up: the rules, and a practice slap.
 
+import { cameraPanel, preview } from "./aim.js";
 import { badge, card, padsOnly, sign } from "./art.js";
 import { catalog, GAME_TITLES, gameCalled, nameOf, valuesOf, without } from "./catalog.js";
-import { cameraPanel, changePlayer, preview } from "./devices.js";
 import { roll, rollLine, step, troubles } from "./home.js";
+import { changePlayer } from "./seats.js";
 import { choose, go, send } from "./state.js";
 import { button, edited, field, html, panel, select, showing, textBox, tick } from "./ui.js";
 
@@ -11,6 +12,8 @@ const HEAD_STARTS = [0, 50, 100, 150, 200, 300, 400, 600, 800].map((ms) => [
   ms,
   ms ? `${ms} ms` : "None",
 ]);
+
+const play = () => send({ do: "deal" });
 
 function setRule(rules, name, ...values) {
   const added = values.filter(Boolean).map((value) => `${name}=${value}`);
@@ -44,7 +47,7 @@ function presets(rules) {
 
 /** @param {Table.GameOption} game */
 function ownPatterns(game, rules) {
-  const own = valuesOf(rules, "slap_on").join(", ").replaceAll("/", " on ");
+  const own = valuesOf(rules, "slap_on").join(", ").replace(/\//g, " on ");
   const patterns = (text) => text.split(",").map((one) => one.trim().replace(/\s+on\s+/gi, "/"));
   const change = (text) => setRule(rules, "slap_on", ...patterns(text));
   const more = { placeholder: game.taught ? "bacon on egg" : "6 on 9", maxlength: 200 };
@@ -83,6 +86,12 @@ export function rules(setUp) {
     const change = (ms) => changePlayer(players, pad, { head_start_ms: Number(ms) });
     return select([badge(pad), name], HEAD_STARTS, head_start_ms, change);
   });
+  const fairness = panel("Head starts", [
+    html`<p>A slap counts as this much earlier. Try 200 ms for a six-year-old.</p>`,
+    headStarts,
+  ]);
+  if (setUp.preferences.camera === "none")
+    return step("How shall we play?", [fairness, button("Play", play, "go big")]);
   const body = html`
     <div class="sides">
       <div class="list">
@@ -91,17 +100,13 @@ export function rules(setUp) {
           ${game.settings.includes("slap_on") && presets(rules)}
         </div>
         ${game.pile_each && cameraPanel(setUp)}
-        <div class="panel">
-          <h2>Head starts</h2>
-          <p>A slap counts as this much earlier. Try 200 ms for a six-year-old.</p>
-          ${headStarts}
-        </div>
+        ${fairness}
       </div>
       ${houseRules(setUp, game)}
     </div>
     <div class="row">
       ${button("Practise", () => go("practice"), beenSetUp ? "big" : "go big")}
-      ${button("Play", () => send({ do: "deal" }), beenSetUp ? "go big" : "big")}
+      ${button("Play", play, beenSetUp ? "go big" : "big")}
     </div>`;
   return step("How shall we play?", body);
 }
@@ -123,6 +128,6 @@ export function practice(setUp) {
         ${roll(results)}
       </div>
     </div>
-    ${button("Play", () => send({ do: "deal" }), "go big")}`;
+    ${button("Play", play, "go big")}`;
   return step("Slap your pad, not the cards", body);
 }

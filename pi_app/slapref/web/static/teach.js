@@ -1,9 +1,9 @@
 // Choosing a deck, and teaching one under the camera.
 
+import { preview } from "./aim.js";
 import { card, flipping } from "./art.js";
 import { catalog, gameCalled } from "./catalog.js";
 import { forget, loaded, request } from "./client.js";
-import { preview } from "./devices.js";
 import { deleter, step, troubles } from "./home.js";
 import { choose, go, remember, send, state } from "./state.js";
 import * as ui from "./ui.js";

@@ -79,15 +79,25 @@ export const input = (name, more = {}) =>
 
 export const edited = (change) => (event) => change(event.target.value);
 
+// Old browsers do not say which button submitted a form. Enter clicks the first.
+/** @type {HTMLButtonElement | null} */
+let pressed = null;
+addEventListener("click", ({ target }) => {
+  pressed = target instanceof Element ? target.closest("button") : null;
+});
+
 // A form's handler. `act` gets its fields and the button's value. If it succeeds, the form clears.
 export const submitted = (act) => async (event) => {
   event.preventDefault();
   const form = event.target;
-  if (await act(new FormData(form), event.submitter?.value)) form.reset();
+  if (await act(new FormData(form), pressed?.form === form ? pressed?.value : undefined))
+    form.reset();
 };
 
 export const form = (kind, fields, label, act) =>
   html`<form class=${kind} onsubmit=${submitted(act)}>${fields}<button class="go">${label}</button></form>`;
+
+export const last = (list) => list[list.length - 1];
 
 export const words = (text) => text.split(/[\s,;]+/).filter(Boolean);
 
@@ -99,4 +109,10 @@ export const minutes = (s) =>
 export const milliseconds = (ms) => `${ms < 10 ? ms.toFixed(1) : Math.round(ms)} ms`;
 
 export const dateAndTime = (when) =>
-  new Date(when).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+  new Date(when).toLocaleString([], {
+    year: "numeric",
+    month: "short",
+    day: "numeric",
+    hour: "numeric",
+    minute: "2-digit",
+  });

@@ -36,7 +36,8 @@ function screen() {
     return page("waiting", "slapref desk", html`<p class="lead">Looking for the desk…</p>`);
   let [, shown, argument] = location.hash.split("/");
   if (watching || !view.desk) return projector(event, view.event.scores, shown);
-  if (!Object.hasOwn({ ...TABS, ...PAGES }, shown)) shown = event.started ? "play" : "players";
+  if (!Object.keys({ ...TABS, ...PAGES }).includes(shown))
+    shown = event.started ? "play" : "players";
   const { challenges, trouble } = view.desk;
   const waiting = challenges.length;
   document.title = `${waiting ? `(${waiting}) ` : ""}slapref desk`;

@@ -2,7 +2,19 @@
 
 import { GAME_TITLES, gameCalled, nameOf, valuesOf, without } from "../catalog.js";
 import { complain } from "../client.js";
-import { edited, field, html, link, panel, select, showing, textBox, tick, words } from "../ui.js";
+import {
+  edited,
+  field,
+  html,
+  last,
+  link,
+  panel,
+  select,
+  showing,
+  textBox,
+  tick,
+  words,
+} from "../ui.js";
 import { SUDDEN_DEATH } from "./boards.js";
 import { remember, send, state } from "./state.js";
 
@@ -88,7 +100,7 @@ function scoring(plan, set) {
 /** @param {Desk.Plan} plan @param {Setter} set */
 function houseRules(plan, set) {
   const named = ["tie_ms", "limit_s", "heal"];
-  const value = (name) => valuesOf(plan.rules, name).at(-1);
+  const value = (name) => last(valuesOf(plan.rules, name));
   const rule = (name, to) =>
     set((now) => ({ rules: [...without(now.rules, [name]), `${name}=${to}`] }));
   const minutes = (text) => {

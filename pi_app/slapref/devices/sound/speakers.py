@@ -1,0 +1,72 @@
+"""Chooses the one device that speaks: this computer, or a browser that has asked to."""
+
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from slapref.core.clock import MS, monotonic_ns
+from slapref.devices.sound.chimes import Chime
+from slapref.devices.sound.speech import plain
+from slapref.devices.sound.voice import BACKLOG, RINGS_ON, STALE, Voice
+
+LETTER = 70 * MS  # about how long a browser takes to say one
+
+
+@dataclass(frozen=True)
+class SpokenLine:
+    number: int
+    text: str
+    chime: str | None
+
+
+class Speakers:
+    def __init__(self, voice: Voice, clock: Callable[[], int] = monotonic_ns) -> None:
+        self.tab: int | None = None  # the browser's page that speaks
+        self.volume, self.muted = 100, False
+        self.cut_at = 0  # the page stops any line up to this number
+        self._voice, self._clock = voice, clock
+        self._lines: deque[tuple[int, SpokenLine]] = deque(maxlen=BACKLOG + 1)
+        self._said = self._heard_until = 0
+
+    @property
+    def trouble(self) -> str:
+        return self._voice.trouble if self.tab is None and not self.muted else ""
+
+    @property
+    def is_heard(self) -> bool:
+        return self._voice.is_heard or self._clock() < self._heard_until + RINGS_ON
+
+    @property
+    def lines(self) -> list[SpokenLine]:
+        """What the page may still say. A line that leaves this list is dropped."""
+        return [line for due, line in self._lines if self._clock() - due < STALE]
+
+    def give_to(self, tab: int | None) -> None:
+        self.cut(self._clock())
+        self.tab = tab
+
+    def set_volume(self, volume: int, muted: bool) -> None:
+        self.volume = self._voice.volume = volume
+        self.muted = muted
+        if muted:
+            self.cut(self._clock())
+
+    def say(self, line: str, chime: Chime | None = None) -> None:
+        if self.muted:
+            return
+        if self.tab is None:
+            self._voice.say(line, chime)
+            return
+        now, self._said = self._clock(), self._said + 1
+        self._lines.append(
+            (now, SpokenLine(self._said, plain(line), chime.name if chime else None))
+        )
+        self._heard_until = max(now, self._heard_until) + LETTER * len(line)
+
+    def cut(self, at: int) -> None:
+        """Stop and drop the lines that were due before a time, since play has moved on."""
+        self._voice.cut(at)
+        while self._lines and self._lines[0][0] < at:
+            self.cut_at = self._lines.popleft()[1].number
+        if not self._lines:
+            self._heard_until = min(self._heard_until, self._clock())

@@ -1,0 +1,34 @@
+"""The buzzer's script lines and words."""
+
+from dataclasses import replace
+
+from slapref.core import observations as seen
+from slapref.core.calls import Kind
+from slapref.rules.buzzer import engine
+from slapref.rules.decks import SANDWICHES
+from slapref.rules.game import Game, Landings
+from slapref.rules.screen import Screen
+from slapref.rules.vocabulary import ECHO, Phrase, Phrases, Verb
+
+VERBS = (
+    Verb(seen.Slap, ("player",)),
+    Verb(seen.Slap, ("player",), variant=ECHO),
+    Verb(seen.Wait),
+    Verb(seen.TieWindows),
+    Verb(seen.Fault, ("trouble",), ("player",)),
+    Verb(seen.Timeout, ("source",)),
+    Verb(seen.Back, ("source",)),
+)
+PHRASES: Phrases = {
+    "start": Phrase("Slap when you like! I say who was first.", "Slap when you like!"),
+    "other verb": Phrase("It knows only slaps. Begin with: game slamwich"),
+    Kind.FIRST: Phrase("{who} was first{by}.", "First!", "You judge the cards."),
+    Kind.TIE: Phrase("A tie between {both}!", "A tie!", "Too close to call."),
+}
+
+
+BUZZER = Game(
+    "buzzer", "Buzzer", engine, Landings, SANDWICHES,
+    range(2, 7), (), lambda deal, _: replace(deal, hands=(0,) * len(deal.players)),
+    VERBS, PHRASES, lambda _: Screen([], [], []), counts_cards=False,
+)  # fmt: skip
