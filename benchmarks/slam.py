@@ -195,7 +195,7 @@ class Trial:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("cards", type=Path, help="the outside data's cards folder")
-    parser.add_argument("seeds", type=int, nargs="*", default=range(4100, 4120))
+    parser.add_argument("seeds", type=int, nargs="*", default=range(4200, 4220))
     parser.add_argument("--scripts", type=Path, help="a folder for each game as seen and as played")
     parser.add_argument("--rounds", type=int, default=1000, help="stop each game after so many")
     options = parser.parse_args()

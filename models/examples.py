@@ -20,8 +20,9 @@ STALE = 0.3  # seconds for which the game's news is out of date
 TICK = 100 * MS
 PENALTIES, PICK_UPS = ("lift", "slide-under", "penalty"), ("pick-up", "bad-scoop")
 INFORMED = 0.9  # of the replays, in which the game says what it expects
-# Shares of the flips: after which the game expects the wrong thing, and that are turned down.
-MISINFORMED, OVERLOOKED = 0.02, 0.05
+# Shares of the flips: after which the game expects the wrong thing, that are turned down at
+# first, and that are turned down for good.
+MISINFORMED, OVERLOOKED, LOST = 0.02, 0.04, 0.02
 
 Example = tuple[Features, bool]
 
@@ -88,15 +89,15 @@ class Replay(Decoder):
         super().__init__(self._asked)
         self.labels, self.examples = dict[Sighting, Label](), list[Example]()
         self._guess, self._counted = chance, set[int]()
-        # These are turned down at first, so that there is something to learn in hindsight.
-        self._overlooked = rng.random(len(clip.truth)) < OVERLOOKED
+        # Some are turned down, so that there is something to learn in hindsight, and to get over.
+        self._luck = rng.random(len(clip.truth))
 
     def _asked(self, features: Features, seen: Sighting) -> float:
         label = self.labels.get(seen)
         noticeable = label and (label.first or not features["top_name"])
         is_flip = bool(label and noticeable and label.flip not in self._counted)
         self.examples.append((features, is_flip))
-        if label and self._overlooked[label.flip] and "later" not in features:
+        if label and self._luck[label.flip] < LOST + OVERLOOKED * ("later" not in features):
             return 0
         return self._guess(features, seen) if self._guess else float(is_flip)
 

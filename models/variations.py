@@ -107,8 +107,8 @@ def with_oddities(
     # A card that was read in the fingers is seen to come again as they let go.
     let_go = copies(
         plain & (column["later"] == 0), 0.02, new_name=(0, 0), top_name=(1, 1), flight=(0, 0.3),
-        flew_onto_top=(0, 0), inward=(0, 0.3), at_once=(0.25, 0.7), soon=(0.75, 0.95), close=(0.5, 1),
-        unmoved=(0, 0.6), unturned=(0, 1), from_its_place=(0.6, 1),
+        flew_onto_top=(0, 0), inward=(0, 0.3), at_once=(0.25, 0.7), soon=(0.75, 0.95),
+        close=(0.5, 1), unmoved=(0, 0.6), unturned=(0, 1), from_its_place=(0.6, 1),
     )  # fmt: skip
     # A card that stays is a flip, however wide of the pile it fell.
     wide = copies(

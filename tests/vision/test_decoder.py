@@ -30,6 +30,11 @@ def seen(t, card, how=LAID, pose=None, track=None):
     return Sighting(round(t * SECOND), track, card, 0.999, pose, 0.95, 1, 0.1, HERE, *how, *came)
 
 
+def on_the_table(t, card):
+    way = replace(FLOWN, new_over=0, with_top=0)
+    return replace(seen(t, card, (way, Change(hand=0.4))), last=None)
+
+
 def bare(t, since, hands=False):
     return Bare(round(since * SECOND), round(t * SECOND), hands)
 
@@ -70,7 +75,7 @@ def test_a_pile_that_comes_back_onto_a_card_was_lifted(due):
 
 
 def test_a_pile_may_stay_away_for_longer_when_a_penalty_is_due():
-    lift = [bare(2.2, 2), seen(3.5, "jam"), seen(4.5, "egg")]
+    lift = [bare(2.2, 2), on_the_table(3.5, "jam"), seen(4.5, "egg")]
     assert after_a_pile(*lift, due=Due.PENALTY) == []
     assert after_a_pile(*lift) == ["clear", "jam", "egg"]
 
@@ -96,6 +101,24 @@ def test_the_winner_may_lead_at_once_with_the_card_that_was_on_top():
 def test_a_card_that_a_bad_scoop_uncovers_is_no_flip():
     scoop = [seen(2, "bacon", UNCOVERED), bare(3.2, 3)]
     assert after_a_pile(*scoop, due=Due.PICK_UP) == ["clear"]
+
+
+def test_a_lead_shows_that_a_won_pile_went_although_the_tables_print_hid_that():
+    brought = (replace(UNSEEN, flight=0.6, inward=0.4), Change(lost=0.5, bared=0.6, hand=0.8))
+    assert after_a_pile(seen(4, "jam", brought), due=Due.PICK_UP) == ["clear", "jam"]
+
+
+def test_a_card_that_is_lost_in_the_air_and_found_as_it_lands_is_one_flip():
+    in_the_air = (replace(FLOWN, rested=False), LAID[1])
+    assert after_a_pile(seen(2, None, in_the_air), seen(2.1, "jam")) == ["flip", "jam"]
+
+
+def test_in_a_race_a_card_that_showed_and_was_not_counted_may_lie_under_the_next():
+    decoder, racing = Decoder(lambda _, it: float(it.card != "4H")), Priors(take_backs=True)
+    passing = (replace(FLOWN, rested=False), LAID[1])
+    cards = [seen(0, "3S"), seen(1, "4H", passing), seen(1.3, "5D")]
+    flips = [flip for card in cards for flip in decoder.decide(card.t, [card], racing)]
+    assert [(flip.card, flip.unseen) for flip in flips] == [("3S", 0), ("5D", 1)]
 
 
 def test_a_card_is_counted_once_although_it_is_reported_before_it_is_read():

@@ -183,6 +183,8 @@ class SlamLandings(Landings[SlamState]):
         slams = [slap for slap in table.early if slap.t > self._asked_at]
         if not slams or t - slams[0].t < LAST_CARD or table.question == Topic.WHO_OUT:
             return False
+        if table.due:  # no card has come since the count, so they are only saying "stuck"
+            return False
         slammers = {slap.player for slap in slams if not slap.echo}
         return len(slammers) > 1 or min(table.layouts) <= NEARLY_OUT
 
@@ -250,6 +252,10 @@ class SlamLandings(Landings[SlamState]):
         if pile.strays and flip.card and flip.card in [laid.card for laid in pile.cards[-1:]]:
             yield seen.TakeBack(flip.t, flip.pile)  # the last card that fitted shows again
             return
+        if not flip.card:  # it may have been two cards, or none
+            yield seen.Doubt(flip.t)
+            if not pile.cards:
+                return
         player = flip.player if holder is None else holder
         if player is not None and not table.layouts[player]:
             player = None

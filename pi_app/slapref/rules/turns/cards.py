@@ -88,7 +88,10 @@ def pick_up(table: TurnsTable, t: MatchTime) -> None:
     only_the_card_is_in_doubt = table.question is None or (
         table.question == Topic.UNREAD and table.debt and table.debt.unread
     )
-    if table.debt_is_due and only_the_card_is_in_doubt:
+    # Nobody knows what an unread challenge card asked for, until its player takes the pile.
+    paid = table.debt and table.debt.guessed and table.debt.owed < MOST_ASKED
+    contested = table.offenders or (table.race and table.race.patterns)
+    if (table.debt_is_due or (paid and not contested)) and only_the_card_is_in_doubt:
         collect(table, t)
     if table.won:
         table.won, table.on_its_way = replace(table.won, lying=False), None

@@ -41,6 +41,7 @@ class History:
         self.table, self.before = state.table, state.before
         self.since = sorted(state.since, key=lambda each: each.t)
         self.flips = [each for each in self.since if isinstance(each, Flip)]
+        self.unread = next((each for each in reversed(self.flips) if each.card is None), None)
 
     def healing(
         self, reason: Healed, player: Seat | None, since: list[Observation], counts: bool = True
@@ -84,6 +85,11 @@ class History:
         won = ruled(self.before, slapped, t)[0].table.won if slapped != since else None
         if won and won.player == player and won.lying:  # so the card in question was there
             return self.healing(Healed.TAKER, player, [*slapped, Clear(t)])
+        if self.unread and not debt and self.slapper() is None:
+            asked = [*with_asking(self.unread, since), Clear(t)]
+            won = ruled(self.before, asked, t)[0].table.won
+            if won and won.player == player:
+                return self.healing(Healed.CHALLENGE, player, asked)
         missed = Guessed(t, None, missed=True)
         if player in table.offenders:
             edits.insert(since, 1, missed)
@@ -262,11 +268,9 @@ def explanations(history: History, flip: Flip) -> Iterator[Healing]:
         yield history.healing(Healed.TAKER, flip.player, [*since, Award(t, flip.player)])
     for reason, doubtful in reversed(list(doubtful_flips(history))):
         yield history.healing(reason, doubtful.player, history.without(doubtful))
-    unread = next((each for each in reversed(history.flips) if each.card is None), None)
-    if unread and not (table.won and not table.won.lying):
-        asking = Guessed(unread.t, None, unread.player, missed=is_missed(unread), asks=True)
-        healed = [asking if each is unread else each for each in since]
-        yield history.healing(Healed.CHALLENGE, unread.player, healed)
+    if history.unread and not (table.won and not table.won.lying):
+        asked = with_asking(history.unread, since)
+        yield history.healing(Healed.CHALLENGE, history.unread.player, asked)
     last = history.flips[-1] if history.flips and table.pile and not history.after_top() else None
     if last and last.player is None and table.flippers[-1:] == (flip.player,):
         for seat in table.seats_from(flip.player):  # the last flip was someone else's
@@ -285,6 +289,12 @@ def explanations(history: History, flip: Flip) -> Iterator[Healing]:
         first = history.flips[0]
         left = with_leftover(before, first)
         yield Healing(Healed.LEFT_BEHIND, before.won.player, left, history.without(first))
+
+
+def with_asking(unread: Flip, since: list[Observation]) -> list[Observation]:
+    """The history in which an unread card was a challenge card."""
+    asking = Guessed(unread.t, None, unread.player, missed=is_missed(unread), asks=True)
+    return [asking if each is unread else each for each in since]
 
 
 def is_missed(flip: Flip) -> bool:

@@ -19,7 +19,7 @@ from slapref.vision.track.features import Features, features_of, in_hindsight
 from slapref.vision.track.history import NO_HAND, Card, PileHistory, Priors
 from slapref.vision.track.weighing import fitted_chance
 
-LIKELY, SURE = 0.4, 0.75  # chances of a flip. An unsure one costs only a question.
+LIKELY, SURE, CERTAIN = 0.4, 0.75, 0.95  # chances of a flip. An unsure one costs only a question.
 # How long a pile may be away before it counts as picked up: with no hand in view, and at most.
 PATIENCE = {
     None: (400 * MS, 2500 * MS),
@@ -72,12 +72,23 @@ class Decoder:
                 self._bared(each)
                 continue
             taken = each.change.bared > BARE and each.change.pile_beside < 0.05
+            if self._is_a_lead(each):
+                self._bared(Bare(each.t - 1, each.t, hands=True))
+                self._flip(each, SURE)
+                continue
             if each.card and taken and not history.gone:  # too briefly for that to be reported
                 self._bared(Bare(each.t - 1, each.t, hands=True))
             self._sighted(each, following.t if following else NEVER)
         self._run_timers(now)
         events, self._events = self._events, []
         return events
+
+    def _is_a_lead(self, seen: Sighting) -> bool:
+        """Whether a card has been brought to where a won pile lay. Print can hide that it went."""
+        history, change = self._history, seen.change
+        went = change.bared > 0.5 and change.pile_beside < 0.1 and seen.approach.inward > 0.25
+        other = history.top and seen.card not in (None, BACK, history.top.name)
+        return bool(history.priors.due == Due.PICK_UP and went and other)
 
     def _run_timers(self, now: int) -> None:
         stray = self._stray
@@ -110,6 +121,10 @@ class Decoder:
         if seen.card == BACK:
             history.note(seen)
             return
+        if history.top and self._has_landed(history.top, seen):
+            history.note(seen)
+            self._seen_again(history.top, seen)
+            return
         if self._was_under_a_hand(seen) and history.gone:
             seen, history.gone = replace(seen, t=history.gone.t), None
         features = features_of(seen, history, next_at)
@@ -122,6 +137,12 @@ class Decoder:
         if self._stray and self._stray.seen.card != seen.card:
             self._weigh_stray(covered=True)
         self._flip(seen, chance)
+
+    def _has_landed(self, top: Card, seen: Sighting) -> bool:
+        """Whether this is the card that was counted in the air, too lately for another's turn."""
+        history = self._history
+        lately = not top.rested and 0 <= seen.t - history.changed_at < HIDDEN
+        return lately and top.name in (None, seen.card) and not history.priors.take_backs
 
     def _was_under_a_hand(self, seen: Sighting) -> bool:
         """Whether a pile that seemed to go has only been moved, by the hand that has just left."""
@@ -147,9 +168,12 @@ class Decoder:
         history, way, self._stray = self._history, seen.came_from, None
         if history.top and history.top.name == seen.card and not history.priors.twins:
             seen = replace(seen, card=None, confidence=0)  # it was misread
+        unseen, sure = seen.unseen_for // HIDDEN, chance >= SURE
+        if history.priors.take_backs:  # being sure only lets a card be called illegal
+            sure = chance >= CERTAIN and seen.t - history.changed_at >= HIDDEN // 2
+            unseen = max(unseen, history.strangers(seen))
         history.change(seen.t, [*history.cards, Card.of(seen)])
         bearing = math.degrees(cmath.phase(way * 1j)) % 360 if abs(way) > PLAINLY else None
-        unseen, sure = seen.unseen_for // HIDDEN, chance >= SURE
         flip = PileEvent(seen.t, "flip", seen.card, seen.confidence, bearing, sure, unseen)
         self._events.append(flip)
 

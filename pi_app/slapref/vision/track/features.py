@@ -103,10 +103,12 @@ def of_name(seen: Sighting, history: PileHistory) -> Features:
 
 def of_game(seen: Sighting, history: PileHistory) -> Features:
     due, waited = history.priors.due, seen.t - history.due_at
+    if due == Due.PICK_UP and not history.cards:  # the game has yet to hear that it went
+        due = None
     return {
         "take_backs": history.priors.take_backs,
         "penalty": due == Due.PENALTY,
-        "pick_up": due == Due.PICK_UP and bool(history.cards),
+        "pick_up": due == Due.PICK_UP,
         "just_due": nearness(max(0, waited), 700 * MS) * bool(due),
         "long_due": ramp(waited, SECOND, 3 * SECOND) * bool(due),
         "at_once": nearness(seen.t - history.changed_at, 200 * MS),

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from slapref.core.clock import NEVER
-from slapref.core.observations import Due
+from slapref.core.observations import BACK, Due
 from slapref.vision.read.reading import are_alike
 from slapref.vision.track.evidence import Bare, Evidence, Pose, Sighting
 
@@ -70,6 +70,11 @@ class PileHistory:
         if self.top in same:
             return self.top
         return min(same, key=lambda card: seen.pose.distance(card.pose), default=None)
+
+    def strangers(self, but: Sighting) -> int:
+        """Return how many other cards, which the pile does not hold, have shown since it changed."""
+        names = {each.card for each in self.since if isinstance(each, Sighting)}
+        return len(names - {None, BACK, but.card, *(card.name for card in self.cards)})
 
     def followed(self, seen: Sighting) -> Card | None:
         """Return the card that was counted when this one's track was last sighted."""
