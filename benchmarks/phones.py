@@ -45,7 +45,7 @@ class Network:
 
 NETWORKS = {
     "5 to 20 ms": Network((5, 5, 5, 5), 20, 100),
-    "5 to 200 ms": Network((5, 5, 5, 5), 200, 150),
+    "5 to 200 ms": Network((5, 5, 5, 5), 200, 400),
     "5 to 200 ms, later seats slower": Network((5, 20, 50, 100), 200, 400),
 }
 

@@ -20,7 +20,7 @@ from slapref.vision.track.weighing import LAYERS, WEIGHTS, fitted_chance, weight
 from variations import blurred, with_oddities
 from watched import Watched, kept, watched_family, watched_recording, watched_scene, watched_slam
 
-ROUNDS = ((3, 1), (4, 5))  # replays of each clip, and then networks to fit
+ROUNDS = ((3, 1), (4, 8))  # replays of each clip, and then networks to fit
 WIDTHS, DECAY, RATE, EPOCHS = (48, 24), 0.02, 0.001, 20
 
 
@@ -67,7 +67,7 @@ def main() -> None:
     parser.add_argument("folders", type=Path, nargs="*", help="of labelled recordings")
     parser.add_argument("--teach", type=Path, default=Path(), help="for games that name no deck")
     parser.add_argument("--families", type=int, default=400, help="short simulated games")
-    parser.add_argument("--scenes", type=int, default=6, help="of benchmarks/flips.py")
+    parser.add_argument("--scenes", type=int, default=18, help="of benchmarks/flips.py")
     parser.add_argument("--slams", type=int, default=36, help="short simulated games of Slam")
     parser.add_argument("--work", type=Path, default=Path(__file__).with_name("work") / "evidence")
     options = parser.parse_args()

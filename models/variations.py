@@ -57,6 +57,7 @@ class Variation:
     def _fainter(self, seen: Sighting) -> Sighting:
         """Real fingers hide a card as it comes, and the finder is less sure that it is new."""
         way, (new, flight, top) = seen.approach, self._rng.random(3).tolist()
+        new = 1 - (1 - new) / 2 if self.kinds else new  # a twin that shows no sign is a nudge
         news = {name: getattr(way, name) * new for name in vars(way) if name.startswith("new")}
         flown = {name: getattr(way, name) * flight for name in ("flight", "inward")}
         way = replace(way, **news, **flown, with_top=way.with_top * min(1, 2 * top))
@@ -103,7 +104,17 @@ def with_oddities(
         return rows
 
     # A die comes as an unread card does, but the finder is unsure of it.
-    toys = copies(rested & (column["unread"] > 0), 0.4, unlike_a_card=(0.5, 1))
+    unread = rested & (column["unread"] > 0)
+    toys = copies(unread, 0.4, unlike_a_card=(0.5, 1))
+    # Nor is an unread card a flip if it only flew over, or nothing shows that it came.
+    passers = copies(
+        unread, 0.3, unrested=(1, 1), passing=(0.6, 1), inward=(0, 0.6), frames=(0.2, 0.8)
+    )
+    signs = ("new", "new_over", "new_far", "new_mean", "flight", "inward", "with_top", "brought")
+    unmoved = copies(
+        unread, 0.2, **dict.fromkeys((*signs, "flew_onto_top", "top_beside", "hand"), (0, 0.2)),
+        like_print=(0.5, 1), unmoved=(0.5, 1), close=(0.8, 1), from_its_place=(0.7, 1),
+    )  # fmt: skip
     # A card that was read in the fingers is seen to come again as they let go.
     let_go = copies(
         plain & (column["later"] == 0), 0.02, new_name=(0, 0), top_name=(1, 1), flight=(0, 0.3),
@@ -116,5 +127,6 @@ def with_oddities(
         overlap=(0, 0), new_over=(0, 0), flew_onto_top=(0, 0), inward=(0, 0.5), flight=(0.2, 1),
         top_beside=(1, 1), pile_beside=(1, 1), close=(0, 0), unlike_a_card=(0, 0.8),
     )  # fmt: skip
-    labels = [y, np.zeros(len(toys) + len(let_go), bool), np.ones(len(wide), bool)]
-    return np.vstack([x, toys, let_go, wide]), np.concatenate(labels)
+    no_flips = np.vstack([toys, passers, unmoved, let_go])
+    labels = [y, np.zeros(len(no_flips), bool), np.ones(len(wide), bool)]
+    return np.vstack([x, no_flips, wide]), np.concatenate(labels)

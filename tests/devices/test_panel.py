@@ -98,7 +98,7 @@ def test_an_evening_by_the_button_on_calibrated_pads(slapref, pins, monkeypatch)
 
     vision = Mock(ended=False, reports=lambda: [news.pop()])
     chatter = [Edge(ms * MS, 0) for ms in range(4500, 6800, 20)]
-    monkeypatch.setattr(host_devices, "wait", wait)
+    monkeypatch.setattr(host_devices, "wait_for_any", wait)
     monkeypatch.setattr(host_devices, "monotonic_ns", lambda: clock.now)
     monkeypatch.setattr(matches, "Devices", partial(host_devices.Devices, vision=lambda *_: vision))
     monkeypatch.setattr(matches, "shut_down", lambda: off.append(clock.now))

@@ -40,7 +40,7 @@ def game(tmp_path):
 def test_a_lost_camera_pauses_play_and_the_card_that_lies_there_is_not_flipped_again(game):
     game.flip("9S").camera.reports = Mock(side_effect=BadInputError("it stopped."))
     assert game.wait(2).match.paused
-    assert "I cannot see. Check the camera's cable." in game.said
+    assert "I cannot see. Check the camera." in game.said
     del game.camera.reports
     until(lambda: not game.wait(0.02).devices.troubles)
     game.flip("9S").wait(1)

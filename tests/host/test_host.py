@@ -220,7 +220,8 @@ def test_settings_of_format_1_open_whole(home):
     home.mkdir()
     preferences.path().write_text(json.dumps(FORMAT_1), "utf-8-sig")
     preferences.store(preferences.load(pytest.fail), Preferences.model_fields)
-    assert json.loads(preferences.path().read_text()) == FORMAT_1 | {"mirrored": False}
+    added = {"mirrored": False, "volume": 100, "muted": False}
+    assert json.loads(preferences.path().read_text()) == FORMAT_1 | added
 
 
 def test_damaged_settings_are_set_aside_and_later_ones_left_alone(home):

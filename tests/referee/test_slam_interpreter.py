@@ -72,6 +72,18 @@ def test_a_card_that_may_lie_on_an_unseen_one_is_only_asked_about(evening):
     assert evening.table.question == Topic.FITS
 
 
+def test_slaps_that_come_just_after_the_referee_has_counted_are_no_slams(evening):
+    assert evening.tell(seen.Stuck, 3) == [Kind.COUNT]
+    for t, player in ((3.6, ANA), (3.8, BEN)):
+        evening.tell(Slap, t, player)
+    assert evening.tell(Wait, 4.4) == []
+
+
+def test_an_unread_card_puts_the_counts_in_doubt(evening):
+    evening.tell(Flip, 1.6, None, BEN, 0)
+    assert evening.table.doubt
+
+
 def test_the_count_waits_for_every_pad(evening):
     assert evening.tell(Slap, 4, ANA) == []
     assert evening.interpreter.waiting == {ANA}

@@ -123,7 +123,7 @@ def test_any_game_can_be_played_out_to_its_end(batch):
 def test_the_random_games_reach_every_call():
     kinds = {c.kind for _, deal, played in games(0, 1200) for c in replay(deal, played)[1]}
     slams = {Kind.COUNT, Kind.ILLEGAL, Kind.TAKEN_BACK, Kind.MUST_PLAY, Kind.NO_STOCK, Kind.ROUND}
-    assert kinds == set(Kind) - slams
+    assert kinds == set(Kind) - slams - {Kind.FIRST}
 
 
 def test_a_step_leaves_the_old_state_alone(monkeypatch):

@@ -174,5 +174,5 @@ def test_the_ticking_of_the_clock_changes_no_call():
 def test_nonsense_reaches_every_call_and_each_can_be_said():
     calls = [call for seed in range(300) for call in replay(*nonsense(3, seed))[1]]
     in_turns = {Kind.SLIP_SLAP, Kind.TOO_LATE, Kind.SLAP_OFF, Kind.OUT_OF_TURN, Kind.REMINDER}
-    assert {call.kind for call in calls} == set(Kind) - in_turns
+    assert {call.kind for call in calls} == set(Kind) - in_turns - {Kind.FIRST}
     assert all(sentence(call, SLAM, "ABC") for call in calls if call.kind != Kind.MARGIN)

@@ -369,7 +369,7 @@ def test_a_timed_game_finishes_its_round_and_the_fewest_cards_wins():
 LINES = [
     "spit 5H -", "spit ? 10C", "play A 2 QD", "play ? 1 ?", "maybe B 1 AS", "stuck", "slap A",
     "slap B 2", "echo A 1", "clear 2", "award B", "award A 2", "take-back 1", "must-play A 2C",
-    "not-out", "recount 3 4", "recount 3 4 1 2", "missed A 1 5H", "maybe-out",
+    "not-out", "recount 3 4", "recount 3 4 1 2", "missed A 1 5H", "maybe-out", "tie-windows 3 40",
     "doubt", "out B", "allow 2", "top 1 KS", "shout", "wait", "card 7H", "undo", "count A 3",
     "give A B 2", "dismiss", "pause", "resume", "end", "pad stuck A", "timeout camera", "back pads",
 ]  # fmt: skip

@@ -84,9 +84,11 @@ def test_a_laptop_starts_at_the_page_and_takes_keys_from_it(browser, spoken):
     with closing(Running("play", "--camera", "57", "--pads", "keyboard")) as slapref:
         page = opened(browser, PHONE, slapref.link, faults)
         sees(page, "there is no webcam 57")
+        press(page, "Next")
+        sees(page, "Aim the camera")
         look(page, "no-camera", faults)
         press(page, "Next")
-        sees(page, "slaps within 20 ms tie")
+        sees(page, "The keys are")
         page.keyboard.press("l")
         sees(page, "Key L, leads")
         page.keyboard.press("a")

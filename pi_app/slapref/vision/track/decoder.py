@@ -14,6 +14,7 @@ from itertools import zip_longest
 
 from slapref.core.clock import MS, NEVER, SECOND
 from slapref.core.observations import BACK, Due
+from slapref.vision.read.reading import are_alike
 from slapref.vision.track.evidence import Bare, Evidence, Sighting
 from slapref.vision.track.features import Features, features_of, in_hindsight
 from slapref.vision.track.history import NO_HAND, Card, PileHistory, Priors
@@ -30,6 +31,7 @@ CARRIED = 0.6  # cards from its place
 BARE = 0.75  # of the pile's place
 STAYED = 900 * MS  # long enough for a penalty card beside the pile to have gone under it
 HIDDEN = 215 * MS  # long enough for a card to have landed unseen under the next
+FLYING = 0.2  # cards a frame
 PLAINLY = 0.3  # the length of a way that names a side
 
 Chance = Callable[[Features, Sighting], float]
@@ -56,6 +58,12 @@ class Stray:
     stayed: bool = False  # and has been weighed again for that
 
 
+def is_misread_in_the_air(seen: Sighting, following: Sighting) -> bool:
+    """Whether a card that was still flying is the one that lands a frame or two later."""
+    flying = not seen.approach.rested and seen.approach.speed > FLYING
+    return flying and following.t - seen.t < 80 * MS and not are_alike(seen.card, following.card)
+
+
 class Decoder:
     def __init__(self, chance: Chance = fitted_chance) -> None:
         self._chance, self._history = chance, PileHistory()
@@ -70,6 +78,8 @@ class Decoder:
         for each, following in zip_longest(evidence, evidence[1:]):
             if isinstance(each, Bare):
                 self._bared(each)
+                continue
+            if isinstance(following, Sighting) and is_misread_in_the_air(each, following):
                 continue
             taken = each.change.bared > BARE and each.change.pile_beside < 0.05
             if self._is_a_lead(each):

@@ -72,7 +72,7 @@ class PileHistory:
         return min(same, key=lambda card: seen.pose.distance(card.pose), default=None)
 
     def strangers(self, but: Sighting) -> int:
-        """Return how many other cards, which the pile does not hold, have shown since it changed."""
+        """Return how many other cards have shown since the pile changed, and are not in it."""
         names = {each.card for each in self.since if isinstance(each, Sighting)}
         return len(names - {None, BACK, but.card, *(card.name for card in self.cards)})
 

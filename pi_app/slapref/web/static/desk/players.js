@@ -6,7 +6,7 @@ import { button, html, submitted } from "../ui.js";
 import { grid } from "./boards.js";
 import { post, remember, send, state } from "./state.js";
 
-const MOST_BYTES = 2_000_000;
+const MOST_BYTES = 2000000;
 
 /** @param {Desk.EventView} event */
 function importer(event) {

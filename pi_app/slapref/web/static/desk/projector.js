@@ -4,7 +4,7 @@ import { redraw } from "../client.js";
 import { empty, html } from "../ui.js";
 import * as board from "./boards.js";
 
-const TURN_MS = 10_000;
+const TURN_MS = 10000;
 const STANDINGS_ROWS = 16;
 const COLUMNS = 5;
 const wide = matchMedia("(min-width: 1000px) and (min-aspect-ratio: 5/4)");
