@@ -88,6 +88,15 @@ def test_what_follows_a_silence(then, calls, state):
 
 
 @pytest.mark.parametrize(
+    ("slip", "ends"),
+    [("", False), ("1.1 flip egg A |", True), ("1.1 flip egg A | 1.5 recount 8 3 |", False)],
+)
+def test_each_slip_since_the_last_count_leaves_room_for_a_card_more(slip, ends):
+    calls, _ = healed(f"1 flip egg A | {slip} 99 wait", "9 3")
+    assert ("winner A" in calls) == ends
+
+
+@pytest.mark.parametrize(
     ("then", "reopened"),
     [
         ("4 flip ham", False),

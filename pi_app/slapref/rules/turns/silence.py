@@ -5,13 +5,13 @@ The referee first asks, and takes a second silence for the answer.
 
 from slapref.core.calls import Call, Healed, Kind, Topic
 from slapref.core.clock import NEVER, SECOND, MatchTime
-from slapref.core.observations import Dismiss, Fault, Give, Observation, Seat, Shout
+from slapref.core.observations import Dismiss, Fault, Give, Observation, Recount, Seat, Shout
 from slapref.rules.state import Step
 from slapref.rules.turns.healing import Healing, History
 from slapref.rules.turns.table import Question, TurnsState, TurnsTable
 
 PATIENCE = 12 * SECOND
-FEW = 2  # cards, by which a count may be too high
+FEW, MOST = 2, 10  # cards by which a count may be too high: in any game, and after many slips
 
 
 class Silence(Observation):
@@ -25,7 +25,7 @@ def due(state: TurnsState) -> int:
 def needed(state: TurnsState) -> int:
     """When a silence would make a call."""
     table = state.table
-    says_something = table.lifted or table.question or in_doubt(table) is not None
+    says_something = table.lifted or table.question or in_doubt(state) is not None
     return min(NEVER, due(state)) if says_something and is_listening(table) else NEVER
 
 
@@ -34,6 +34,11 @@ def follow(state: TurnsState, step: Step, calls: list[Call]) -> None:
     judged = step.observation
     answered = isinstance(judged, Dismiss) and step.before.table.question == Topic.HAS_CARD
     spoke = any(call.kind in (Kind.ASK, Kind.HEAL) for call in calls)
+    noticed = any(call.kind in (Kind.ASK, Kind.HEAL, Kind.REMINDER) for call in calls)
+    if isinstance(judged, Recount):
+        state.slips_noticed = 0
+    elif noticed and not isinstance(judged, Silence):
+        state.slips_noticed += 1
     if answered or (isinstance(judged, Silence) and not spoke):
         state.stirred_at = NEVER
     elif not isinstance(judged, Shout | Fault):
@@ -45,8 +50,12 @@ def is_listening(table: TurnsTable) -> bool:
     return not (table.over or table.paused or table.blind or unanswered)
 
 
-def in_doubt(table: TurnsTable) -> Seat | None:
+def in_doubt(state: TurnsState) -> Seat | None:
     """The player whose empty hand would explain why nobody flips."""
+    table = state.table
+    holders = sorted(filter(table.can_flip, table.seats), key=table.hands.__getitem__)
+    if len(holders) == 2 and FEW < table.hands[holders[0]] <= min(MOST, FEW + state.slips_noticed):
+        return holders[0]  # the game may be over
     if table.can_flip(table.turn) and table.hands[table.turn] <= FEW:
         return table.turn
     others = [seat for seat in table.seats_from(table.turn)[1:] if table.can_flip(seat)]
@@ -66,5 +75,5 @@ def healing_for(state: TurnsState, t: MatchTime) -> tuple[Healing | None, Questi
         return history.taken_by(taker, t), None
     if table.lifted and not table.question:
         return None, Question(t, Topic.TAKEN)
-    doubted = in_doubt(table)
+    doubted = in_doubt(state)
     return None, None if doubted is None else Question(t, Topic.HAS_CARD, (doubted,))

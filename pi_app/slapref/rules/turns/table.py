@@ -248,4 +248,5 @@ class TurnsState(State[TurnsTable]):
     since: tuple[Observation, ...] = ()  # what has been judged since
     said: tuple[Call, ...] = ()  # and the calls that it gave
     readings: tuple[Reading, ...] = ()  # none unless the pile has unsure flips
+    slips_noticed: int = 0  # since the cards were counted; each may have left a count wrong
     stirred_at: int = NEVER  # when anything last happened, unless its silence has been ruled on
