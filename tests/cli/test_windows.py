@@ -3,10 +3,15 @@
 import json
 import os
 import subprocess
+import time
 from contextlib import closing
 
+import cv2
+import httpx
+import numpy as np
 import pytest
 
+from brokers import until
 from browsing import PHONE, Running, opened, press, sees, touch
 from commands import Result, verdicts
 from desks import RunningDesk
@@ -90,6 +95,25 @@ def test_a_browser_pairs_and_phones_slap(browser):
         touch(phone, (0.5, 0.5))
         sees(page, "Player 2 was first")
     assert not faults
+
+
+def test_a_phones_frames_reach_the_tracker():
+    picture = cv2.imencode(".jpg", np.full((360, 640, 3), 90, np.uint8))[1].tobytes()
+    with closing(Table("play", "--camera", "phone")) as table:
+        web = httpx.Client(base_url=table.address, headers={"Origin": table.address}, timeout=60)
+        web.post("/pair", content=table.pin)
+        assert web.post("/api/camera/secure").json().startswith("https://")
+        heard = 0
+
+        def is_previewed():
+            nonlocal heard
+            now = time.monotonic() * 1000
+            times = {"run": 1, "heard": heard, "now": now, "taken": now}
+            answer = web.post("/api/camera/frames", params=times, content=picture)
+            heard = answer.json() if answer.is_success else heard
+            return web.get("/api/preview.jpg").content
+
+        until(is_previewed)
 
 
 def test_the_desk_runs_a_round(tmp_path):

@@ -184,3 +184,25 @@ def test_no_video(slapref, tmp_path, name, content):
     if content is not None:
         (tmp_path / name).write_bytes(content)
     assert slapref("watch", tmp_path / name).refused(name, "video")
+
+
+def test_webcams_are_listed_by_name_with_a_picture_of_each_that_is_free(
+    slapref, monkeypatch, tmp_path
+):
+    def listed(api):
+        found = [(4, "Logitech C270", 0x46D), (0, "Integrated", 0x5986), (20, "pispbe-input", None)]
+        return [SimpleNamespace(index=n, name=name, vid=vid, backend=api) for n, name, vid in found]
+
+    def webcam(number):
+        if number == 0:
+            raise BadInputError("it is in use.")
+        frames = [SimpleNamespace(picture=np.zeros((720, 1280, 3), np.uint8))] * 20
+        return SimpleNamespace(frames=lambda: frames, close=lambda: None)
+
+    monkeypatch.setattr("cv2_enumerate_cameras.enumerate_cameras", listed)
+    monkeypatch.setattr("slapref.cli.cards.Webcam", webcam)
+    assert slapref("cameras", "--json", "--pictures", tmp_path / "seen").lines == [
+        {"camera": 0, "name": "Integrated"},
+        {"camera": 4, "name": "Logitech C270"},
+    ]
+    assert [path.name for path in (tmp_path / "seen").iterdir()] == ["4.jpg"]

@@ -13,7 +13,8 @@ from pathlib import Path
 PHONE, TV = {"width": 390, "height": 844}, {"width": 1920, "height": 1080}
 AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
 AS_OLD = """
-for (const name of ["at", "findLast", "findLastIndex"]) delete Array.prototype[name];
+for (const name of ["at", "with", "findLast", "findLastIndex", "toSorted", "toReversed"])
+  delete Array.prototype[name];
 delete SubmitEvent.prototype.submitter;
 """
 QUIET = ("--disable-background-networking", "--disable-component-update", "--disable-quic")
@@ -94,7 +95,7 @@ class Demo(Running):
 def opened(browser, size, address, faults, script=None, **more):
     """Open a page, without what browsers have gained since the oldest that slapref supports."""
     page = browser.new_context(viewport=size, reduced_motion="reduce", **more).new_page()
-    page.set_default_timeout(int(os.environ.get("PW", 120_000)))
+    page.set_default_timeout(120_000)
     page.on("pageerror", lambda error: faults.append(error.stack))
     page.on("request", lambda r: r.url.startswith("http://localhost:") or faults.append(r.url))
     page.add_init_script(AS_OLD + (script.read_text() if script else ""))

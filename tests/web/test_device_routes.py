@@ -147,7 +147,7 @@ def test_frames_are_dropped_and_never_queued(client):
 )
 def test_a_phone_that_is_disturbed_stops_as_if_unplugged(monkeypatch, then):
     sent = [(1, 0, jpeg()), (1, 1, b"\xff\xd8 damaged"), (1, 5, jpeg()), then, (1, 9, jpeg())]
-    monkeypatch.setenv(relay.ADDRESS_FILE, "unused")
+    monkeypatch.setenv(relay.ADDRESS, "unused")
     monkeypatch.setattr(PhoneCamera, "_sent", lambda _: (relay.PhoneFrame(*each) for each in sent))
     times = []
     with pytest.raises(BadInputError, match="Wake it"):

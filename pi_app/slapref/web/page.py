@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 from slapref.core.imports import import_quickly
 from slapref.core.log import log, logged
 from slapref.core.network import EVERY_ADDRESS, home_address, listening
-from slapref.devices.camera.relay import ADDRESS_FILE
+from slapref.devices.camera import relay
 from slapref.devices.pads.browser import PadMessage
 from slapref.web import pairing
 
@@ -39,7 +39,7 @@ class Page:
         self.key, self.pin = pairing.key(), pairing.new_pin()
         self._server, self._scratch = listening(port, host=host), scratch
         self._slap = slap
-        os.environ[ADDRESS_FILE] = str(scratch / "relay")
+        os.environ[relay.ADDRESS] = relay.address_in(scratch)
         self.port = self._server.getsockname()[1]
         self.address = f"http://{home_address(host)}:{self.port}"
         self._commands: deque[object] = deque(maxlen=200)
@@ -96,4 +96,4 @@ class Page:
             self._process.kill()
             self._process.join()
             self._server.close()
-            os.environ.pop(ADDRESS_FILE, None)
+            os.environ.pop(relay.ADDRESS, None)

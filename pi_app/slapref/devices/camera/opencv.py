@@ -23,7 +23,9 @@ def webcams() -> dict[int, str]:
 
     usual = (cv2.CAP_V4L2, cv2.CAP_MSMF, cv2.CAP_AVFOUNDATION)  # each platform's numbers differ
     found = (cam for api in usual if api in supported_backends for cam in enumerate_cameras(api))
-    return dict(sorted((camera.index, camera.name) for camera in found))
+    # On a Pi, most video devices are stages of its own camera, and none of those is on USB.
+    plugged_in = (each for each in found if each.vid or each.backend != cv2.CAP_V4L2)
+    return dict(sorted((camera.index, camera.name) for camera in plugged_in))
 
 
 class Webcam:

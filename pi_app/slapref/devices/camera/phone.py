@@ -25,7 +25,7 @@ class PhoneCamera:
     live = True
 
     def __init__(self) -> None:
-        relay.address_file()  # so that it is refused at once where there is no page
+        relay.address()  # so that it is refused at once where there is no page
 
     def frames(self) -> Iterator[Frame]:
         sent = self._sent()

@@ -1,17 +1,17 @@
 """Hands a phone's frames from the page's process to the camera's. Only the newest is ever kept."""
 
 import os
+import sys
 import threading
 from contextlib import suppress
 from dataclasses import dataclass
-from multiprocessing import current_process
+from multiprocessing import AuthenticationError, current_process
 from multiprocessing.connection import Client, Connection, Listener
 from pathlib import Path
 
 from slapref.core.errors import BadInputError
-from slapref.core.files import save
 
-ADDRESS_FILE = "SLAPREF_RELAY"  # how child processes are told where the relay's address is
+ADDRESS = "SLAPREF_RELAY"  # how child processes are told
 WAIT_S = 0.5
 
 
@@ -28,8 +28,9 @@ class Relay:
         self._changed = threading.Condition()
 
     def listen(self) -> None:
-        listener = Listener(authkey=current_process().authkey)
-        save(Path(os.environ[ADDRESS_FILE]), str(listener.address).encode(), sync=False)
+        with suppress(OSError):  # a page's process that died leaves its socket behind
+            os.unlink(address())
+        listener = Listener(address(), authkey=current_process().authkey)
         threading.Thread(target=self._serve, args=(listener,), daemon=True).start()
 
     def put(self, frame: PhoneFrame) -> None:
@@ -45,19 +46,23 @@ class Relay:
 
     def _serve(self, listener: Listener) -> None:
         while True:
-            with suppress(OSError, EOFError), listener.accept() as camera:
+            with suppress(OSError, EOFError, AuthenticationError), listener.accept() as camera:
                 self.take(0)  # it was taken for the last camera
                 while camera.recv():
                     camera.send(self.take(WAIT_S))
 
 
-def address_file() -> Path:
-    if not (path := os.environ.get(ADDRESS_FILE)):
+def address_in(scratch: Path) -> str:
+    return rf"\\.\pipe\{scratch.name}" if sys.platform == "win32" else str(scratch / "relay")
+
+
+def address() -> str:
+    if not (found := os.environ.get(ADDRESS)):
         raise BadInputError(
             "a phone sends its pictures to the page. Use `slapref play`, without --headless."
         )
-    return Path(path)
+    return found
 
 
 def connect() -> Connection:
-    return Client(address_file().read_text("utf-8"), authkey=current_process().authkey)
+    return Client(address(), authkey=current_process().authkey)

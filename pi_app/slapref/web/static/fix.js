@@ -61,6 +61,7 @@ function section(match, { title, choices, cards }) {
   return choices.length > 0 && panel(title, body);
 }
 
+const changed = (counts, at, to) => counts.map((cards, place) => (place === at ? to : cards));
 const sum = (counts) => counts.reduce((sum, cards) => sum + cards, 0);
 
 // Until someone counts a pile, the referee makes up the deck from the middle. Each keeps a card.
@@ -86,12 +87,12 @@ function counts(match) {
   const held = state.local.counts ?? players.map(({ cards }) => cards);
   const { piles } = state.local;
   const hands = players.map(({ name, pad }, seat) => {
-    const change = (cards) => remember({ counts: held.with(seat, cards) });
+    const change = (cards) => remember({ counts: changed(held, seat, cards) });
     return rollLine(name, pad, stepper(`for ${name}`, held[seat], change));
   });
   const middle = piles?.map((size, place) => {
     const name = piles.length > 1 ? `pile ${place + 1}` : "the pile";
-    const change = (cards) => remember({ piles: piles.with(place, cards) });
+    const change = (cards) => remember({ piles: changed(piles, place, cards) });
     const line = html`<li class="line"><span class="wide">On ${name}</span>${stepper(`on ${name}`, size, change, 1)}</li>`;
     return size > 0 && line;
   });

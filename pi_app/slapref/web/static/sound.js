@@ -94,10 +94,9 @@ window.speechSynthesis?.addEventListener?.("voiceschanged", redraw);
 
 /** @param {Table.SoundView | null | undefined} before */
 export function keepVoice(before) {
-  const tab = sound()?.tab;
-  if (tab === null && before?.tab === TAB && isMissed() && !client.online)
-    queueMicrotask(speakHere);
-  else if (tab && tab !== TAB && before?.tab === TAB) localStorage.removeItem("speaks");
+  if (before?.tab !== TAB || sound()?.tab === TAB) return;
+  if (!client.online && isMissed()) queueMicrotask(speakHere);
+  else localStorage.removeItem("speaks"); // another device was chosen
 }
 
 export const say = (text) => send({ do: "say", text });
