@@ -154,6 +154,23 @@ def test_a_match_that_ended_is_not_offered(begin, game, ending):
     assert begin().view.stage == "home"
 
 
+def test_a_match_that_was_declined_is_not_offered_again(begin, game):
+    game.flip("egg")
+    again = begin()
+    assert again.view.stage == "offer"
+    again.do("go", stage="home")
+    assert begin().view.stage == "home"
+
+
+def test_the_lead_passes_once_for_each_game_through_a_second_tap_and_a_resume(begin, game):
+    def finish(evening):
+        return evening.do("correct", words=["end"]).do("rematch").do("rematch")
+
+    assert finish(game.flip("egg")).match.players[0].name == "Ben"
+    game.slap("Ben").flip("egg")
+    assert finish(begin().do("resume")).match.players[0].name == "Cy"
+
+
 ANYTHING = st.recursive(
     st.none()
     | st.integers()

@@ -217,6 +217,7 @@ def play(slapref, page, tv, faults):
     assert tv.locator(".player .name b").all_inner_texts() == NAMES
     press(page, "Put right")
     press(page, "End the game now")
+    press(page, "Yes")
 
 
 def look_back(page, home, faults):
@@ -263,6 +264,7 @@ def test_from_the_first_start_to_a_rematch(browser, spoken, home, tmp_path):
         sees(tv, "flip a card")
         press(page, "Put right")
         press(page, "Leave the game")
+        press(page, "Yes")
         sees(page, "Past matches")
         look(page, "home", faults)
         press(page, "Add a phone or a TV")

@@ -66,7 +66,7 @@ def mend_the_pile(table):
         (["It was never flipped"], "That card does not count.", [17, 18, 17]),
         (["It was the penalty"], "That was the penalty.", [17, 18, 17]),
         (["One on top of it was missed", "onion"], "I missed a card.", [17, 17, 16]),
-        (["End the game now"], "That is the end.", [17, 17, 17]),
+        (["End the game now", "Yes"], "That is the end.", [17, 17, 17]),
     ]:
         assert table.put_right(*names, shows=shows) == hands
         assert table.click("Undo", shows=undone) == [17, 17, 17]
@@ -172,7 +172,7 @@ def test_every_correction_of_slam(browser, tmp_path):
         assert table.click("Name the card", "9D", shows="A card is put right.") == [25, 22]
         fewer = ["Count the cards", "Fewer for Ana", "Fewer for Ana", "That is right"]
         assert table.click(*fewer, shows="That leaves 2 more in the centre.") == [23, 22]
-        table.put_right("End the game now", shows="Ben wins!")
+        table.put_right("End the game now", "Yes", shows="Ben wins!")
         assert table.put_right(*fewer, shows="Ana wins!") == [21, 22]
         table.click("Undo", shows="Ben wins!")
         table.click("Undo", shows="That correction is taken back.")

@@ -78,6 +78,7 @@ def test_a_challenge_from_the_page_to_the_result(browser, table):
 
     press(page, "Put right")
     press(page, "End the game now")
+    press(page, "Yes")
     sign(page, "111111", "The hall is closing")
     sees(page, "unless challenged")
     look(page, "event-over", faults)

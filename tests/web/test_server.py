@@ -17,6 +17,7 @@ from starlette.websockets import WebSocketDisconnect
 from evening import Evening
 from filming import sandwiches
 from slapref.core.errors import BadInputError
+from slapref.storage import history
 from slapref.vision.decks import catalog, deck_file
 from slapref.web.live import Live
 from slapref.web.page import Page
@@ -163,3 +164,11 @@ def test_a_learnt_view_is_shown_exported_and_removed_but_not_in_a_match(client, 
     assert "Leave it" in client.delete(f"/api/decks/lunch/views/{view}").json()["detail"]
     assert client.delete(f"/api/decks/tea/views/{view}").status_code == 200
     assert client.get(f"/api/decks/tea/views/{view}.png").status_code == 404
+
+
+def test_older_matches_are_reached_a_page_at_a_time(client, tmp_path, monkeypatch):
+    monkeypatch.setattr(history, "LISTED", 2)
+    for _ in range(3):
+        Evening(tmp_path).do("deal").do("start").host.close()
+    pages = [pair(client).get(f"/api/matches?before={n}").json() for n in (0, 2)]
+    assert [[match["number"] for match in page] for page in pages] == [[3, 2], [1]]

@@ -28,7 +28,7 @@ from slapref.referee.pad_map import pad_map
 from slapref.referee.referee import UNTIMED
 from slapref.rules.game import Deal
 from slapref.storage.journal import Seating
-from slapref.storage.resuming import Resumable, unfinished
+from slapref.storage.resuming import Resumable, decline, unfinished
 
 if TYPE_CHECKING:
     from slapref.host.event_table import EventTable
@@ -163,9 +163,11 @@ class Host:
                 raise BadInputError("this is a recording. Only its calls can be corrected.")
             case Bare(do="deal" | "rematch") if event:
                 raise BadInputError("this table takes its games from the desk. Wait for the next.")
+            case Bare(do="rematch") if match and not match.started:
+                pass  # it was asked for twice
             case Bare(do="rematch") if match:
                 if not match.deal.game.pile_each:  # where nobody has a place, the lead passes on
-                    set_up.pass_the_lead()
+                    set_up.pass_the_lead(match.deal.players[0])
                 self.deal()
             case Bare(do="deal") if not match:
                 self.deal()
@@ -179,6 +181,8 @@ class Host:
                 event.authorise(command, ["abandon"], now)
                 self._go("home")
             case do.Go():
+                if self._offer:
+                    decline(self._offer, self._outputs.warn)
                 self._go(command.stage)
             case do.SetPreferences() if not match:
                 set_up.change(command.changes.model_dump(include=command.changes.model_fields_set))

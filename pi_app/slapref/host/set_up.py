@@ -144,9 +144,11 @@ class SetUp:
         if self._mode.remembered:
             preferences.store(self.chosen, changes)
 
-    def pass_the_lead(self) -> None:
-        leader, *others = self.chosen.players
-        self.chosen = self.chosen.changed({"players": [*others, leader]})
+    def pass_the_lead(self, leader: str) -> None:
+        """Put first whoever sits after the last game's leader, which may have been resumed."""
+        players = self.chosen.players
+        after = next((n for n, player in enumerate(players, 1) if player.name == leader), 0)
+        self.chosen = self.chosen.changed({"players": players[after:] + players[:after]})
 
     def keep_deck(self, name: str) -> None:
         self.draft.store(name)

@@ -208,12 +208,9 @@ def how_to_start(deal: Deal, names: Sequence[str]) -> Phrase:
     if not deal.game.counts_cards:
         return phrase_for(deal.game, "start")
     headline = f"Deal {deal.hands[0]} cards each"
-    steps = [phrase_for(deal.game, "start").sentence.format(who=names[0])]
-    if deal.leftovers:
-        steps.insert(0, f"Lay {cards_text(len(deal.leftovers))} face up on the pile.")
-    if "munchers" in deal.game.settings and not deal.settings.munchers:
-        steps.insert(0, "Leave out the Munchers.")
-    return Phrase(f"{headline}. {' '.join(steps)}", headline)
+    before, after = deal.game.deal_steps(deal)
+    start = phrase_for(deal.game, "start").sentence.format(who=names[0])
+    return Phrase(" ".join([*before, f"{headline}.", *after, start]), headline)
 
 
 def after_headline(said: str, headline: str) -> str:

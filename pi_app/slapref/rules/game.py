@@ -67,6 +67,7 @@ class Game:
     players: range
     settings: tuple[str, ...]  # the house rules that the page offers
     hands: Callable[["Deal", int], "Deal"]  # shares out so many cards
+    deal_steps: Callable[["Deal"], tuple[list[str], list[str]]]  # what to do before that, and after
     verbs: tuple[Verb, ...]  # of its table scripts
     phrases: Phrases
     screen: Callable[[Any], Screen]  # of the engine's state

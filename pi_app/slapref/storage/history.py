@@ -18,7 +18,7 @@ from slapref.rules.race import tie_window
 from slapref.storage import journal
 from slapref.storage.journal import StoredMatch
 
-LISTED = 200
+LISTED = 50
 IN_THE_AIR = 400 * MS
 
 
@@ -140,8 +140,10 @@ def heading(stored: StoredMatch) -> Heading:
     )  # fmt: skip
 
 
-def listing() -> Iterator[Heading | Unreadable]:
-    for number, path in reversed(list(journal.stored_matches().items())[-LISTED:]):
+def listing(before: int | None = None) -> Iterator[Heading | Unreadable]:
+    """Yield a page of matches, newest first, from those numbered below `before`."""
+    older = [each for each in journal.stored_matches().items() if not before or each[0] < before]
+    for number, path in reversed(older[-LISTED:]):
         try:
             stored = journal.read_match(path)
             yield heading(stored)

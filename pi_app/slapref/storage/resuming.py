@@ -9,7 +9,8 @@ import io
 import pickle
 import struct
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import closing
 from dataclasses import dataclass, is_dataclass
 from enum import Enum
 from pathlib import Path
@@ -23,7 +24,7 @@ from slapref.notation import script
 from slapref.referee.referee import MatchState
 from slapref.rules.game import Deal
 from slapref.storage import journal
-from slapref.storage.journal import Seating, StoredMatch
+from slapref.storage.journal import Journal, Seating, StoredMatch
 from slapref.storage.versions import DECIDE_CALLS, rules_hash
 
 EVERY = 100  # observations
@@ -126,6 +127,16 @@ def resumable(stored: StoredMatch) -> Resumable | None:
     if state.card_at is None:
         return None
     return Resumable(stored, Seating(**stored.table), state, snapshot)
+
+
+def decline(match: Resumable, warn: Callable[[str], None]) -> None:
+    """Close a match for good, so that it is not offered again."""
+    with (
+        logged(BadInputError),
+        closing(Journal(match.stored.deal, match.seating, warn, match.stored)) as reopened,
+    ):
+        reopened.note("closed")
+    match.snapshot.discard()
 
 
 def unfinished(simulated: bool) -> Resumable | None:

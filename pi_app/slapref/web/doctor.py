@@ -8,6 +8,7 @@ import threading
 from fastapi import APIRouter, Request, Response
 
 from slapref.core.errors import BadInputError
+from slapref.core.log import logged
 from slapref.devices.camera.kinds import NONE
 from slapref.protocol.views import SetUpView
 from slapref.system.doctor import findings, report
@@ -37,14 +38,11 @@ def of_devices(view: SetUpView) -> list[Finding]:
 @router.get("/doctor")
 def examine(request: Request) -> list[Finding]:
     view = request.app.state.view
-    if not view or view.match or not one_at_a_time.acquire(blocking=False):
-        raise BadInputError("the box is busy with a game or a check. Try again afterwards.")
-    try:
+    if not view or view.match:
+        raise BadInputError("the box is busy with a game. Try again afterwards.")
+    lines = b""
+    with one_at_a_time, logged(subprocess.TimeoutExpired):  # a reloaded page waits its turn
         lines = subprocess.run(COMMAND, capture_output=True, timeout=90, check=False).stdout
-    except subprocess.TimeoutExpired:
-        lines = b""
-    finally:
-        one_at_a_time.release()
     stopped = Finding("doctor", "bad", "it did not finish.", "Run `slapref doctor` to see why.")
     of_machine = [Finding(**json.loads(line)) for line in lines.splitlines()] or [stopped]
     found = request.app.state.findings = of_devices(view.paired.set_up) + of_machine

@@ -51,8 +51,8 @@ def faces_of(deck: str, views: bool = False) -> dict[str, bytes]:
 
 
 @router.get("/matches")
-def matches() -> list[history.Heading | history.Unreadable]:
-    return list(history.listing())
+def matches(before: int | None = None) -> list[history.Heading | history.Unreadable]:
+    return list(history.listing(before))
 
 
 @router.get("/matches/{number}")

@@ -30,5 +30,5 @@ PHRASES: Phrases = {
 BUZZER = Game(
     "buzzer", "Buzzer", engine, Landings, SANDWICHES,
     range(2, 7), (), lambda deal, _: replace(deal, hands=(0,) * len(deal.players)),
-    VERBS, PHRASES, lambda _: Screen([], [], []), counts_cards=False,
+    lambda _: ([], []), VERBS, PHRASES, lambda _: Screen([], [], []), counts_cards=False,
 )  # fmt: skip

@@ -70,7 +70,7 @@ HEALED = {
 PICK = "Pick up the pile that you want, or slap for the smallest."
 TAKES = "{cry} {who} takes pile {pile}, with {some}."
 PHRASES: Phrases = {
-    "start": Phrase("Lay them out. {who}, slap your pad for the count."),
+    "start": Phrase("{who}, slap your pad for the count."),
     "middle": Phrase("in the centre"),
     "faults": Phrase("Taken back"),
     "other verb": Phrase("Write play NAME PILE CARD."),
@@ -100,10 +100,20 @@ PHRASES: Phrases = {
 }
 
 
+def decks_of(deal: Deal) -> int:
+    return deal.settings.decks or (1 if len(deal.players) == 2 else 2)
+
+
+def deal_steps(deal: Deal) -> tuple[list[str], list[str]]:
+    decks = "two decks together" if decks_of(deal) == 2 else "one deck"
+    spare = 52 * decks_of(deal) - deal.total
+    after = [f"Put {cards_text(spare)} back in the box."] if spare > 0 else []
+    return [f"Shuffle {decks}, with no jokers."], [*after, "Lay out five heaps each."]
+
+
 def hands(deal: Deal, _: int) -> Deal:
     """Deal one or two whole decks evenly, and set spare cards aside."""
-    players, settings = len(deal.players), deal.settings
-    decks = settings.decks or (1 if players == 2 else 2)
+    players, settings, decks = len(deal.players), deal.settings, decks_of(deal)
     if decks == 1 and players == 4:
         raise BadInputError("one deck leaves four players no stock. Set decks=2.")
     if settings.pile_pads and players > 2:
@@ -177,5 +187,5 @@ SLAM = Game(
     "slam", "Slam", engine, SlamLandings, Deck(standard_card, plain_role, lambda _: 52),
     range(2, 5),
     ("shout", "wrap", "choose", "pick_up", "borrow", "decks", "pile_pads", "limit_s", "heal"),
-    hands, VERBS, PHRASES, screen, pile_each=True, fewest_win=True,
+    hands, deal_steps, VERBS, PHRASES, screen, pile_each=True, fewest_win=True,
 )  # fmt: skip

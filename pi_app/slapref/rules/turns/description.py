@@ -10,6 +10,7 @@ from slapref.rules.decks import Deck
 from slapref.rules.game import Deal, Game
 from slapref.rules.patterns import ANY, Pattern
 from slapref.rules.screen import NOBODY, Choice, PileView, Screen, Section, for_each
+from slapref.rules.settings import Settings
 from slapref.rules.state import added
 from slapref.rules.turns import doubts, engine, seating
 from slapref.rules.turns.landings import FlipAttribution
@@ -120,6 +121,17 @@ def hands(deal: Deal, cards: int) -> Deal:
     return replace(deal, hands=(each,) * len(deal.players), leftovers=unread + deal.leftovers)
 
 
+def deal_steps(deal: Deal) -> tuple[list[str], list[str]]:
+    before, offered = [], deal.game.settings
+    if "munchers" in offered and not deal.settings.munchers:
+        before.append("Leave out the Munchers.")
+    if not deal.game.deck.taught:
+        jokers = deal.game.deck.size(deal.settings) > deal.game.deck.size(Settings())
+        before.append("Shuffle in two jokers." if jokers else "Leave out the jokers.")
+    spare = len(deal.leftovers)
+    return before, [f"Lay {vocabulary.cards_text(spare)} face up on the pile."] if spare else []
+
+
 def screen(state: TurnsState) -> Screen:
     table = state.table
     if table.asks_about_flip:
@@ -197,5 +209,5 @@ def turn_game(
     return Game(
         name, title, engine, FlipAttribution, deck, range(2, 7),
         (*settings, "limit_s", "tie", "late_ms", "slap_on", "heal"),
-        hands, VERBS, PHRASES, screen, patterns, challenge,
+        hands, deal_steps, VERBS, PHRASES, screen, patterns, challenge,
     )  # fmt: skip

@@ -52,12 +52,13 @@ function receive(view) {
   const { view: old } = state;
   const { stage, match, paired } = view;
   if (paired) keepOwnChanges(paired);
-  if (paired && old?.paired && paired.error[0] > old.paired.error[0])
-    client.error = paired.error[1];
   if (old?.stage !== stage || old?.match?.number !== match?.number) {
     Object.assign(state, { local: {}, unsigned: [] });
+    client.error = "";
     forget();
   }
+  if (paired && old?.paired && paired.error[0] > old.paired.error[0])
+    client.error = paired.error[1];
   const said = match ? forScreenReader(match) : "";
   if (element("spoken").textContent !== said) element("spoken").textContent = said;
   state.view = view;
@@ -68,6 +69,7 @@ function receive(view) {
 
 addEventListener("hashchange", () => {
   state.local = {};
+  client.error = "";
   forget();
 });
 

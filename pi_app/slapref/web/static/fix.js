@@ -132,8 +132,20 @@ function newcomer({ players }) {
   return page("newcomer", "Who is joining?", body);
 }
 
+function sure(question, consequence, act) {
+  const back = button("No, go back", () => remember({ fix: "menu" }));
+  return page("sure", question, [
+    html`<p class="lead">${consequence}</p>`,
+    row(back, button("Yes", act, "danger")),
+  ]);
+}
+
 /** @param {Table.MatchView} match */
 export function corrections(match) {
+  if (state.local.fix === "end")
+    return sure("End the game now?", "It is won on the cards as they stand.", () => done("end"));
+  if (state.local.fix === "leave")
+    return sure("Leave the game?", "Nobody wins, and it cannot be played on.", () => go("home"));
   if (state.local.fix === "count") return counts(match);
   if (state.local.fix === "card") return whichCard(match);
   if (state.local.fix === "name") return newcomer(match);
@@ -142,8 +154,8 @@ export function corrections(match) {
     ${match.screen.corrections.map((each) => section(match, each))}
     <div class="row">
       ${countButton()}
-      ${match.phase === "play" && button("End the game now", () => done("end"))}
-      ${match.phase === "play" && button("Leave the game", () => go("home"))}
+      ${match.phase === "play" && button("End the game now", () => remember({ fix: "end" }))}
+      ${match.phase === "play" && button("Leave the game", () => remember({ fix: "leave" }))}
     </div>
     ${button("Back", close)}`;
   return page("fix", "Put it right", body);

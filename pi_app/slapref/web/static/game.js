@@ -151,13 +151,14 @@ function controls({ event, paired }, { phase, paused, counts_cards }) {
     remember({ fix: "menu" });
   };
   return [
-    playing && button("Pause", () => correct("pause")),
+    // It keeps its place, or a second tap would land on Undo.
+    phase === "play" && button("Pause", () => correct("pause"), "", { disabled: paused }),
     phase !== "deal" && [button("Undo", () => correct("undo")), button("Put right", putRight)],
     phase !== "play" && menu,
   ];
 }
 
-// The sound can be changed whenever play has stopped, and a lost phone be brought back at any time.
+// A phone that is lost can be brought back without leaving the game.
 /** @param {Table.SetUpView} setUp @param {Table.MatchView} match */
 function deviceLinks({ preferences, pads, troubles }, { phase, paused, counts_cards, players }) {
   const stopped = paused || phase !== "play" || !counts_cards;
@@ -167,7 +168,7 @@ function deviceLinks({ preferences, pads, troubles }, { phase, paused, counts_ca
   return [
     pads.faults.map((fault) => warning(fault, "status")),
     (absent || blind) && link("Show the codes", "#/invite"),
-    tapToHear() || (stopped && link("Sound", "#/sound", "quiet")),
+    tapToHear() || link("Sound", "#/sound", "quiet"),
   ];
 }
 

@@ -4,7 +4,7 @@ import { badge, COLOURS, placed } from "./art.js";
 import { loaded, request } from "./client.js";
 import { deleter } from "./home.js";
 import { remember, state } from "./state.js";
-import { dateAndTime, html, link, milliseconds, minutes, page, row } from "./ui.js";
+import { button, dateAndTime, html, last, link, milliseconds, minutes, page, row } from "./ui.js";
 
 const [WIDTH, HEIGHT, LEFT, RIGHT] = [360, 170, 28, 336];
 
@@ -27,12 +27,23 @@ function entry(match) {
     </li>`;
 }
 
+const LISTED = 50; // as the server gives them
+
 export function history() {
+  const { before = 0, deleted } = state.local;
   /** @type {(Table.Heading | Table.Unreadable)[] | undefined} */
-  const matches = loaded("/api/matches", state.local.deleted);
-  const none = matches?.length === 0 && html`<li class="empty">None yet.</li>`;
-  const body = html`<ul class="list">${matches?.map(entry)}${none}</ul>${link("Back", "#")}`;
-  return page("history", "Past matches", body);
+  const matches = loaded(`/api/matches?before=${before}`, deleted);
+  const none =
+    matches?.length === 0 && html`<li class="empty">None ${before ? "older" : "yet"}.</li>`;
+  const from = (label, before) => button(label, () => remember({ before }));
+  const body = html`
+    <ul class="list">${matches?.map(entry)}${none}</ul>
+    ${row(
+      before > 0 && from("Newest", 0),
+      matches?.length === LISTED && from("Older", last(matches).number),
+      link("Back", "#"),
+    )}`;
+  return page(`history ${before}`, "Past matches", body);
 }
 
 /** @param {Table.Summary} summary */
