@@ -135,7 +135,7 @@ def report(name: str, races: list[Race]) -> bool:
     wait = np.percentile([race.called_at - min(race.slaps) for race in races], 99) / MS
     print(f"{name}: {dict(verdicts)}")
     print(f"  wins {wins.tolist()}, at most {favour:.1f} standard deviations from even")
-    print(f"  window {np.median(windows):.0f} ms, and at most {windows.max():.0f} ms")
+    print(f"  window {np.median(windows):g} ms, and at most {windows.max():g} ms")
     print(f"  99% called within {wait:.0f} ms", flush=True)
     quick = NETWORKS[name].most_ms > 20 or (windows.max() <= 30 and wait <= 150)
     return bool(quick and favour < 3 and not verdicts["wrong"] and not verdicts["no call"])
@@ -144,7 +144,7 @@ def report(name: str, races: list[Race]) -> bool:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--races", type=int, default=10_000)
-    parser.add_argument("--first-seed", type=int, default=1000)
+    parser.add_argument("--first-seed", type=int, default=2000)
     options = parser.parse_args()
     seeds = range(options.first_seed, options.first_seed + options.races // RACES_EACH)
     met = [

@@ -10,10 +10,8 @@ import pytest
 
 from browsing import PHONE, QUIET, Running, opened, press, sees, touch
 from commands import verdicts
-from slapref.core.clock import MS
+from slapref.core.observations import Slap
 from slapref.devices.camera.opencv import VideoFile
-from slapref.devices.pads.filter import SlapFilter
-from slapref.devices.pads.recording import read_recording
 from slapref.notation.script import read_script
 from slapref.web import pairing
 
@@ -68,10 +66,9 @@ def test_a_game_with_browsers_for_camera_and_pads(
     game, faults = shared / "games" / "two-players", []
     truth = json.loads(game.with_suffix(".truth.json").read_text())
     (width, height), length = write_film(game.with_suffix(".mp4"), tmp_path / "film.mjpeg")
-    edges = read_recording(game.with_suffix(".pads.csv"), 2)
-    hits = SlapFilter(edges.piezos).hits(edges.read(10**6 * MS))
-    first_flip = read_script(game.with_suffix(".script.txt")).observations[0].t / 1e9
-    slaps = [(first_flip - 0.5, 0), *((hit.t / 1e9, hit.pad) for hit in hits if not hit.echo)]
+    script = read_script(game.with_suffix(".script.txt")).observations
+    slaps = [(each.t / 1e9, each.player) for each in script if isinstance(each, Slap)]
+    slaps.insert(0, (script[0].t / 1e9 - 0.5, 0))  # the leader starts play
     assert slapref("deck", "teach", "dobble", shared / "games" / "deck").status == 0
     fake = ["--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream"]
     fake.append(f"--use-file-for-fake-video-capture={tmp_path / 'film.mjpeg'}")
@@ -88,6 +85,7 @@ def test_a_game_with_browsers_for_camera_and_pads(
         sees(camera, "Sending")
         last, due = -9, 0
         for t, pad in slaps:
+            t = max(t, last + 0.03)  # a closer race is rightly a tie, on a screen
             due = due + t - last if t - last < 0.6 else wait_for_film(camera, t)
             time.sleep(max(0, due - time.time()))
             touch(phones[pad], (0.5, 0.5), at=due)

@@ -30,6 +30,7 @@ from slapref.notation.words import trouble_line
 from slapref.protocol.commands import Step
 from slapref.protocol.preferences import Player, Preferences
 from slapref.protocol.views import CameraView, MatView, PadsView, SetUpView
+from slapref.referee.referee import worst_pair
 from slapref.rules.game import Deal, Game
 from slapref.rules.games import USUAL, game_called
 from slapref.rules.settings import Settings
@@ -182,7 +183,7 @@ class SetUp:
         self, reports: list[Report], hits: list[Observation[DeviceTime]],
         tie_windows: Mapping[Pad, int],
     ) -> None:  # fmt: skip
-        self._widest_tie = max(tie_windows.values(), default=0)
+        self._widest_tie = worst_pair(tie_windows.values())
         if self._practice:
             self._practice.follow(reports, hits)
         for report in reports:

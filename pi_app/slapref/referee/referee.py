@@ -51,6 +51,12 @@ def with_margin(call: Call, margin: Call) -> Call:
     return replace(call, margin=margin.margin) if call.patterns and call.t == margin.t else call
 
 
+def worst_pair(windows: Iterable[int]) -> int:
+    """The tie window between the two coarsest pads, given each one's against its like."""
+    worst = sorted(windows)[-2:]
+    return sum(worst) // max(1, len(worst))
+
+
 @dataclass
 class Judged:
     observations: list[Observation] = field(default_factory=list)  # for the journal
@@ -93,10 +99,10 @@ class Referee:
     def use_windows(self, by_pad: Mapping[Pad, int]) -> None:
         """Take the pads' measured tie windows, before the slaps that they hold for.
 
-        They all get the widest, or the slowest phone would tie more often than the others.
+        They all get the window of the worst pair, or the slowest phone would tie most often.
         """
         deal, pads = self.state.rules.table.deal, by_pad.keys() & self.pads.keys()
-        usual, widest = deal.settings.tie_window, max(map(by_pad.__getitem__, pads), default=0)
+        usual, widest = deal.settings.tie_window, worst_pair(by_pad[pad] for pad in pads)
         seats = {self.pads[pad][0] for pad in pads}
         windows = tuple(widest if s in seats else usual for s in deal.seats if widest > usual)
         if windows != self._windows:

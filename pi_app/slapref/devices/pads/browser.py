@@ -15,7 +15,7 @@ from slapref.devices.pads.edges import NewsBuffer, PadNews, Pads
 from slapref.devices.pads.wiring import MAX_PADS
 
 TIE_MS = 20
-SAMPLING = 17 * MS  # a screen or a controller is looked at 60 times a second
+SAMPLING = SECOND // 60  # a screen or a controller is looked at 60 times a second
 DISPATCH = 40 * MS  # within which a browser hands a touch to its page
 LATEST = 400 * MS  # a slap that takes longer than this to arrive does not count
 SILENCE = 1500 * MS
