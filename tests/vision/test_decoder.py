@@ -132,8 +132,9 @@ def test_an_unread_card_is_named_when_it_is_read():
 
 @pytest.mark.parametrize(("chance", "sure"), [(0.6, False), (0.99, True)])
 def test_a_flip_says_whether_it_is_sure(chance, sure):
-    (flip,) = Decoder(lambda *_: chance).decide(0, [seen(0, "egg")], Priors())
-    assert (flip.card, flip.sure) == ("egg", sure)
+    cards = [seen(0, "bacon"), seen(1, "egg")]
+    flips = Decoder(lambda *_: chance).decide(SECOND, cards, Priors())
+    assert [(flip.card, flip.sure) for flip in flips] == [("bacon", True), ("egg", sure)]
 
 
 def test_a_new_card_that_is_reported_early_is_sure():

@@ -173,12 +173,13 @@ class Decoder:
                 self._flip(stray.seen, chance)
 
     def _flip(self, seen: Sighting, chance: float) -> None:
+        alone = bool(seen.card) and not self._history.cards  # so it cannot be an old card
         if not self._penalty_came(seen):
             self._picked_up()
         history, way, self._stray = self._history, seen.came_from, None
         if history.top and history.top.name == seen.card and not history.priors.twins:
             seen = replace(seen, card=None, confidence=0)  # it was misread
-        unseen, sure = seen.unseen_for // HIDDEN, chance >= SURE
+        unseen, sure = seen.unseen_for // HIDDEN, alone or chance >= SURE
         if history.priors.take_backs:  # being sure only lets a card be called illegal
             sure = chance >= CERTAIN and seen.t - history.changed_at >= HIDDEN // 2
             unseen = max(unseen, history.strangers(seen))
