@@ -14,8 +14,8 @@ from slapref.host.match import Match
 from slapref.host.outputs import Outputs
 from slapref.link.table_state import TableState
 from slapref.protocol.commands import Signed
+from slapref.protocol.event_views import ChallengesView, OpenChallenge
 from slapref.protocol.messages import FAILED_CHALLENGES, AssignedGame, Challenge, Orders, Ruling
-from slapref.protocol.views import ChallengesView, OpenChallenge
 from slapref.referee.interpreter import Gesture
 from slapref.referee.referee import UNTIMED
 from slapref.storage import history, journal

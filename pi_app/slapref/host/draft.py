@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from slapref.core.errors import BadInputError
-from slapref.protocol.commands import OUT_OF_DATE, EditGroup
-from slapref.protocol.views import DraftView, GroupView
+from slapref.protocol.commands import OUT_OF_DATE
+from slapref.protocol.set_up_commands import EditGroup
+from slapref.protocol.set_up_views import DraftView, GroupView
 from slapref.rules.decks import slamwich_card
 from slapref.vision.decks import catalog
 from slapref.vision.messages import Learnt

@@ -20,9 +20,9 @@ from slapref.link import table_state, ticket
 from slapref.link.ticket import Ticket
 from slapref.link.transport import TableLink
 from slapref.protocol.commands import ChallengeCall, Leave, RuleOnChallenge, Signed
+from slapref.protocol.event_views import TableEventView
 from slapref.protocol.messages import AssignedGame, News, Result, Ruling, Score
 from slapref.protocol.preferences import Preferences
-from slapref.protocol.views import TableEventView
 from slapref.referee.pad_map import pad_map, usual_pads
 from slapref.rules.games import game_called
 from slapref.rules.state import Table

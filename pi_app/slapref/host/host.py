@@ -22,6 +22,7 @@ from slapref.notation.script import parse_correction
 from slapref.protocol import commands as do
 from slapref.protocol.commands import Bare
 from slapref.protocol.preferences import Preferences
+from slapref.protocol.set_up_commands import OfSetUp
 from slapref.protocol.views import PairedView, View
 from slapref.referee.interpreter import Gesture
 from slapref.referee.pad_map import pad_map
@@ -184,12 +185,8 @@ class Host:
                 if self._offer:
                     decline(self._offer, self._outputs.warn)
                 self._go(command.stage)
-            case do.SetPreferences() if not match:
-                set_up.change(command.changes.model_dump(include=command.changes.model_fields_set))
-            case do.EditGroup():
-                set_up.draft.edit(command)
-            case do.KeepDeck() if not match:
-                set_up.keep_deck(command.name.strip())
+            case _ if isinstance(command, OfSetUp) and not match:
+                set_up.obey(command)
             case do.Join() if self._mode.open_link and not match and not (event and event.game):
                 ticket.store(ticket.from_code(command.code))
                 self._look_for_a_ticket()

@@ -4,7 +4,7 @@ from slapref.core.clock import MS, NEVER, DeviceTime
 from slapref.core.observations import Hit, Observation, Pad
 from slapref.devices.sound.chimes import Chime
 from slapref.host.outputs import Outputs
-from slapref.protocol.views import PadCheckView
+from slapref.protocol.event_views import PadCheckView
 
 APART = 300 * MS
 

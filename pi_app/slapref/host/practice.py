@@ -7,8 +7,8 @@ from slapref.core.observations import Flip, Hit, Observation, Pad
 from slapref.devices.sound.chimes import Chime
 from slapref.host.outputs import Outputs
 from slapref.notation import words
+from slapref.protocol.coaching_views import PracticeView
 from slapref.protocol.preferences import Player
-from slapref.protocol.views import PracticeView
 from slapref.vision.messages import Report
 
 

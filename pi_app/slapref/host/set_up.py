@@ -29,7 +29,8 @@ from slapref.host.run_mode import RunMode
 from slapref.notation.words import trouble_line
 from slapref.protocol.commands import Step
 from slapref.protocol.preferences import Player, Preferences
-from slapref.protocol.views import CameraView, MatView, PadsView, SetUpView
+from slapref.protocol.set_up_commands import EditGroup, KeepDeck, OfSetUp, SetPreferences
+from slapref.protocol.set_up_views import CameraView, MatView, PadsView, SetUpView
 from slapref.referee.referee import worst_pair
 from slapref.rules.game import Deal, Game
 from slapref.rules.games import USUAL, game_called
@@ -107,6 +108,15 @@ class SetUp:
         if self._devices.watch(config):
             self.top = None
         self._devices.send(Preview(self._mode.scratch / "preview.jpg" if previewed else None))
+
+    def obey(self, command: OfSetUp) -> None:
+        match command:
+            case SetPreferences(changes=changes):
+                self.change(changes.model_dump(include=changes.model_fields_set))
+            case EditGroup():
+                self.draft.edit(command)
+            case KeepDeck():
+                self.keep_deck(command.name.strip())
 
     def change(self, changes: Mapping[str, object]) -> None:
         if self._mode.simulated:

@@ -8,7 +8,7 @@ from slapref.core.observations import Pause, Resume
 from slapref.host.match import Match
 from slapref.notation import words
 from slapref.notation.words import CallView
-from slapref.protocol.views import Banner, MatchView, PlayerView
+from slapref.protocol.match_views import Banner, MatchView, PlayerView
 from slapref.referee.referee import MatchState
 from slapref.rules.game import Deal
 from slapref.rules.screen import Screen

@@ -6,11 +6,22 @@ from pydantic import Field, TypeAdapter, ValidationError
 
 from slapref.core.errors import BadInputError
 from slapref.core.observations import Seat
-from slapref.protocol.preferences import Model, Preferences, no_setting
+from slapref.protocol.preferences import Model, no_setting
+from slapref.protocol.set_up_commands import OfSetUp
 
 Step = Literal[
-    "home", "devices", "camera", "seats", "deck", "teach", "review", "rules", "practice", "doctor"
-]
+    "home",
+    "devices",
+    "camera",
+    "seats",
+    "game",
+    "deck",
+    "teach",
+    "review",
+    "rules",
+    "practice",
+    "doctor",
+]  # fmt: skip
 OUT_OF_DATE = "that is out of date. Reload the page."
 
 
@@ -54,29 +65,6 @@ class Go(Signed):
     stage: Step
 
 
-class SetPreferences(Model):
-    do: Literal["set"]
-    changes: Preferences  # only the fields that are given
-    receipt: int = 0  # the view lists it once this is dealt with
-
-
-class EditGroup(Model):
-    """One change to a group of the deck that is being taught."""
-
-    do: Literal["edit"]
-    group: int
-    kind: str | None = None
-    count: int | None = None
-    into: int | None = None  # another group
-    split: int | None = None  # a card
-    drop: bool = False
-
-
-class KeepDeck(Model):
-    do: Literal["keep"]
-    name: str
-
-
 class Join(Model):
     do: Literal["join"]
     code: str
@@ -102,7 +90,7 @@ class RuleOnChallenge(Signed):
 
 AtAnEvent = Join | Leave | Confirm | ChallengeCall | RuleOnChallenge
 OfSound = Speak | Say | SetVolume
-Command = Bare | OfSound | Correct | Go | SetPreferences | EditGroup | KeepDeck | AtAnEvent
+Command = Bare | OfSound | Correct | Go | OfSetUp | AtAnEvent
 COMMAND: TypeAdapter[Command] = TypeAdapter(Annotated[Command, Field(discriminator="do")])
 
 

@@ -13,8 +13,11 @@ from slapref.core.clock import SECOND
 from slapref.core.observations import Pad
 from slapref.devices.pads.edges import NewsBuffer, PadNews, Pads
 from slapref.notation.words import CallView
+from slapref.protocol.coaching_views import PracticeView
+from slapref.protocol.match_views import MatchView
 from slapref.protocol.preferences import Preferences
-from slapref.protocol.views import MatchView, PracticeView, SetUpView, View
+from slapref.protocol.set_up_views import SetUpView
+from slapref.protocol.views import View
 from slapref.rules.game import Deal
 from slapref.rules.games import USUAL, game_called
 from slapref.rules.settings import Settings, with_house_rules

@@ -7,7 +7,7 @@ from slapref.core.calls import Kind, Topic
 from slapref.core.clock import SECOND
 from slapref.core.observations import Pad
 from slapref.devices.pads.edges import Edge
-from slapref.protocol.views import MatchView
+from slapref.protocol.match_views import MatchView
 from slapref.rules.deal import even_deal
 from slapref.simulator import slam_stage
 from slapref.simulator.moves import Move

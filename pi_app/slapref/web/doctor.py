@@ -10,7 +10,7 @@ from fastapi import APIRouter, Request, Response
 from slapref.core.errors import BadInputError
 from slapref.core.log import logged
 from slapref.devices.camera.kinds import NONE
-from slapref.protocol.views import SetUpView
+from slapref.protocol.set_up_views import SetUpView
 from slapref.system.doctor import findings, report
 from slapref.system.doctor.findings import Finding
 from slapref.web.auth import download

@@ -13,7 +13,8 @@ from starlette.background import BackgroundTask
 
 from slapref.core.errors import BadInputError
 from slapref.core.observations import BACK
-from slapref.protocol.views import MatchView, View
+from slapref.protocol.match_views import MatchView
+from slapref.protocol.views import View
 from slapref.storage import history, journal
 from slapref.storage import record as records
 from slapref.vision.decks import catalog

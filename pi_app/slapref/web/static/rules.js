@@ -1,9 +1,9 @@
-// The last two steps of set-up: the rules, and a practice slap.
+// The step of set-up in which the house rules are chosen.
 
-import { cameraPanel, preview } from "./aim.js";
-import { badge, card, padsOnly, sign } from "./art.js";
+import { cameraPanel } from "./aim.js";
+import { badge } from "./art.js";
 import { catalog, GAME_TITLES, gameCalled, nameOf, valuesOf, without } from "./catalog.js";
-import { roll, rollLine, step, troubles } from "./home.js";
+import { step } from "./home.js";
 import { changePlayer } from "./seats.js";
 import { choose, go, send } from "./state.js";
 import { button, edited, field, html, panel, select, showing, textBox, tick } from "./ui.js";
@@ -109,25 +109,4 @@ export function rules(setUp) {
       ${button("Play", play, beenSetUp ? "go big" : "big")}
     </div>`;
   return step("How shall we play?", body);
-}
-
-/** @param {Table.SetUpView} setUp */
-export function practice(setUp) {
-  const { card: flipped, waiting = [], ms = {}, hint } = setUp.practice ?? {};
-  const results = setUp.preferences.players.map(({ pad, name }) =>
-    rollLine(name, pad, pad in ms && html`${sign("good")}<small>${ms[pad]} ms</small>`),
-  );
-  let next = waiting.length ? "Now everyone, slap!" : "You are ready!";
-  if (!flipped) next = "Flip any card onto the pile.";
-  const body = html`
-    ${troubles(setUp)}
-    <div class="sides">
-      <div class="panel">${padsOnly()}<p class="tally" aria-live="polite">${hint || next}</p></div>
-      <div class="panel">
-        <div class="frame">${flipped ? card(setUp.deck, flipped) : preview()}</div>
-        ${roll(results)}
-      </div>
-    </div>
-    ${button("Play", play, "go big")}`;
-  return step("Slap your pad, not the cards", body);
 }

@@ -1,0 +1,33 @@
+"""What a table's page is told of the event at which it plays."""
+
+from slapref.core.observations import Pad
+from slapref.protocol.preferences import Model
+
+
+class PadCheckView(Model):
+    pads: list[tuple[str, Pad]]  # each with its player's name
+    passed: int
+
+
+class OpenChallenge(Model):
+    player: str
+    call: str
+    t: float
+
+
+class ChallengesView(Model):
+    asking: bool  # whose it is
+    open: OpenChallenge | None
+    left: list[int]  # by seat
+
+
+class TableEventView(Model):
+    name: str
+    table: int
+    title: str | None  # of its game
+    check: PadCheckView | None
+    challenges: ChallengesView | None
+    final_in_s: int | None
+    unsent: int
+    trouble: str
+    link_trouble: str
