@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import reduce
+from functools import cached_property, reduce
 from pathlib import Path
 
 from slapref.core import observations as seen
@@ -218,7 +218,7 @@ class Script:
     deal: Deal
     observations: list[Observation]
 
-    @property
+    @cached_property
     def with_newcomers(self) -> Deal:
         """The deal, with a seat for everyone who joined later."""
         return reduce(Deal.after, self.observations, self.deal)

@@ -2,9 +2,13 @@
 
 import json
 import zipfile
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import reduce
+from operator import attrgetter
 from statistics import median
+from typing import Literal
 
 from slapref.core.calls import FILMED, Kind
 from slapref.core.clock import MS, SECOND, MatchTime
@@ -15,11 +19,18 @@ from slapref.notation import words
 from slapref.notation.script import Script, parse_script
 from slapref.notation.words import CallFields, CallView, EarlierCall
 from slapref.rules.race import tie_window
+from slapref.rules.state import State
 from slapref.storage import journal
 from slapref.storage.journal import StoredMatch
 
 LISTED = 50
 IN_THE_AIR = 400 * MS
+
+Occasion = Literal["game", "coached", "demo", "recording"]
+# By the flag in a match's `table` entry. The first that is set holds.
+OCCASIONS: dict[str, Occasion] = {
+    "simulated": "demo", "headless": "recording", "recorded": "recording", "coached": "coached",
+}  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -30,6 +41,8 @@ class Heading:
     names: tuple[str, ...]
     pads: list[Pad]
     winner: str | None
+    game: str  # its title
+    occasion: Occasion
 
 
 @dataclass(frozen=True)
@@ -44,6 +57,8 @@ class PlayerSummary:
     faults: int
     best_ms: float | None
     usual_ms: float | None
+    timed: int  # the slaps that those two come from
+    biggest_pile: int
 
 
 @dataclass(frozen=True)
@@ -133,10 +148,11 @@ def hands_over_time(stored: StoredMatch, calls: list[CallFields]) -> list[tuple[
 
 
 def heading(stored: StoredMatch) -> Heading:
-    last = json.loads(next(reversed(stored.bodies("state")), "{}"))
+    last, table = json.loads(next(reversed(stored.bodies("state")), "{}")), stored.table
     return Heading(
-        stored.number, stored.started, stored.table.get("deck", "standard"),
-        stored.with_newcomers.players, stored.pads, last.get("winner"),
+        stored.number, stored.started, table.get("deck", "standard"),
+        stored.with_newcomers.players, stored.pads, last.get("winner"), stored.deal.game.title,
+        next((occasion for flag, occasion in OCCASIONS.items() if table.get(flag)), "game"),
     )  # fmt: skip
 
 
@@ -155,8 +171,10 @@ def slaps_near(script: Script, call: CallFields) -> list[SlapNear]:
     """Each player's first slap at the call's card."""
     t, deal, firsts = round(call["t"] * SECOND), script.with_newcomers, dict[Seat, Slap]()
     lead_up = max(0, call.get("after_ms", 0) * MS) + deal.settings.lead
-    for seen in script.observations:
-        if isinstance(seen, Slap) and -lead_up <= seen.t - t <= SECOND:
+    first = bisect_left(script.observations, t - lead_up, key=attrgetter("t"))
+    last = bisect_right(script.observations, t + SECOND, key=attrgetter("t"))
+    for seen in script.observations[first:last]:
+        if isinstance(seen, Slap):
             firsts.setdefault(seen.player, seen)
     return [
         SlapNear(seat, slap.t, round((slap.t - t) / MS, 2), deal.head_start(seat) / MS)
@@ -164,11 +182,17 @@ def slaps_near(script: Script, call: CallFields) -> list[SlapNear]:
     ]
 
 
-def best_two(script: Script, slaps: list[SlapNear]) -> Iterator[Slap]:
-    """The best two of a race's slaps, each with the tie windows that held for it."""
-    for slap in sorted(slaps, key=lambda slap: slap.ms - slap.head_start_ms)[:2]:
-        earlier = [o for o in script.observations if isinstance(o, TieWindows) and o.t <= slap.t]
-        yield Slap(slap.t, slap.seat, tie_windows=earlier[-1].windows if earlier else ())
+def tie_window_of(script: Script, slaps: list[SlapNear]) -> int:
+    """The gap within which the best two of a race's slaps would have tied."""
+    best = [(s.t, s.seat) for s in sorted(slaps, key=lambda slap: slap.ms - slap.head_start_ms)[:2]]
+    given = (
+        seen
+        for seen in script.observations
+        if isinstance(seen, TieWindows)
+        or (isinstance(seen, Slap) and (seen.t, seen.player) in best)
+    )
+    queue = reduce(State.given, given, script.deal.game.engine.begin(script.deal)).queue
+    return tie_window(script.deal, *queue)
 
 
 def beat_own_card(script: Script, slap: SlapNear) -> bool:
@@ -184,25 +208,33 @@ def beat_own_card(script: Script, slap: SlapNear) -> bool:
     return bool(state.table.on_turn == slap.seat)
 
 
-def summary(stored: StoredMatch) -> Summary:
-    script, calls = parse_script(stored.lines, stored.path), calls_of(stored)
-    deal = stored.with_newcomers
+def player_summaries(stored: StoredMatch, calls: list[CallFields]) -> list[PlayerSummary]:
+    """How each seat did, by the calls that stand."""
+    script = parse_script(stored.lines, stored.path)
+    names = script.with_newcomers.players
     races, at_fault = races_in(calls), (Kind.SLIP_SLAP, Kind.ILLEGAL)
     faults = [call["player"] for call in standing(calls) if call["call"] in at_fault]
+    piles = [call for call in standing(calls) if call["call"] == Kind.PILE]
     races += [call for call in calls if call["call"] == Kind.FIRST]
-    times: list[list[float]] = [[] for _ in deal.players]
+    times: list[dict[int, float]] = [{} for _ in names]  # by slap: one race may give several piles
     for race in (race for race in races if "after_ms" in race):
         for slap in slaps_near(script, race):
-            times[slap.seat].append(race["after_ms"] + slap.ms)
-    players = [
+            if (ms := race["after_ms"] + slap.ms) > 0:  # any sooner is no reaction to the card
+                times[slap.seat][slap.t] = ms
+    return [
         PlayerSummary(
             sum(race["player"] == name for race in races), faults.count(name),
-            min(own, default=None), median(own) if own else None,
+            min(own.values(), default=None), median(own.values()) if own else None, len(own),
+            max((pile.get("cards", 0) for pile in piles if pile["player"] == name), default=0),
         )
-        for name, own in zip(deal.players, times, strict=True)
+        for name, own in zip(names, times, strict=True)
     ]  # fmt: skip
+
+
+def summary(stored: StoredMatch) -> Summary:
+    deal, calls = stored.with_newcomers, calls_of(stored)
     return Summary(
-        heading(stored), players, deal.game.counts_cards,
+        heading(stored), player_summaries(stored, calls), deal.game.counts_cards,
         words.phrase_for(deal.game, "faults").sentence,
         hands_over_time(stored, calls), [words.call_view(call, deal) for call in calls],
     )  # fmt: skip
@@ -227,5 +259,5 @@ def photo_finish(stored: StoredMatch, t: float) -> PhotoFinish:
     return PhotoFinish(
         heading(stored), words.call_view(found[-1], deal), slaps,
         [slap.seat for slap in slaps if beat_own_card(script, slap)],
-        tie_window(deal, *best_two(script, slaps)) / MS, frames,
+        tie_window_of(script, slaps) / MS, frames,
     )  # fmt: skip
