@@ -14,6 +14,7 @@ from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 from slapref.protocol import catalog, commands, desk_commands, desk_views, pads, views
 from slapref.storage import history
 from slapref.system.doctor.findings import Finding
+from slapref.web import players
 from slapref.web.auth import Invitation
 from slapref.web.cameras import Webcam
 
@@ -51,7 +52,7 @@ def declare(namespace: str, name: str, models: Any, dialect: type[Sent]) -> None
 
 
 STORED = history.Heading | history.Unreadable | history.Summary | history.PhotoFinish
-TABLE_ROUTES = catalog.Catalog | Finding | Invitation | Webcam
+TABLE_ROUTES = catalog.Catalog | Finding | Invitation | Webcam | players.Answer
 DESK_ROUTES = desk_views.EventView | desk_views.ListedEvent | desk_views.LogView
 
 FOLDER.mkdir(parents=True, exist_ok=True)
