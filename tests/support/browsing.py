@@ -95,7 +95,7 @@ class Demo(Running):
 def opened(browser, size, address, faults, script=None, **more):
     """Open a page, without what browsers have gained since the oldest that slapref supports."""
     page = browser.new_context(viewport=size, reduced_motion="reduce", **more).new_page()
-    page.set_default_timeout(120_000)
+    page.set_default_timeout(1000 * float(os.environ.get("SLAPREF_WAIT_S", 120)))
     page.on("pageerror", lambda error: faults.append(error.stack))
     page.on("request", lambda r: r.url.startswith("http://localhost:") or faults.append(r.url))
     page.add_init_script(AS_OLD + (script.read_text() if script else ""))

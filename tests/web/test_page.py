@@ -73,7 +73,7 @@ def test_the_printed_deck_is_offered_and_a_taught_one_deleted(browser, spoken, h
         press(page, "Delete")
         page.get_by_alt_text("thief-fox").evaluate("(picture) => picture.decode()")
         look(page, "deleting-a-deck", faults)
-        press(page, "Keep")
+        press(page, "No, go back")
         press(page, "Remove this view of egg")
         page.locator(".learnt").wait_for(state="detached")
         assert "view.png" not in zipfile.ZipFile(lunch).namelist()

@@ -11,6 +11,7 @@ from slapref.web.rate import RateLimit
 
 MOST_BROWSERS = 50
 MOST_COMMANDS = 100  # a second, from each
+REPEAT_S = 2  # a view is sent again, so that a browser can tell a quiet table from a lost one
 
 
 class Live:
@@ -43,7 +44,10 @@ class Live:
     async def _tell(self, socket: WebSocket, paired: bool, changed: asyncio.Event) -> None:
         """Send each new view. A slow browser skips some, and holds up nobody else."""
         with suppress(WebSocketDisconnect, RuntimeError):
-            while await changed.wait():
+            while True:
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(REPEAT_S):
+                        await changed.wait()
                 changed.clear()
                 if view := self._views[paired]:
                     await socket.send_text(view)

@@ -2,7 +2,7 @@
 
 import { aiming, propped, sign } from "./art.js";
 import { cameraCode, cannotConnect } from "./codes.js";
-import { step, troubles } from "./home.js";
+import { onward, step, troubles } from "./home.js";
 import { choose, go, remember, state } from "./state.js";
 import { button, html, panel, select, tick } from "./ui.js";
 
@@ -22,10 +22,11 @@ const SIDES = ["bottom", "left", "top", "right"].map((side) => [side, side]);
 // The next picture is asked for only when the last has come, so a slow phone never falls behind.
 export function preview() {
   const next = ({ target }) =>
-    setTimeout(() => target.isConnected && remember({ frame: Date.now() }), 200);
-  const src = `/api/preview.jpg?${state.local.frame ?? 0}`;
+    setTimeout(() => {
+      if (target.isConnected) target.src = `/api/preview.jpg?${Date.now()}`;
+    }, 200);
   return html`
-    <img class="preview" src=${src} alt="What the camera sees" onload=${next} onerror=${next} />`;
+    <img class="preview" src="/api/preview.jpg" alt="What the camera sees" onload=${next} onerror=${next} />`;
 }
 
 function marker([width, height], box) {
@@ -142,7 +143,7 @@ export function camera(setUp) {
       </div>
       ${phone && (!seen || setUp.troubles.camera) ? cameraCode() : seen && framing(seen, preferences)}
     </div>
-    ${button("Next", () => go("seats"), "go big")}
+    ${onward()}
     ${button("Doctor", () => go("doctor"), "quiet")}`;
   return step("Aim the camera", body);
 }

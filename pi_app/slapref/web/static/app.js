@@ -1,5 +1,5 @@
 import { camera } from "./aim.js";
-import { client, element, forget, start } from "./client.js";
+import { element, refused, start } from "./client.js";
 import { invite } from "./codes.js";
 import { devices } from "./devices.js";
 import { doctor } from "./doctor.js";
@@ -7,8 +7,9 @@ import { betweenGames, join, signature } from "./event.js";
 import { photoFinish } from "./finish.js";
 import { game } from "./game.js";
 import { history, summary } from "./history.js";
-import { home, offer, pairing, waiting } from "./home.js";
+import { header, home, offer, pairing, waiting } from "./home.js";
 import { followPads } from "./page_pads.js";
+import { followStage } from "./place.js";
 import { practice } from "./practice.js";
 import { rules } from "./rules.js";
 import { seats } from "./seats.js";
@@ -51,27 +52,18 @@ function forScreenReader({ banner, calls }) {
 /** @param {Table.View} view */
 function receive(view) {
   const { view: old } = state;
-  const { stage, match, paired } = view;
-  if (paired) keepOwnChanges(paired);
-  if (old?.stage !== stage || old?.match?.number !== match?.number) {
-    Object.assign(state, { local: {}, unsigned: [] });
-    client.error = "";
-    forget();
-  }
-  if (paired && old?.paired && paired.error[0] > old.paired.error[0])
-    client.error = paired.error[1];
+  const { match, paired } = view;
+  const [refusals = 0, why = ""] = paired?.error ?? [];
+  const isRefused = refusals > (old?.paired?.error[0] ?? refusals);
+  if (isRefused) refused(why);
+  if (paired) keepOwnChanges(paired, isRefused);
   const said = match ? forScreenReader(match) : "";
   if (element("spoken").textContent !== said) element("spoken").textContent = said;
   state.view = view;
+  followStage(old, isRefused);
   keepVoice(old?.paired?.sound);
   followSound();
   followPads();
 }
 
-addEventListener("hashchange", () => {
-  state.local = {};
-  client.error = "";
-  forget();
-});
-
-start("the referee", screen, receive);
+start("the referee", screen, receive, header);

@@ -1,31 +1,76 @@
 // A page's link to its server: views come in, and each one draws the screen again.
 
 import { render } from "/static/vendor/preact.module.js";
-import { button, field, form, html, input, link, page } from "./ui.js";
+import { lastUsed, lostLink, mark, placeRefusal, question, refusal } from "./notices.js";
+import { field, form, html, input, link, page } from "./ui.js";
+
+const ANSWER_MS = 4000; // a refusal that comes later is not for this browser's command
+const SILENCE_MS = 8000; // the server repeats its view more often than this
 
 /** @type {{online: boolean, error: string, socket: WebSocket | null, draw(): void}} */
 export const client = { online: false, error: "", socket: null, draw() {} };
+
+/** @type {import("./notices.js").Question | null} */
+let asking = null;
+/** @type {Element | null} */
+let cause = null;
+let sent = { at: -Infinity, control: lastUsed() };
 
 // Drawing waits for the handler to end, since removing a focused box fires its handlers too.
 export const redraw = () => queueMicrotask(client.draw);
 
 export const element = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
-export function complain(error) {
-  client.error = error;
+// Shows a refusal beside the control that caused it.
+export function complain(error, control = lastUsed()) {
+  [client.error, cause] = [error, control];
+  mark(error ? control : null);
   redraw();
+}
+
+// Asks before doing something that loses work. `loss` says what, and `yes` labels the button.
+export function ask(question, loss, yes, act) {
+  asking = { question, loss, yes, act };
+  redraw();
+}
+
+export function dismiss() {
+  asking = null;
+  for (const kept of drawn) kept.seen = true;
+  complain("");
+}
+
+export function transmit(command, control = lastUsed()) {
+  complain("");
+  if (!client.online) return;
+  sent = { at: performance.now(), control };
+  client.socket?.send(JSON.stringify(command));
+}
+
+export const isAwaitingAnswer = () => performance.now() - sent.at < ANSWER_MS;
+
+// Shows a refusal that came in a view, which may be of another device's command or of a pad's.
+export const refused = (error) => complain(error, isAwaitingAnswer() ? sent.control : null);
+
+async function fetchJson(path, options) {
+  const response = await fetch(path, options).catch(() => null);
+  const answer = await response?.json().catch(() => null);
+  if (response?.ok) return { answer: answer ?? true, error: "" };
+  const error =
+    typeof answer?.detail === "string" ? answer.detail : "that did not work. Try again.";
+  return { answer: null, error };
 }
 
 // The route's answer, or null after showing what went wrong.
 export async function request(path, options) {
-  const response = await fetch(path, options).catch(() => null);
-  const answer = await response?.json().catch(() => null);
-  if (response?.ok) return answer ?? true;
-  complain(typeof answer?.detail === "string" ? answer.detail : "that did not work. Try again.");
-  return null;
+  const control = lastUsed();
+  const { answer, error } = await fetchJson(path, options);
+  if (error) complain(error, control);
+  return answer;
 }
 
 const fetched = new Map();
+const drawn = new Set(); // the entries of `fetched` that the screen uses
 
 // A route's answer, or undefined until it has come. It is asked for again when `version` changes,
 // and the last stays on the screen meanwhile, so nothing blinks.
@@ -33,15 +78,19 @@ const fetched = new Map();
 export function loaded(path, version = 0) {
   const kept = fetched.get(path) ?? {};
   fetched.set(path, kept);
+  drawn.add(kept);
   if (kept.version !== version && !kept.waiting) {
     Object.assign(kept, { version, waiting: true });
-    request(path).then((answer) => {
-      Object.assign(kept, { answer: answer ?? kept.answer, waiting: false });
+    fetchJson(path).then(({ answer, error }) => {
+      Object.assign(kept, { answer: answer ?? kept.answer, error, seen: false, waiting: false });
       redraw();
     });
   }
   return kept.answer;
 }
+
+// Why `loaded` could not get a route's answer, if it could not.
+export const failure = (path) => fetched.get(path)?.error;
 
 export function forget() {
   fetched.clear();
@@ -73,39 +122,71 @@ const isBroad = () => Boolean(document.querySelector(".sides, .groups"));
 
 export const socketTo = (path) => new WebSocket(`${location.origin.replace("http", "ws")}${path}`);
 
+function answer(yes) {
+  const act = asking?.act;
+  dismiss();
+  const control = lastUsed();
+  if (control instanceof HTMLElement) control.focus({ preventScroll: true });
+  if (yes) act?.();
+}
+
+// Keeps a socket open. One that falls silent is given up, since a lost network closes nothing.
+function connect(receive) {
+  const socket = socketTo("/live");
+  const giveUp = () => {
+    clearTimeout(silence);
+    socket.onmessage = socket.onclose = null;
+    socket.close();
+    client.online = false;
+    redraw();
+    setTimeout(connect, 700, receive);
+  };
+  let silence = setTimeout(giveUp, SILENCE_MS);
+  socket.onclose = giveUp;
+  socket.onmessage = (message) => {
+    clearTimeout(silence);
+    silence = setTimeout(giveUp, SILENCE_MS);
+    receive(JSON.parse(message.data));
+  };
+  client.socket = socket;
+}
+
 // Runs a page. `server` is what to call the other end, and `receive` gets each of its views.
-export function start(server, screen, receive) {
+// `header` gives what goes above a screen, from the screen's key.
+/** @param {(key: string) => unknown} header */
+export function start(server, screen, receive, header = () => null) {
   let everOnline = false;
   let shownKey;
   client.draw = () => {
+    drawn.clear();
     const main = screen();
+    const error = client.error || [...drawn].find((kept) => kept.error && !kept.seen)?.error;
     const lost = everOnline && !client.online;
-    const trouble = lost ? `${server} is not answering. Trying again…` : client.error;
-    const close = client.online && button("OK", () => complain(""));
-    const toast = html`<div class="line toast" role="alert"><p class="wide">${trouble}</p>${close}</div>`;
-    render([main, trouble && toast], element("app"));
-    element("app").classList.toggle("toasted", Boolean(trouble));
+    const notice = lost ? lostLink(server) : error && refusal(error, dismiss);
+    render([header(main.key), main, notice, asking && question(asking, answer)], element("app"));
+    element("app").classList.toggle("offline", lost);
     document.querySelector(".page")?.classList.toggle("broad", isBroad());
     if (main.key !== shownKey) {
       shownKey = main.key;
       scrollTo(0, 0);
       document.querySelector("h1")?.focus({ preventScroll: true });
     }
+    placeRefusal();
+    const unfocused = document.querySelector(".question:not(:focus-within) button");
+    if (unfocused instanceof HTMLElement) unfocused.focus();
   };
-  const connect = () => {
-    client.socket = socketTo("/live");
-    client.socket.onmessage = (message) => {
-      receive(JSON.parse(message.data));
-      client.online = everOnline = true;
-      redraw();
-    };
-    client.socket.onclose = () => {
-      client.online = false;
-      redraw();
-      setTimeout(connect, 700);
-    };
+  const heard = (view) => {
+    if (everOnline && !client.online) {
+      dismiss();
+      for (const [path, { error }] of fetched) if (error) fetched.delete(path);
+    }
+    receive(view);
+    client.online = everOnline = true;
+    redraw();
   };
+  addEventListener("input", ({ target }) => client.error && target === cause && complain(""));
+  addEventListener("resize", placeRefusal);
   addEventListener("hashchange", () => pairByLink() || redraw());
-  if (!pairByLink()) connect();
+  if (!pairByLink()) connect(heard);
   redraw();
 }

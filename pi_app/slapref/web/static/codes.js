@@ -2,7 +2,7 @@
 
 import { badge } from "./art.js";
 import { loaded, redraw } from "./client.js";
-import { html, link, page, select } from "./ui.js";
+import { html, page, playerName, select } from "./ui.js";
 
 let address = ""; // another of the computer's, if a phone cannot reach the usual one
 
@@ -16,7 +16,7 @@ const code = (route, more, title, alt) => html`
   </div>`;
 
 export const padCode = (pad, name) =>
-  code("pad", { pad }, [badge(pad), " ", name], `A QR code for the pad of ${name}`);
+  code("pad", { pad }, [badge(pad), " ", playerName(name)], `A QR code for the pad of ${name}`);
 export const tabletCode = () =>
   code("pad", {}, "Scan this with the tablet", "A QR code for the tablet");
 export const cameraCode = () =>
@@ -58,7 +58,6 @@ export function invite({ preferences, pads }, match) {
     <p class="lead">Or open <b>${address || usual}</b> and give the PIN <b>${pin}</b>.</p>
     <p class="lead">A TV needs no PIN: <b>${address || usual}/watch</b></p>
     ${pads.kind !== "phones" && phones.length > 0 && spare}
-    ${cannotConnect()}
-    ${link("Back", "#")}`;
+    ${cannotConnect()}`;
   return page("invite", "Add a phone or a TV", body);
 }

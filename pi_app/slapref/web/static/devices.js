@@ -2,9 +2,9 @@
 
 import { catalog } from "./catalog.js";
 import { forget, loaded } from "./client.js";
-import { step, troubles } from "./home.js";
-import { choose, go } from "./state.js";
-import { button, html, link, row } from "./ui.js";
+import { onward, step, troubles } from "./home.js";
+import { choose } from "./state.js";
+import { button, html, link } from "./ui.js";
 
 const PHONE = "Propped over the table on some books. It needs good Wi-Fi.";
 const NONE = "slapref is a buzzer: it says who was first, and you judge the cards.";
@@ -59,10 +59,9 @@ function pads({ preferences, found }) {
 
 /** @param {Table.SetUpView} setUp */
 export function devices(setUp) {
-  const next = () => go(setUp.preferences.camera === "none" ? "seats" : "camera");
   const body = html`
     ${troubles(setUp)}
     <div class="sides">${cameras(setUp)}${pads(setUp)}</div>
-    ${row(link("Sound", "#/sound", "big"), button("Next", next, "go big"))}`;
+    ${onward({ others: link("Sound", "#/sound", "big") })}`;
   return step("What do you have?", body);
 }

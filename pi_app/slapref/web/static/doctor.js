@@ -1,8 +1,9 @@
 import { sign } from "./art.js";
-import { forget, loaded } from "./client.js";
-import { go, remember, state } from "./state.js";
-import { button, html, link, page, row, tick } from "./ui.js";
+import { failure, forget, loaded } from "./client.js";
+import { remember, state } from "./state.js";
+import { button, html, link, page, tick, warning } from "./ui.js";
 
+const ROUTE = "/api/doctor";
 const STATES = {
   good: ["good", "Good"],
   doubtful: ["ask", "Check"],
@@ -31,12 +32,10 @@ const CHECKING = html`
   <p class="empty" role="status">Checking. Lay a card under the camera, and listen…</p>`;
 
 export function doctor() {
-  const findings = loaded("/api/doctor");
+  const [findings, failed] = [loaded(ROUTE), failure(ROUTE)];
+  const without = failed ? warning("The check did not finish.") : CHECKING;
   const body = html`
-    ${findings ? report(findings, state.local.pictures ?? false) : CHECKING}
-    ${row(
-      button("Check again", forget),
-      button("Back", () => go("home"), "go"),
-    )}`;
+    ${findings ? report(findings, state.local.pictures ?? false) : without}
+    ${button("Check again", forget, "big", { disabled: !findings && !failed })}`;
   return page("doctor", "Doctor", body);
 }

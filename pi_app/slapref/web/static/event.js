@@ -16,8 +16,7 @@ export function join() {
   const code = field("Code", input("code", { autocapitalize: "characters", maxlength: 60 }));
   const body = html`
     <p class="lead">The arbiter's desk shows a code for each table.</p>
-    ${form("panel", code, "Join", giveCode)}
-    ${link("Back", "#")}`;
+    ${form("panel", code, "Join", giveCode)}`;
   return page("join", "Join a tournament", body);
 }
 

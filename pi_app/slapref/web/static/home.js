@@ -1,7 +1,8 @@
 import { badge, padsOnly } from "./art.js";
-import { pairingPage } from "./client.js";
-import { go, remember, send, state } from "./state.js";
-import { button, html, link, page, warning } from "./ui.js";
+import { ask, pairingPage } from "./client.js";
+import * as place from "./place.js";
+import { go, send, state } from "./state.js";
+import { button, html, link, page, playerName, row, warning } from "./ui.js";
 
 const STEPS = /** @type {const} */ ([
   ["devices", "Devices"],
@@ -20,48 +21,84 @@ export const banner = (kind, key, pictures, headline, lines) => html`
     <div class="words">${headline && html`<h2>${headline}</h2>`}${lines}</div>
   </section>`;
 
-// A page of the set-up, under the list of its steps.
-export function step(title, body) {
-  const { stage: key, event, paired } = state.view ?? {};
-  const current = key === "teach" || key === "review" ? "deck" : key;
+// Every other screen has Back and Home above it.
+const AT_THE_TOP = ["home", "event", "game", "offer", "waiting", "pair"];
+
+export function header(key) {
+  const { match, paired } = state.view ?? {};
+  const isFirst = AT_THE_TOP.includes(key) && !(key === "pair" && match);
+  if (isFirst || (!paired && !match)) return null;
+  return html`
+    <nav class="ways" key="ways" aria-label="Back and home">
+      ${button("Back", place.back, "way-back")}
+      ${button(match ? "The game" : "Home", place.home)}
+    </nav>`;
+}
+
+// The steps that this table needs, and the place among them of the one that is shown.
+function neededSteps() {
+  const { stage, paired } = state.view ?? {};
   const needless = [
     ...(paired?.simulated ? ["devices"] : []),
     ...(paired?.set_up.preferences.camera === "none" ? FOR_CARDS : []),
   ];
   const needed = STEPS.filter(([stage]) => !needless.includes(stage));
-  const steps = needed.map(([stage, label], place) =>
-    button(html`<b>${place + 1}</b> <span>${label}</span>`, () => go(stage), "", {
-      "aria-current": stage === current ? "step" : null,
-      "aria-label": `${place + 1} ${label}`,
+  const current = stage === "teach" || stage === "review" ? "deck" : stage;
+  return { needed, at: needed.findIndex(([stage]) => stage === current) };
+}
+
+// A page of the set-up, under the list of its steps.
+export function step(title, body) {
+  const { stage: key, event, paired } = state.view ?? {};
+  const { needed, at } = neededSteps();
+  const steps = needed.map(([stage, label], number) =>
+    button(html`<b>${number + 1}</b> <span>${label}</span>`, () => go(stage), "", {
+      "aria-current": number === at ? "step" : null,
+      "aria-label": `${number + 1} ${label}`,
     }),
   );
-  const firstScreen = current === needed[0][0] && !paired?.set_up.preferences.set_up;
-  const mayJoin = firstScreen && !event && paired?.may_join;
+  const mayJoin = at === 0 && !paired?.set_up.preferences.set_up && !event && paired?.may_join;
   return html`
     <main class="page" key=${key}>
-      <nav class="centred steps" aria-label="Set-up">${steps}</nav>
+      <nav class="steps" aria-label="Set-up">${steps}</nav>
       <h1 tabindex="-1">${title}</h1>
       ${body}
-      ${event && button("Back to the event", () => go("home"))}
       ${mayJoin && link("Join a tournament", "#/join", "quiet")}
     </main>`;
+}
+
+// The way on from a step: Next until the first game, or Play after the last step, and from then on
+// Done. `before` runs first, and `others` are more buttons for the row.
+/** @param {{disabled?: boolean, before?: () => void, others?: unknown}} options */
+export function onward({ disabled = false, before = () => {}, others = null } = {}) {
+  const { event, paired } = state.view ?? {};
+  const { needed, at } = neededSteps();
+  const [next] = needed[at + 1] ?? [];
+  const way = (label, act) => {
+    const press = () => {
+      before();
+      act();
+    };
+    return row(others, button(label, press, "go big", { disabled }));
+  };
+  if (event || paired?.set_up.preferences.set_up) return way("Done", () => go("home"));
+  return next ? way("Next", () => go(next)) : way("Play", () => send({ do: "deal" }));
 }
 
 /** @param {Table.SetUpView} setUp */
 export const troubles = (setUp) => Object.values(setUp.troubles).map((it) => warning(it, "alert"));
 
-// Buttons that delete something once asked twice. `others` stand beside the first.
-export function deleter(key, remove, others) {
-  const ask = (deleting) => remember({ deleting });
-  if (state.local.deleting !== key) return [others, button("Delete", () => ask(key), "quiet")];
-  const confirm = () => remove().then(() => ask(null));
-  return [button("Keep", () => ask(null)), button("Delete for good", confirm, "danger")];
+// A button that deletes something, after asking. `others` stand beside it.
+export function deleter(what, remove, others) {
+  const question = typeof what === "string" ? `Delete ${what}?` : "Delete it?";
+  const sure = () => ask(question, "It cannot be brought back.", "Delete for good", remove);
+  return [others, button("Delete", sure, "quiet")];
 }
 
 const TITLE = html`<img class="logo" src="/static/icon.svg" alt="" />slapref`;
 
 export const rollLine = (name, pad, ...more) =>
-  html`<li class="line">${badge(pad)}<span class="wide">${name}</span>${more}</li>`;
+  html`<li class="line">${badge(pad)}<span class="wide">${playerName(name)}</span>${more}</li>`;
 export const roll = (lines) => html`<ul class="roll">${lines}</ul>`;
 
 export const waiting = (why) =>
@@ -98,6 +135,6 @@ export function offer(paired) {
     <p class="lead">It was cut short. Every call that was made is kept.</p>
     ${roll(paired.offer.map(([name, pad]) => rollLine(name, pad)))}
     ${button("Go on with it", () => send({ do: "resume" }), "go big")}
-    ${button("Start afresh", () => go("home"))}`;
+    ${button("Start afresh", () => place.leaveFor("home"))}`;
   return page("offer", "Go on with the last game?", body);
 }

@@ -3,7 +3,7 @@
 import { catalog } from "./catalog.js";
 import { client, redraw } from "./client.js";
 import { send, state } from "./state.js";
-import { button, edited, field, html, link, page, row, showing, tick, warning } from "./ui.js";
+import { button, edited, field, html, page, row, showing, tick, warning } from "./ui.js";
 
 const TAB = Math.floor(Math.random() * 2 ** 50);
 const LONGEST_MS = 15000; // some browsers never say that a line has ended
@@ -123,7 +123,6 @@ export function soundPage({ preferences: { volume, muted }, troubles }) {
       ${field("Volume", slider)}
       ${tick("Mute", muted, (muted) => send({ do: "volume", volume, muted }))}
       ${button("Test the sound", () => say("This is slapref. Can you hear me?"))}
-    </div>
-    ${link("Back", "#", "go")}`;
+    </div>`;
   return page("sound", "Sound", body);
 }

@@ -1,17 +1,22 @@
 // What the referee last said, what only this browser knows, and the ways to ask for more.
 
-import { client, redraw } from "./client.js";
+import { client, redraw, transmit } from "./client.js";
+import { lastUsed } from "./notices.js";
 
 export const KEYS = "ALZMQPVY"; // one for each pad
 
 /** @type {{view: Table.View | null, local: Record<string, any>, unsigned: ToTable.Command[]}} */
 export const state = { view: null, local: {}, unsigned: [] };
 const unheard = new Map();
+/** @type {[ToTable.Command, Element | null][]} */
+const held = [];
+const MOVES = ["go", "deal"];
 
+// A move to another screen waits for the changes before it, so that a refused one is not left behind.
 /** @param {ToTable.Command} command */
 export function send(command) {
-  client.error = "";
-  if (client.online) client.socket?.send(JSON.stringify(command));
+  if (MOVES.includes(command.do) && unheard.size && client.online) held.push([command, lastUsed()]);
+  else transmit(command);
 }
 
 // At an event's table these wait in `unsigned` for an official's PIN and reason.
@@ -25,7 +30,11 @@ export function sendSigned(command) {
 }
 
 /** @param {ToTable.Go["stage"]} stage */
-export const go = (stage) => sendSigned({ do: "go", stage });
+export function go(stage) {
+  if (stage === state.view?.stage && location.hash) location.hash = "";
+  sendSigned({ do: "go", stage });
+}
+
 export const correct = (verb, ...more) => sendSigned({ do: "correct", words: [verb, ...more] });
 
 // A change shows at once, and stays until the referee has heard it, so that the next builds on it.
@@ -39,10 +48,12 @@ export function choose(changes) {
 }
 
 /** @param {Table.PairedView} paired */
-export function keepOwnChanges({ receipts, set_up }) {
+export function keepOwnChanges({ receipts, set_up }, refused) {
   if (!client.online) unheard.clear();
   for (const receipt of receipts) unheard.delete(receipt);
   Object.assign(set_up.preferences, ...unheard.values());
+  if (refused || !client.online) held.length = 0;
+  if (!unheard.size) for (const [command, control] of held.splice(0)) transmit(command, control);
 }
 
 export function remember(changes) {

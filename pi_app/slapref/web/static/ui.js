@@ -14,14 +14,30 @@ export const showing = (value) => (control) => {
   if (!control || lastShown.get(control) === value) return;
   lastShown.set(control, value);
   const typing = control === document.activeElement && control.type.startsWith("text");
-  if (!typing) control[typeof value === "boolean" ? "checked" : "value"] = value;
+  const toMend = control.type.startsWith("text") && control.hasAttribute("aria-invalid");
+  if (!typing && !toMend) control[typeof value === "boolean" ? "checked" : "value"] = value;
 };
+
+// Takes a refused text out of its box, unless it is being mended.
+export function showAgain(control) {
+  const value = lastShown.get(control);
+  if (typeof value !== "string" || control === document.activeElement) return;
+  control.value = value;
+}
 
 export const page = (key, title, body) =>
   html`<main class="page" key=${key}><h1 tabindex="-1">${title}</h1>${body}</main>`;
 
 export const panel = (title, body) =>
   html`<section class="panel"><h2>${title}</h2>${body}</section>`;
+
+// A player's name, in smaller letters the longer it is, so that it wraps between its words.
+// With `kind` "one-line" it ends in an ellipsis instead of wrapping.
+export function playerName(name, kind = "") {
+  const longest = Math.max(name.length / 2, ...name.split(/[\s-]/).map((word) => word.length));
+  const size = longest > 20 ? "longest" : longest > 12 ? "long" : "";
+  return html`<span class="person ${size} ${kind}" title=${kind ? name : null}>${name}</span>`;
+}
 
 export const empty = (text) => html`<p class="empty">${text}</p>`;
 
