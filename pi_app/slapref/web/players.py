@@ -70,8 +70,9 @@ def players_of(request: Request) -> Iterator[Players]:
     with one_at_a_time:
         if not hasattr(state, "results"):
             state.results = ResultCache()
-        playing = unfinished_match(request)
-        yield Players(state.results.results(0 if playing else READING_S, playing))
+        match = match_shown(request)
+        seconds = 0 if match and match.phase == "play" else READING_S
+        yield Players(state.results.results(seconds, unfinished_match(request)))
 
 
 @contextmanager
