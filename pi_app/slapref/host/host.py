@@ -9,10 +9,11 @@ from slapref.core.clock import MS, NEVER, SECOND, DeviceTime
 from slapref.core.errors import BadInputError
 from slapref.core.observations import Hit, Observation, Pause, Start, Undo
 from slapref.devices.panel import Press
-from slapref.host import dealing, sound, views
+from slapref.host import dealing, guide, sound, views
 from slapref.host.devices import Devices
 from slapref.host.match import Match
 from slapref.host.outputs import Faults, Outputs
+from slapref.host.practice import Practice
 from slapref.host.recording import Recording
 from slapref.host.run_mode import RunMode
 from slapref.host.set_up import SetUp
@@ -22,7 +23,7 @@ from slapref.notation.script import parse_correction
 from slapref.protocol import commands as do
 from slapref.protocol.commands import Bare
 from slapref.protocol.preferences import Preferences
-from slapref.protocol.set_up_commands import OfSetUp
+from slapref.protocol.set_up_commands import OfSetUp, SetPreferences
 from slapref.protocol.views import PairedView, View
 from slapref.referee.interpreter import Gesture
 from slapref.referee.pad_map import pad_map
@@ -49,12 +50,25 @@ class Host:
         self._set_up, self._faults = SetUp(devices, outputs, chosen, mode), Faults(outputs)
         self._offer = None if mode.recorded else unfinished(mode.simulated)
         self._event: EventTable | None = None
+        self._practice: Practice | None = None
+        self._how: tuple[object, guide.HowToPlay] | None = None  # and what it was made from
         self._error, self._looked_at = (0, ""), -NEVER
         self._receipts: deque[int] = deque(maxlen=50)  # for changes that a browser sent
 
     @property
     def address(self) -> str:
         return self._mode.box.address() if self._mode.box else self._mode.address
+
+    @property
+    def how(self) -> guide.HowToPlay:
+        """How to play the match, or else what has been chosen."""
+        if self.match:
+            return self.match.how
+        chosen = self._set_up.chosen
+        made_from = (chosen, self._set_up.step)  # a deck may have been mended at the last step
+        if not self._how or self._how[0] != made_from:
+            self._how = (made_from, guide.for_choices(chosen))
+        return self._how[1]
 
     def open(self) -> None:
         """Start at set-up, at an event, or with an offer to resume."""
@@ -99,6 +113,8 @@ class Host:
             gestures = match.advance(now, reports, pads, hits + self._set_up.shouts(now, hits))
             self.finished = match.referee.final and not self._mode.rematches
         self._set_up.follow(reports, hits, pads.tie_windows)
+        if self._practice:
+            self._practice.follow(now, reports, hits)
         with self._refusals_shown():
             self._look_after_devices(now)
             for gesture in gestures:
@@ -119,10 +135,17 @@ class Host:
             address=self.address, simulated=self._mode.simulated, recorded=self._mode.recorded,
             may_join=bool(self._mode.open_link), error=self._error, receipts=list(self._receipts),
         )  # fmt: skip
+        match, coach = self.match, None
+        if match and match.coach:
+            start = None if match.started else match.how_to_start(match.deal.players)
+            coach = match.coach.view(match.table, start)
         return View(
             stage="match" if self.match else "offer" if offer else self._set_up.step,
             match=views.match_view(self.match, now) if self.match else None,
             event=event.view(now) if event else None,
+            guide=self.how.view,
+            practice=self._practice.view() if self._practice else None,
+            coach=coach,
             paired=paired,
         )
 
@@ -145,6 +168,14 @@ class Host:
         match command:
             case do.Speak() | do.Say() | do.SetVolume():
                 sound.obey(command, self._outputs, set_up)
+            case do.ReadAloud():
+                self._outputs.hush()
+                if command.lesson and (lesson := self.how.guide.lesson(command.lesson)):
+                    self._outputs.say(lesson.aloud)
+            case Bare(do="next") if self._practice:
+                self._practice.next(now)
+            case Bare(do="next") if match and match.coach:
+                match.coach.introduce(match.how_to_start(match.seating.spoken))
             case do.Correct() if match:
                 if not match.started:
                     raise BadInputError("play has not started. The leader's pad starts it.")
@@ -162,7 +193,7 @@ class Host:
                 match.correct(Start(UNTIMED))
             case _ if self._mode.recorded:
                 raise BadInputError("this is a recording. Only its calls can be corrected.")
-            case Bare(do="deal" | "rematch") if event:
+            case do.DealCards() | Bare(do="rematch") if event:
                 raise BadInputError("this table takes its games from the desk. Wait for the next.")
             case Bare(do="rematch") if match and not match.started:
                 pass  # it was asked for twice
@@ -170,8 +201,8 @@ class Host:
                 if not match.deal.game.pile_each:  # where nobody has a place, the lead passes on
                     set_up.pass_the_lead(match.deal.players[0])
                 self.deal()
-            case Bare(do="deal") if not match:
-                self.deal()
+            case do.DealCards() if not match:
+                self.deal(coached=command.coached)
                 set_up.remember({"set_up": True})
             case Bare(do="resume") if self._offer:
                 self._resume(self._offer)
@@ -187,6 +218,10 @@ class Host:
                 self._go(command.stage)
             case _ if isinstance(command, OfSetUp) and not match:
                 set_up.obey(command)
+            case SetPreferences(changes=wanted) if (
+                match and match.table.over and not event and wanted.model_fields_set == {"players"}
+            ):
+                set_up.obey(command)  # such as a head start for the rematch
             case do.Join() if self._mode.open_link and not match and not (event and event.game):
                 ticket.store(ticket.from_code(command.code))
                 self._look_for_a_ticket()
@@ -218,18 +253,22 @@ class Host:
         elif match and match.table.over and match.referee.interpreter.pads_correct:
             self._obey(Bare(do="rematch"))
 
-    def deal(self, chosen: Preferences | None = None) -> None:
+    def deal(self, chosen: Preferences | None = None, coached: bool = False) -> None:
         chosen, pads, mode = chosen or self._set_up.chosen, self._devices.pads, self._mode
         deck = dealing.deck_of(chosen)
         deal = dealing.dealt(chosen, pads.tie_ms, deck)
         spoken = [player.say_as or player.name for player in chosen.players]
         firsts = [player.pad for player in chosen.players]
-        match = self._begin(deal, Seating(deck, firsts, spoken, mode.simulated, mode.stepped))
+        coached = coached and deal.game.counts_cards
+        seating = Seating(deck, firsts, spoken, mode.simulated, mode.stepped, mode.recorded, coached)
+        match = self._begin(deal, seating)
         if mode.recordings and deal.game.counts_cards:
             match.recording = Recording(mode.recordings / str(match.number), deal, chosen, deck)
         if pads.calibration:
             match.journal.note("pads", pads.calibration.json())
-        if not mode.recorded:
+        if match.coach:
+            match.coach.introduce(match.how_to_start(spoken))
+        elif not mode.recorded:
             printed, said = (words.how_to_start(deal, names) for names in (deal.players, spoken))
             self._outputs.tell(printed.sentence, said.sentence)
 
@@ -262,9 +301,15 @@ class Host:
     def _go(self, step: do.Step) -> None:
         self._set_up.enter(step)
         self._leave()
+        if step == "practice":
+            players, now = self._set_up.chosen.players, self._devices.now()
+            self._practice = Practice(self.how, players, self._outputs, now)
 
     def _leave(self) -> None:
         match, self.match, self._offer = self.match, None, None
+        if self._practice or (match and match.coach):
+            self._outputs.hush()
+        self._practice = None
         if match:
             match.close(for_good=True)
             if self._event:
@@ -292,7 +337,7 @@ class Host:
             self._outputs.say(self._mode.box.directions())
         elif not match:
             if not self._event and (self._offer or self._set_up.step == "home"):
-                self._obey(Bare(do="resume" if self._offer and short else "deal"))
+                self._obey(Bare(do="resume") if self._offer and short else do.DealCards(do="deal"))
         elif not match.started and (short or self._event):
             match.correct(Start(UNTIMED))
         elif self._event:

@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Literal
 
 from slapref.core.calls import FILMED, Call, Kind
@@ -12,6 +13,8 @@ from slapref.core.log import log
 from slapref.core.observations import CAMERA, PADS, Due, Observation, Seat
 from slapref.devices.pads.edges import Edge, PadNews
 from slapref.devices.sound.chimes import Chime
+from slapref.host import guide
+from slapref.host.coach import Coach
 from slapref.host.devices import Devices
 from slapref.host.outputs import Outputs
 from slapref.host.recording import Recording
@@ -23,6 +26,7 @@ from slapref.referee.pad_map import PadMap, pad_map, with_newcomers
 from slapref.referee.referee import UNTIMED, Judged, MatchState, Referee
 from slapref.rules.game import Deal
 from slapref.rules.state import Table
+from slapref.rules.vocabulary import Phrase
 from slapref.storage import journal
 from slapref.storage.journal import Journal, Seating
 from slapref.storage.resuming import Resumable, Snapshot
@@ -44,6 +48,7 @@ HEARD_OUT = 700 * MS  # a call this fresh is not cut off by a card that was on i
 SLAPPING = 1200 * MS  # after a flip, in which a hand on the pile is taken for a slap
 TO_THE_CAMERA = 200 * MS  # so that it acts on news at one time, live or headless
 HINTS_APART = 10 * SECOND
+PROMPT_AFTER = 8 * SECOND  # whatever the pile shows, lest it hint
 
 
 class Match:
@@ -66,6 +71,12 @@ class Match:
         self._edges: deque[Edge] = deque(maxlen=5_000)
         self._touched_at = -NEVER
         self._due: Due | None = None
+        self._stirred_at, self._prompted = self._now, False
+        self.how = guide.for_deal(deal, seating.deck)
+        self.coach: Coach | None = None
+        if seating.coached:
+            told = resumed.stored.bodies("lesson") if resumed else []
+            self.coach = Coach(self.how.guide, outputs, told, partial(self.journal.note, "lesson"))
         outputs.panel.pads = self.seating.pads
         log.info(
             "match %d of %s is %s", self.number, deal.game.name, "resumed" if resumed else "dealt"
@@ -117,6 +128,19 @@ class Match:
         """The match time up to which it has been judged."""
         return self.referee.state.rules.now
 
+    @property
+    def prompt(self) -> Phrase | None:
+        """What to say to a player who has not flipped for a while."""
+        table = self.table
+        waits = self.started and not (table.paused or table.question or table.blind)
+        if not waits or table.on_turn is None or self._now - self._stirred_at < PROMPT_AFTER:
+            return None
+        phrase = words.phrase_for(self.deal.game, "prompt")
+        return replace(phrase, sentence=phrase.sentence.format(who=self.deal.players[table.on_turn]))
+
+    def how_to_start(self, names: Sequence[str]) -> str:
+        return words.phrase_for(self.deal.game, "start").sentence.format(who=names[0])
+
     def advance(
         self, now: DeviceTime, reports: list[Report], pads: PadNews,
         hits: list[Observation[DeviceTime]],
@@ -134,6 +158,11 @@ class Match:
         self._store_edges(pads.edges)
         self.journal.retry(now)
         self._follow_recording(over=self.referee.done)
+        if judged.observations or not started:
+            self._stirred_at, self._prompted = now, False
+        self._prompt()
+        if self.coach and self.started:
+            self._follow_coach(self.coach, judged.calls)
         if self.started and not started and self.table.on_turn is not None:
             self.tell("Play! {} leads.", self.table.on_turn)
         if reports:
@@ -166,6 +195,17 @@ class Match:
         if not self.started:
             journal.delete(self.journal.path)
 
+    def _prompt(self) -> None:
+        if not self._prompted and self.prompt and (turn := self.table.on_turn) is not None:
+            self._prompted, phrase = True, words.phrase_for(self.deal.game, "prompt")
+            self._outputs.say(phrase.sentence.format(who=self.seating.spoken[turn]))
+
+    def _follow_coach(self, coach: Coach, calls: list[Call]) -> None:
+        state, idle = self.referee.state, self._now - self._stirred_at
+        for correction in coach.follow(self._now, state, calls, idle, self.seating.spoken):
+            self.correct(correction)
+        self.referee.interpreter.held = coach.has_stopped_play
+
     def _publish(self, judged: Judged) -> None:
         """Store what was judged, and only then announce it."""
         if not judged.observations:
@@ -177,7 +217,7 @@ class Match:
             and (landed := (started_at or 0) + state.card_at) not in self._flips
         ):
             self._flips.append(landed)
-            if self._outputs.voice:
+            if self._outputs.voice and not (self.coach and self.coach.is_speaking):
                 self._outputs.voice.cut(self._devices.origin + landed - HEARD_OUT)
         if self._transcript.deal.players != self.deal.players:
             self._transcript.deal, self._outputs.panel.pads = self.deal, self.seating.pads
@@ -193,7 +233,7 @@ class Match:
         self._transcript.add(call)
         if call.kind in (Kind.TIMEOUT, Kind.PAD):
             log.warning("%s at %.3f s: %s", call.kind, call.t / SECOND, call.reason)
-        if words.is_spoken(call, self.deal):
+        if words.is_spoken(call, self.deal) and not (self.coach and self.coach.speaks_for(call)):
             self._outputs.panel.announce(call)
             if voice := self._outputs.voice:
                 by_pad = self.referee.interpreter.pads_correct

@@ -33,6 +33,15 @@ class Outputs:
         if self.voice:
             self.voice.say(line, chime)
 
+    def hush(self) -> None:
+        if self.voice:
+            self.voice.hush()
+
+    def interrupt(self, line: str, chime: Chime | None = None) -> None:
+        """Say a line in place of whatever is being said."""
+        self.hush()
+        self.say(line, chime)
+
     def tell(self, line: str, spoken: str | None = None) -> None:
         """Say and print something that is no call, and so stays out of the JSON."""
         self.say(spoken or line)

@@ -33,7 +33,17 @@ class Signed(Model):
 
 
 class Bare(Model):
-    do: Literal["deal", "start", "rematch", "resume"]
+    do: Literal["start", "rematch", "resume", "next"]  # the next step of practice or coaching
+
+
+class DealCards(Model):
+    do: Literal["deal"]
+    coached: bool = False
+
+
+class ReadAloud(Model):
+    do: Literal["read"]
+    lesson: str | None  # None to stop
 
 
 class Speak(Model):
@@ -90,7 +100,8 @@ class RuleOnChallenge(Signed):
 
 AtAnEvent = Join | Leave | Confirm | ChallengeCall | RuleOnChallenge
 OfSound = Speak | Say | SetVolume
-Command = Bare | OfSound | Correct | Go | OfSetUp | AtAnEvent
+OfPlay = Bare | DealCards | ReadAloud
+Command = OfPlay | OfSound | Correct | Go | OfSetUp | AtAnEvent
 COMMAND: TypeAdapter[Command] = TypeAdapter(Annotated[Command, Field(discriminator="do")])
 
 

@@ -4,6 +4,7 @@ from typing import Literal
 
 from slapref.core.observations import Pad
 from slapref.devices.sound.speakers import SpokenLine
+from slapref.protocol.coaching_views import CoachView, GuideView, PracticeView
 from slapref.protocol.commands import Step
 from slapref.protocol.event_views import TableEventView
 from slapref.protocol.match_views import MatchView
@@ -35,4 +36,7 @@ class View(Model):
     stage: Stage
     match: MatchView | None
     event: TableEventView | None
+    guide: GuideView
+    practice: PracticeView | None
+    coach: CoachView | None  # only in a coached game
     paired: PairedView | None  # None for a browser that may only watch

@@ -9,6 +9,8 @@ from slapref.rules.patterns import Role
 from slapref.rules.settings import Settings
 
 MAX_NAME = 40
+# In the order in which examples take them, where the first few make no pattern by chance.
+STANDARD_KINDS = ("8", "5", "10", "4", "7", "2", "3", "6", "9", "J", "Q", "K", "A", "JOKER")
 
 
 @dataclass(frozen=True)
@@ -17,6 +19,10 @@ class Deck:
     role: Callable[[str, Settings], Role]
     size: Callable[[Settings], int]
     taught: bool = False  # the owner shows it to the camera
+
+    def sample(self, kind: str, place: int) -> str:
+        """A card of a kind, to show at a place in an example. Ranks get differing suits."""
+        return kind if self.taught or kind == "JOKER" else kind + "HSDC"[place % 4]
 
 
 def slamwich_card(text: str) -> str:

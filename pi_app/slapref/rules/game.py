@@ -3,7 +3,7 @@
 Everything outside the rules asks the description, and never which game it is.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Generic, Protocol, TypeVar
@@ -12,6 +12,7 @@ from slapref.core.calls import Call
 from slapref.core.clock import NEVER, MatchTime
 from slapref.core.observations import Join, Observation, Seat
 from slapref.rules.decks import Deck
+from slapref.rules.guide import Guide
 from slapref.rules.patterns import Pattern, own_pattern
 from slapref.rules.screen import Screen
 from slapref.rules.settings import Settings
@@ -71,6 +72,7 @@ class Game:
     verbs: tuple[Verb, ...]  # of its table scripts
     phrases: Phrases
     screen: Callable[[Any], Screen]  # of the engine's state
+    guide: Callable[["Deal", Sequence[str]], Guide]  # given the kinds of card in the deck
     patterns: tuple[Pattern, ...] = ()
     challenge: str = ""  # the reason given when a challenge card collects
     pile_each: bool = False  # each player has a pile, in a place of its own
@@ -108,6 +110,12 @@ class Deal:
     @property
     def total(self) -> int:
         return sum(self.hands) + len(self.leftovers)
+
+    @property
+    def steps(self) -> list[str]:
+        """What the dealer does, in order."""
+        before, after = self.game.deal_steps(self)
+        return [*before, f"Deal {self.hands[0]} cards each.", *after]
 
     def after(self, observation: Observation) -> "Deal":
         """The deal with a seat for the newcomer, if the observation brings one."""

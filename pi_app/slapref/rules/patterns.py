@@ -1,5 +1,6 @@
 """What may be slapped. A pattern looks at some cards of the pile, and says yes, no or unsure."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -24,8 +25,15 @@ class Pattern:
     name: str
     cards: tuple[int, ...]  # which cards it looks at; 0 is the top one
     test: Callable[..., bool]
-    why: str = "A pattern of your own."
+    why: str  # after it was slapped
+    how: str  # to someone who is learning
+    example: tuple[str | int, ...]  # top last: cards by name, or plain ones by number
     option: str | None = None  # the house rule that brings it in
+
+    @property
+    def title(self) -> str:
+        words = re.sub("[-_]", " ", self.name)
+        return words.title() if self is DOUBLE_DECKER else words.capitalize()
 
     def shows(self, pile: Sequence[Role | None]) -> bool | None:
         """Whether a pile, top card first, shows it; None if that hangs on an unread card."""
@@ -69,19 +77,56 @@ def own_pattern(text: str) -> Pattern:
     """Read a pattern: `bacon/egg` is bacon on egg, and `bacon/any/egg` has a card between."""
     kinds = text.split("/")
     depths = tuple(depth for depth, kind in enumerate(kinds) if kind != ANY)
-    return Pattern("-on-".join(kinds), depths, partial(are_named, [kinds[d] for d in depths]))
+    named = " on ".join("any card" if kind == ANY else kind.replace("_", " ") for kind in kinds)
+    return Pattern(
+        "-on-".join(kinds), depths, partial(are_named, [kinds[d] for d in depths]),
+        "A pattern of your own.", f"Slap {named}.",
+        tuple(depth if kind == ANY else kind for depth, kind in enumerate(kinds))[::-1],
+    )  # fmt: skip
 
 
-THIEF = Pattern("thief", (0,), lambda top: top.thief, "A Thief was on top.")
-DOUBLE_DECKER = Pattern("double-decker", (0, 1), alike, "The same card, twice running.")
-SLAMWICH = Pattern("slamwich", (0, 2), alike, "The same card twice, with one between.")
-DOUBLE = Pattern("double", (0, 1), alike, "The same rank, twice running.")
-SANDWICH = Pattern("sandwich", (0, 2), alike, "The same rank twice, with one between.")
-JACK = Pattern("jack", (0,), lambda top: top.kind == "J", "A jack was on top.")
-EXTRAS = (
-    Pattern("top-bottom", (0, BOTTOM), alike, "The top card matched the bottom one.", "top_bottom"),
-    Pattern("marriage", (0, 1), are_married, "A king and a queen together.", "marriage"),
-    Pattern("tens", (0, 1), make_ten, "Two cards made ten.", "tens"),
-    Pattern("run", (0, 1, 2, 3), are_a_run, "Four ranks in a row.", "runs"),
-    Pattern("joker", (0,), lambda top: top.kind == "JOKER", "A joker was on top.", "jokers"),
+THIEF = Pattern(
+    "thief", (0,), lambda top: top.thief, "A Thief was on top.",
+    "A Thief is after the sandwich. Slap as soon as you see one.", ("thief",),
+)  # fmt: skip
+DOUBLE_DECKER = Pattern(
+    "double-decker", (0, 1), alike, "The same card, twice running.",
+    "Slap when a card lands on one that is just the same.", (0, 0),
+)  # fmt: skip
+SLAMWICH = Pattern(
+    "slamwich", (0, 2), alike, "The same card twice, with one between.",
+    "Slap two cards that are the same, with one other between them.", (1, 2, 1),
+)  # fmt: skip
+DOUBLE = Pattern(
+    "double", (0, 1), alike, "The same rank, twice running.",
+    "Slap when a card lands on one with the same number or letter.", (0, 0),
+)  # fmt: skip
+SANDWICH = Pattern(
+    "sandwich", (0, 2), alike, "The same rank twice, with one between.",
+    "Slap two cards with the same number or letter, and one other between them.", (1, 2, 1),
+)  # fmt: skip
+JACK = Pattern(
+    "jack", (0,), lambda top: top.kind == "J", "A jack was on top.", "Slap any jack.", ("j",)
 )
+EXTRAS = (
+    Pattern(
+        "top-bottom", (0, BOTTOM), alike, "The top card matched the bottom one.",
+        "Slap a card that matches the pile's very first.", (2, 0, 1, 2), "top_bottom",
+    ),
+    Pattern(
+        "marriage", (0, 1), are_married, "A king and a queen together.",
+        "Slap a king on a queen, or a queen on a king.", ("k", "q"), "marriage",
+    ),
+    Pattern(
+        "tens", (0, 1), make_ten, "Two cards made ten.",
+        "Slap two cards that add up to ten. An ace is one.", ("3", "7"), "tens",
+    ),
+    Pattern(
+        "run", (0, 1, 2, 3), are_a_run, "Four ranks in a row.",
+        "Slap four cards in a row, going up or down.", ("2", "3", "4", "5"), "runs",
+    ),
+    Pattern(
+        "joker", (0,), lambda top: top.kind == "JOKER", "A joker was on top.",
+        "Slap any joker.", ("joker",), "jokers",
+    ),
+)  # fmt: skip

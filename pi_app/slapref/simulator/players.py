@@ -13,7 +13,7 @@ from slapref.core.clock import SECOND
 from slapref.core.observations import Pad
 from slapref.devices.pads.edges import NewsBuffer, PadNews, Pads
 from slapref.notation.words import CallView
-from slapref.protocol.coaching_views import PracticeView
+from slapref.protocol.coaching_views import CoachView, PracticeView
 from slapref.protocol.match_views import MatchView
 from slapref.protocol.preferences import Preferences
 from slapref.protocol.set_up_views import SetUpView
@@ -76,6 +76,8 @@ class Players(Pads):
         self._pile: list[str] = []
         self._obeyed = self._flips = 0
         self._asked_at = math.inf
+        self._coach: CoachView | None = None
+        self._waited = False  # for a coach, who stopped play at the top card
 
     @property
     def camera(self) -> Callable[[], SimulatedCamera]:
@@ -104,6 +106,7 @@ class Players(Pads):
             self._shuffle()
             self._t += 1.2 if stage == "teach" else 0
         elif match:
+            self._coach = view.coach
             self._play(match)
         elif stage == "home" and view.event and (check := view.event.check):
             for _, pad in check.pads[check.passed :][:1]:
@@ -118,28 +121,37 @@ class Players(Pads):
                 self._t += 1
         elif stage == "teach" and self._stock:
             self._flip(0, self._stock.pop())
-        elif set_up.practice:
-            self._practise(set_up.practice)
+        elif view.practice:
+            self._practise(view.practice)
 
     def _either(self, sandwich: str, standard: str) -> str:
         return sandwich if self._agreed.game.deck.taught else standard
 
+    @property
+    def _is_listening(self) -> bool:
+        """Whether a coach is still explaining."""
+        return bool(self._coach and self._coach.button in ("next", "resume"))
+
     def _practise(self, practice: PracticeView) -> None:
-        if practice.waiting and practice.card:
+        cards = practice.lesson.examples[0].cards if practice.wants == "cards" and practice.lesson else ()
+        if practice.wants == "slap" and practice.waiting:
             self._slap(practice.waiting[0], 0.3)
             self._t += 0.8
-        elif practice.waiting:
-            self._flip(0, self._either("thief-fox", "JS"))
+        for card in filter(None, cards):
+            self._flip(0, card)
             self._t += 1
 
     def _play(self, match: MatchView) -> None:
         pads = [player.pad for player in match.players]
         calls = [number for number in match.calls if number > self._obeyed]
         self._asked_at = min(self._asked_at, self._t) if match.question else math.inf
-        if match.phase == "deal":
+        if self._is_listening or match.paused:
+            self._waited |= match.paused and self._is_listening
+        elif match.phase == "deal":
             self._deal(match, pads[0])
-        elif match.paused:
-            return
+        elif self._waited:
+            self._waited = False
+            self._race(match, pads, self._t)
         elif calls:
             self._obeyed = calls[0]
             self._obey(match.calls[calls[0]], pads)
@@ -162,17 +174,21 @@ class Players(Pads):
         if call.call == "pile":
             self._t += 0.5
             self._pick_up(pads[call.seats[0]])
-        elif call.call == "slip-slap" and call.cards:
+        elif call.call == "slip-slap" and call.cards and not call.overruled:
             self._t += 0.5
             self._flip(pads[call.seats[0]], self._either("jam", "2C"), under=True)
 
     def _take_turn(self, match: MatchView, pads: list[Pad]) -> None:
-        game, settings, patterns = self._agreed.game, self._agreed.settings, self._agreed.patterns
+        game = self._agreed.game
         self._flips += bool(self._pile) and not match.screen.owed
         smeared = game.deck.taught and self._flips == SMEARED_FLIP
         self._flips += smeared
         landed = self._t + FLIGHT
         self._flip(pads[match.turn or 0], deck.SMEARED if smeared else self._draw())
+        self._race(match, pads, landed, smeared)
+
+    def _race(self, match: MatchView, pads: list[Pad], landed: float, smeared: bool = False) -> None:
+        game, settings, patterns = self._agreed.game, self._agreed.settings, self._agreed.patterns
         top = [game.deck.role(kind, settings) for kind in reversed(self._pile)]
         playing = [pad for pad, player in zip(pads, match.players, strict=True) if player.cards]
         if smeared or any(pattern.shows(top) for pattern in patterns):

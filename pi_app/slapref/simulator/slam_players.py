@@ -46,6 +46,8 @@ class SlamPlayers(Players):
 
     def _play(self, match: MatchView) -> None:
         pads = [player.pad for player in match.players]
+        if self._is_listening:
+            return
         if not self._game:
             self._deal_out(match)
         elif match.question and match.question.reason == Topic.WHO_OUT:

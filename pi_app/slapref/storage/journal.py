@@ -71,6 +71,8 @@ class Seating:
     spoken: Sequence[str]  # the names, as the voice says them
     simulated: bool = False
     headless: bool = False
+    recorded: bool = False  # the cards and pads were a recording's
+    coached: bool = False
 
 
 class Journal:
@@ -104,7 +106,8 @@ class Journal:
             raise unwritable(home() / "matches", error) from None
         self.note("versions", json.dumps(versions()))  # again on resuming: they may have changed
         if not resumed:
-            table = {name: v for name, v in vars(seating).items() if name != "headless" or v}
+            unsaid = ("headless", "recorded", "coached")  # unless they are true
+            table = {name: v for name, v in vars(seating).items() if v or name not in unsaid}
             self.note("table", json.dumps(table))
         self._dirty, self._closing = True, threading.Event()
         self._syncer = threading.Thread(target=self._sync, daemon=True)

@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from slapref.core.clock import MS, monotonic_ns
+from slapref.core.clock import MS, NEVER, monotonic_ns
 from slapref.devices.sound.chimes import Chime
 from slapref.devices.sound.speech import plain
 from slapref.devices.sound.voice import BACKLOG, RINGS_ON, STALE, Voice
@@ -42,14 +42,14 @@ class Speakers:
         return [line for due, line in self._lines if self._clock() - due < STALE]
 
     def give_to(self, tab: int | None) -> None:
-        self.cut(self._clock())
+        self.hush()
         self.tab = tab
 
     def set_volume(self, volume: int, muted: bool) -> None:
         self.volume = self._voice.volume = volume
         self.muted = muted
         if muted:
-            self.cut(self._clock())
+            self.hush()
 
     def say(self, line: str, chime: Chime | None = None) -> None:
         if self.muted:
@@ -66,6 +66,14 @@ class Speakers:
     def cut(self, at: int) -> None:
         """Stop and drop the lines that were due before a time, since play has moved on."""
         self._voice.cut(at)
+        self._cut_page(at)
+
+    def hush(self) -> None:
+        """Stop and drop every line."""
+        self._voice.hush()
+        self._cut_page(NEVER)
+
+    def _cut_page(self, at: int) -> None:
         while self._lines and self._lines[0][0] < at:
             self.cut_at = self._lines.popleft()[1].number
         if not self._lines:

@@ -94,6 +94,9 @@ class Voice:
                 if due is not None and due < at:
                     player.terminate()
 
+    def hush(self) -> None:
+        self.cut(self._clock())
+
     def close(self) -> None:
         """Finish speaking the last lines, and stop."""
         with self._changed:

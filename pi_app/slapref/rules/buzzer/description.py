@@ -7,6 +7,7 @@ from slapref.core.calls import Kind
 from slapref.rules.buzzer import engine
 from slapref.rules.decks import SANDWICHES
 from slapref.rules.game import Game, Landings
+from slapref.rules.guide import TRY_THE_PADS, Guide, Lesson
 from slapref.rules.screen import Screen
 from slapref.rules.vocabulary import ECHO, Phrase, Phrases, Verb
 
@@ -25,10 +26,17 @@ PHRASES: Phrases = {
     Kind.FIRST: Phrase("{who} was first{by}.", "First!", "You judge the cards."),
     Kind.TIE: Phrase("A tie between {both}!", "A tie!", "Too close to call."),
 }
-
+HOW = Lesson(
+    "slap", "Slap your pad",
+    "With no camera I cannot see the cards. Play any slap game that you know, and slap your own "
+    "pad. I say who was first, and you judge whether it was right to slap.",
+    scene="pads",
+)  # fmt: skip
+GUIDE = Guide([HOW], [TRY_THE_PADS], (), (), lambda *_: iter(()))
 
 BUZZER = Game(
     "buzzer", "Buzzer", engine, Landings, SANDWICHES,
     range(2, 7), (), lambda deal, _: replace(deal, hands=(0,) * len(deal.players)),
-    lambda _: ([], []), VERBS, PHRASES, lambda _: Screen([], [], []), counts_cards=False,
+    lambda _: ([], []), VERBS, PHRASES, lambda _: Screen([], [], []), lambda *_: GUIDE,
+    counts_cards=False,
 )  # fmt: skip

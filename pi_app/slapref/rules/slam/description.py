@@ -20,6 +20,7 @@ from slapref.rules.screen import (
 )
 from slapref.rules.slam import engine
 from slapref.rules.slam.cards import chooser
+from slapref.rules.slam.guide import guide
 from slapref.rules.slam.landings import PLACES, SlamLandings
 from slapref.rules.slam.table import LAYOUT, CentrePile, SlamState, SlamTable
 from slapref.rules.vocabulary import ECHO, Phrase, Phrases, Verb, cards_text
@@ -129,7 +130,7 @@ def screen(state: SlamState) -> Screen:
         for pile in table.piles
     ]
     laying_out = table.laying_out and not table.counted and not table.over
-    guides = tuple(guide(table, held) for held in table.hands) if laying_out else ()
+    guides = tuple(layout_guide(table, held) for held in table.hands) if laying_out else ()
     shown = Screen(piles, answers(table), corrections(table, laying_out), None, guides, table.round)
     if (player := chooser(table)) is None or table.question:
         return shown
@@ -142,7 +143,7 @@ def top_of(pile: CentrePile) -> tuple[str | None, ...]:
     return tuple(each.card for each in pile.strays[-1:] or pile.cards[-1:])
 
 
-def guide(table: SlamTable, held: int) -> LayoutGuide:
+def layout_guide(table: SlamTable, held: int) -> LayoutGuide:
     # Cards are dealt in rows, and each row starts one place further to the right.
     dealt = [place for row in range(PLACES) for place in range(row, PLACES)][:held]
     if held > LAYOUT:
@@ -187,5 +188,5 @@ SLAM = Game(
     "slam", "Slam", engine, SlamLandings, Deck(standard_card, plain_role, lambda _: 52),
     range(2, 5),
     ("shout", "wrap", "choose", "pick_up", "borrow", "decks", "pile_pads", "limit_s", "heal"),
-    hands, deal_steps, VERBS, PHRASES, screen, pile_each=True, fewest_win=True,
+    hands, deal_steps, VERBS, PHRASES, screen, guide, pile_each=True, fewest_win=True,
 )  # fmt: skip

@@ -13,6 +13,7 @@ from slapref.rules.screen import NOBODY, Choice, PileView, Screen, Section, for_
 from slapref.rules.settings import Settings
 from slapref.rules.state import added
 from slapref.rules.turns import doubts, engine, seating
+from slapref.rules.turns.guide import guide
 from slapref.rules.turns.landings import FlipAttribution
 from slapref.rules.turns.table import TurnsState, TurnsTable
 from slapref.rules.vocabulary import ECHO, Phrase, Phrases, Verb
@@ -73,6 +74,7 @@ UNSURE = {
 }
 PHRASES: Phrases = {
     "start": Phrase("{who}, slap your pad to start."),
+    "prompt": Phrase("{who}, it is your turn to flip.", "Your turn!"),
     "middle": Phrase("on the pile"),
     "faults": Phrase("Slip Slaps"),
     "other verb": Phrase("Begin with: game slam"),
@@ -209,5 +211,5 @@ def turn_game(
     return Game(
         name, title, engine, FlipAttribution, deck, range(2, 7),
         (*settings, "limit_s", "tie", "late_ms", "slap_on", "heal"),
-        hands, deal_steps, VERBS, PHRASES, screen, patterns, challenge,
+        hands, deal_steps, VERBS, PHRASES, screen, guide, patterns, challenge,
     )  # fmt: skip
