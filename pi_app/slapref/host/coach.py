@@ -13,7 +13,6 @@ from slapref.core.observations import Forgive, Observation, Pause, Resume, Seat,
 from slapref.devices.sound.chimes import Chime
 from slapref.devices.sound.speakers import LETTER
 from slapref.host.outputs import Outputs
-from slapref.notation import words
 from slapref.protocol.coaching_views import CoachView
 from slapref.referee.referee import UNTIMED, MatchState
 from slapref.rules.guide import Example, Guide, Lesson, Moment

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from slapref.core.errors import BadInputError
-from slapref.core.observations import BACK
+from slapref.core.observations import BACK, Pad
 from slapref.devices.pads.kinds import USUAL_TIE_MS
 from slapref.host import dealing
 from slapref.protocol.coaching_views import GuideView
@@ -40,7 +40,7 @@ def for_choices(chosen: Preferences) -> HowToPlay:
     """Go by as much of an unfinished set-up as can be dealt, and by the usual for the rest."""
     game = dealing.game_of(chosen)
     count = min(max(len(chosen.players), game.players[0]), game.players[-1])
-    players = [Player(name=f"Player {pad + 1}", pad=pad) for pad in range(count)]
+    players = [Player(name=f"Player {pad + 1}", pad=Pad(pad)) for pad in range(count)]
     chosen = chosen.changed({"players": players})
     usual = catalog.PRINTED if game.deck.taught else "standard"
     for trial in (chosen, chosen.changed({"deck": usual})):

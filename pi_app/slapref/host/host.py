@@ -260,7 +260,9 @@ class Host:
         spoken = [player.say_as or player.name for player in chosen.players]
         firsts = [player.pad for player in chosen.players]
         coached = coached and deal.game.counts_cards
-        seating = Seating(deck, firsts, spoken, mode.simulated, mode.stepped, mode.recorded, coached)
+        seating = Seating(
+            deck, firsts, spoken, mode.simulated, mode.stepped, mode.recorded, coached
+        )
         match = self._begin(deal, seating)
         if mode.recordings and deal.game.counts_cards:
             match.recording = Recording(mode.recordings / str(match.number), deal, chosen, deck)

@@ -136,7 +136,9 @@ class Match:
         if not waits or table.on_turn is None or self._now - self._stirred_at < PROMPT_AFTER:
             return None
         phrase = words.phrase_for(self.deal.game, "prompt")
-        return replace(phrase, sentence=phrase.sentence.format(who=self.deal.players[table.on_turn]))
+        return replace(
+            phrase, sentence=phrase.sentence.format(who=self.deal.players[table.on_turn])
+        )
 
     def how_to_start(self, names: Sequence[str]) -> str:
         return words.phrase_for(self.deal.game, "start").sentence.format(who=names[0])

@@ -29,7 +29,7 @@ class Practice:
         self._piles: dict[int, list[str | None]] = defaultdict(list)  # top last
         self._pile: list[str | None] = []  # the one that was last flipped on
         self._times: dict[Pad, int] = {}
-        self._hits: list[Hit[DeviceTime]] = []  # that the camera is not yet past
+        self._hits: list[Hit] = []  # that the camera is not yet past
         self._since = self._touched_at = now + ALREADY_THERE
         self._step = -1
         self.next(now)
@@ -92,7 +92,7 @@ class Practice:
             self._laid_at = seen.t if laid else None
             self._hint = "I could not read that card." if self._pile[-1:] == [None] else ""
 
-    def _slapped(self, hit: Hit[DeviceTime]) -> None:
+    def _slapped(self, hit: Hit) -> None:
         drill, name, deal = self._drill, self._names[hit.pad], self._how.deal
         if not drill or self._passed_at is not None:
             return

@@ -133,7 +133,11 @@ class Players(Pads):
         return bool(self._coach and self._coach.button in ("next", "resume"))
 
     def _practise(self, practice: PracticeView) -> None:
-        cards = practice.lesson.examples[0].cards if practice.wants == "cards" and practice.lesson else ()
+        cards = (
+            practice.lesson.examples[0].cards
+            if practice.wants == "cards" and practice.lesson
+            else ()
+        )
         if practice.wants == "slap" and practice.waiting:
             self._slap(practice.waiting[0], 0.3)
             self._t += 0.8
@@ -187,7 +191,9 @@ class Players(Pads):
         self._flip(pads[match.turn or 0], deck.SMEARED if smeared else self._draw())
         self._race(match, pads, landed, smeared)
 
-    def _race(self, match: MatchView, pads: list[Pad], landed: float, smeared: bool = False) -> None:
+    def _race(
+        self, match: MatchView, pads: list[Pad], landed: float, smeared: bool = False
+    ) -> None:
         game, settings, patterns = self._agreed.game, self._agreed.settings, self._agreed.patterns
         top = [game.deck.role(kind, settings) for kind in reversed(self._pile)]
         playing = [pad for pad, player in zip(pads, match.players, strict=True) if player.cards]

@@ -76,7 +76,9 @@ def out_lesson(settings: Settings) -> Lesson:
 
 
 def win_lesson(settings: Settings) -> Lesson:
-    text = "Shuffle your pile into your cards, and lay out again. With 15 or fewer you have no stock"
+    text = (
+        "Shuffle your pile into your cards, and lay out again. With 15 or fewer you have no stock"
+    )
     if settings.borrow == "live":
         text += ", and turn a borrowed card. Go out then, and slam first, to win."
     else:
@@ -96,7 +98,9 @@ def guide(deal: Deal, _: Sequence[str]) -> Guide:
     fits, out = fits_lesson(rules), out_lesson(rules)
     text = "Lay a card on a centre pile, then one that is one higher or lower. Do not slap."
     drills = [
-        Drill(replace(fits, text=text, examples=fits.examples[:1]), partial(top_fits, rules), False),
+        Drill(
+            replace(fits, text=text, examples=fits.examples[:1]), partial(top_fits, rules), False
+        ),
         Drill(replace(out, text="Pretend that someone is out. Everyone, slap!"), None, True),
     ]
     lessons = [deal_lesson(deal.steps), LAYOUT, COUNT, fits, uncover_lesson(rules), STUCK, out]

@@ -36,7 +36,10 @@ export const lessonPanel = (deck, { title, text, scene, examples: list }, ...mor
   </section>`;
 
 export function dots(place, all) {
-  const each = Array.from({ length: all }, (_, n) => html`<i class=${n <= place ? "reached" : ""} />`);
+  const each = Array.from(
+    { length: all },
+    (_, n) => html`<i class=${n <= place ? "reached" : ""} />`,
+  );
   const label = `Step ${Math.min(place + 1, all)} of ${all}`;
   return html`<div class="centred dots" role="img" aria-label=${label}>${each}</div>`;
 }
@@ -47,12 +50,15 @@ function lessons({ guide: { deck, lessons }, paired }) {
   const place = Math.min(state.local.lesson ?? 0, lessons.length - 1);
   const { reading } = state.local;
   const show = (lesson, reading) => {
-    if (reading || state.local.reading) send({ do: "read", lesson: reading ? lessons[lesson].name : null });
+    if (reading || state.local.reading)
+      send({ do: "read", lesson: reading ? lessons[lesson].name : null });
     remember({ lesson, reading });
   };
   const turn = (label, to) =>
     button(label, () => show(to, reading), "", { disabled: !lessons[to] });
-  const aloud = button("Read aloud", () => show(place, !reading), "", { "aria-pressed": !!reading });
+  const aloud = button("Read aloud", () => show(place, !reading), "", {
+    "aria-pressed": !!reading,
+  });
   return [
     lessonPanel(deck, lessons[place], dots(place, lessons.length)),
     row(turn("‹ Before", place - 1), turn("And then ›", place + 1), paired?.sound && aloud),
