@@ -19,7 +19,7 @@ def evening(tmp_path):
 
 @pytest.fixture
 def coached(evening):
-    return evening.do("deal", coached=True).slap("Ana").wait(2)
+    return evening.do("deal", coached=True).flip("pickle").slap("Ana").wait(2)
 
 
 def lesson(evening):

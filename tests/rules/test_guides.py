@@ -30,7 +30,7 @@ def slapping(deal, cards):
     return calls[0]
 
 
-@pytest.mark.parametrize(("game", "rules"), product(TURNS, [[], EXTRAS, ["munchers=off"]]))
+@pytest.mark.parametrize(("game", "rules"), [*product(TURNS, [[], EXTRAS, ["munchers=off"]])])
 def test_each_pattern_has_a_lesson_whose_cards_win_the_pile_for_it(game, rules):
     how = taught(game.name, *rules)
     for pattern in how.deal.patterns:

@@ -95,9 +95,14 @@ class Coach:
         for moment in self._guide.moments(table, calls, idle):
             if moment.lesson not in self._told and (lesson := self._guide.lesson(moment.lesson)):
                 return self._explain(moment, lesson)
-        if idle >= BEFORE_A_TURN and not (self._turn_told or self.is_speaking or table.is_racing):
+        busy = self._turn_told or self.is_speaking or self._can_slap(table)
+        if idle >= BEFORE_A_TURN and not busy:
             self._tell_turn(table.on_turn, names)
         return []
+
+    def _can_slap(self, table: Table) -> bool:
+        moments = self._guide.moments(table, (), 0)
+        return not table.question and any(moment.slap for moment in moments)
 
     def _give(self, lesson: Lesson, first: str = "") -> None:
         if self.is_speaking:
@@ -120,8 +125,8 @@ class Coach:
     def _go_on(self, table: Table) -> list[Observation]:
         """End a stop, since its lesson has been said or a call has cut it short."""
         self.has_stopped_play = False
-        self._own = int(table.paused and table.is_racing)  # or it would say who flips next
-        if table.is_racing and not table.question:
+        self._own = int(table.paused and self._can_slap(table))  # or it would say who flips next
+        if self._can_slap(table):
             self._outputs.interrupt(SLAP_NOW, Chime.GO)
         return [Resume(UNTIMED)] if table.paused else []
 
@@ -155,4 +160,4 @@ class Coach:
         if self.has_stopped_play or table.paused:
             return CoachView(lesson=lesson, then="", button="resume")
         then = "" if table.on_turn is None else f"{names[table.on_turn]} flips next."
-        return CoachView(lesson=lesson, then=SLAP_NOW if table.is_racing else then, button=None)
+        return CoachView(lesson=lesson, then=SLAP_NOW if self._can_slap(table) else then, button=None)

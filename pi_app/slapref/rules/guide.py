@@ -48,6 +48,7 @@ class Moment:
     lesson: str
     example: Example | None = None  # the very cards
     stops: bool = False  # play waits for the explanation
+    slap: bool = False  # it is there to be slapped
 
 
 @dataclass(frozen=True)

@@ -111,7 +111,7 @@ def guide(deal: Deal, _: Sequence[str]) -> Guide:
 def moments(table: SlamTable, calls: Sequence[Call], idle: int) -> Iterator[Moment]:
     """Yield a standstill, and the end of a round. Neither stops play, since pads must be heard."""
     if table.race and table.race.gone_out is not None:
-        yield Moment("out")
+        yield Moment("out", slap=True)
     elif not table.race and not table.laying_out:
         counted = any(call.kind == Kind.COUNT for call in calls)
         if counted or idle >= SEEM_STUCK:

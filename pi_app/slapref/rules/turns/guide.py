@@ -169,15 +169,15 @@ def guide(deal: Deal, kinds: Sequence[str]) -> Guide:
 
 def moments(table: TurnsTable, calls: Sequence[Call], _: int) -> Iterator[Moment]:
     """Yield each pattern that shows or has just been slapped, and a challenge card on top."""
-    seen = [(call.patterns, call.shown) for call in calls if call.patterns]
+    seen = [(call.patterns, call.shown, False) for call in calls if call.patterns]
     if table.race:
-        seen.append((table.race.patterns, table.pile[-4:]))
-    for names, top in seen:
+        seen.append((table.race.patterns, table.pile[-4:], True))
+    for names, top, slap in seen:
         for pattern in (each for each in table.deal.patterns if each.name in names):
             # The bottom card may lie below those that are shown.
             near = min(pattern.cards) >= 0
             cards = top[-1 - max(pattern.cards) :]
-            yield Moment(pattern.name, showing(pattern, cards) if near else None, stops=True)
+            yield Moment(pattern.name, showing(pattern, cards) if near else None, True, slap)
     role = table.role(table.pile[-1]) if table.pile else None
-    if table.debt and role and role.asks and not table.is_racing:
+    if table.debt and role and role.asks:
         yield Moment(table.deal.game.challenge, Example(table.pile[-1:], (0,)), stops=True)
