@@ -7,14 +7,12 @@ from slapref.host.coach import FAREWELL
 from slapref.storage import journal, record
 from slapref.vision.decks.catalog import PRINTED
 
-EXPLAINED = 16  # seconds
+EXPLAINED = 18  # seconds
 
 
 @pytest.fixture
 def evening(tmp_path):
-    evening = Evening(tmp_path, deck=PRINTED, rules=("heal=off",))
-    yield evening
-    evening.host.close()
+    return Evening(tmp_path, deck=PRINTED, rules=("heal=off",))
 
 
 @pytest.fixture

@@ -35,7 +35,7 @@ def test_each_pattern_has_a_lesson_whose_cards_win_the_pile_for_it(game, rules):
     how = taught(game.name, *rules)
     for pattern in how.deal.patterns:
         (example,) = how.guide.lesson(pattern.name).examples
-        assert slapping(how.deal, example.cards).patterns == (pattern.name,)
+        assert slapping(how.deal, example.cards).reason == pattern.name
         assert len(example.marked) == len(pattern.cards)
     if how.deal.patterns:
         (example,) = how.guide.lesson(Kind.SLIP_SLAP).examples

@@ -50,6 +50,10 @@ class Coach:
         return self._now < self._said_by
 
     @property
+    def shows_a_lesson(self) -> bool:
+        return self._lesson is not None
+
+    @property
     def _pardons(self) -> bool:
         return self._pardoning or Kind.SLIP_SLAP not in self._told
 

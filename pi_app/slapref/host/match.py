@@ -133,6 +133,7 @@ class Match:
         """What to say to a player who has not flipped for a while."""
         table = self.table
         waits = self.started and not (table.paused or table.question or table.blind)
+        waits &= not (self.coach and self.coach.shows_a_lesson)
         if not waits or table.on_turn is None or self._now - self._stirred_at < PROMPT_AFTER:
             return None
         phrase = words.phrase_for(self.deal.game, "prompt")

@@ -98,6 +98,8 @@ def challenge_lesson(deal: Deal, samples: Samples) -> Lesson | None:
         f"The next player must flip {owed}. Unless {escape} turns up, "
         f"whoever played the {card} takes the pile."
     )
+    if deal.settings.muncher_match == "any" and "muncher_match" in deal.game.settings:
+        text += " Any two Munchers count as the same card."
     if deal.settings.short_payer == "pass":
         text += " If they run out, the next player flips the rest."
     asks = {deal.game.deck.role(k, deal.settings).asks: k for k in samples.challenges}
