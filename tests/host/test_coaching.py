@@ -104,10 +104,8 @@ def test_it_says_whose_turn_it_is_until_all_is_explained(coached):
     assert coached.said[-1] == "Benn, your turn."
     for cards in (["egg", "egg"], ["egg", "jam", "egg"], ["thief-fox"], ["muncher-1"]):
         coached.flip(*cards).wait(EXPLAINED).do("correct", words=["award", "Ana"]).clear()
-    coached.wait(2)
-    assert coached.said[-1] == FAREWELL
     coached.flip("egg", "jam", "bacon", then=2)
-    assert coached.said[-1] == FAREWELL
+    assert coached.said[-2:] == [FAREWELL, "Ana takes 1 card."]
 
 
 def test_coaching_is_in_the_record_and_a_rematch_has_none(coached, tmp_path, slapref):
