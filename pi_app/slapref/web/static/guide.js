@@ -2,9 +2,9 @@
 
 import { card, crown, flipping, layout, padsOnly, sign, stack } from "./art.js";
 import { GAME_TITLES } from "./catalog.js";
-import { step } from "./home.js";
-import { choose, correct, go, remember, send, state } from "./state.js";
-import { button, html, link, page, row, select } from "./ui.js";
+import { onward, step } from "./home.js";
+import { choose, correct, remember, send, state } from "./state.js";
+import { button, html, page, row, select } from "./ui.js";
 
 const SCENES = {
   deal: (deck) => html`<div class="centred pictures">${[1, 2, 3].map(() => stack(18, deck))}</div>`,
@@ -70,8 +70,7 @@ export function howToPlay(view) {
   const { guide, match, event, paired } = view;
   const playing = paired && !event && match?.phase === "play" && match.counts_cards;
   const pause = button("Pause the game", () => correct("pause"), "", { disabled: match?.paused });
-  const back = link(match ? "Back to the game" : "Back", "#", "go");
-  return page("how", `How to play ${guide.title}`, [lessons(view), row(playing && pause, back)]);
+  return page("how", `How to play ${guide.title}`, [lessons(view), playing && row(pause)]);
 }
 
 /** @param {Table.SetUpView} setUp */
@@ -79,6 +78,6 @@ export function gameStep({ preferences }) {
   return step("Which game? Here is how to play", [
     select("Game", GAME_TITLES, preferences.game, (game) => choose({ game })),
     state.view && lessons(state.view),
-    button("Next", () => go("deck"), "go big"),
+    onward(),
   ]);
 }
