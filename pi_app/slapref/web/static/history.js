@@ -4,14 +4,34 @@ import { badge, COLOURS, placed } from "./art.js";
 import { loaded, request } from "./client.js";
 import { deleter } from "./home.js";
 import { remember, state } from "./state.js";
-import { button, dateAndTime, html, last, link, milliseconds, minutes, page, row } from "./ui.js";
+import {
+  dateAndTime,
+  empty,
+  html,
+  last,
+  link,
+  milliseconds,
+  minutes,
+  page,
+  playerName,
+  row,
+} from "./ui.js";
 
 const [WIDTH, HEIGHT, LEFT, RIGHT] = [360, 170, 28, 336];
+const LISTED = 50; // as the server gives them
+const OCCASIONS = { game: "", coached: "Coached", demo: "Demo", recording: "Recording" };
 
 /** @param {Table.Heading} match */
-const title = ({ winner, names, started }) => html`
-  <b>${winner ? `${winner} won` : "No winner"}</b>
-  <small>${names.join(", ")} · ${dateAndTime(started)}</small>`;
+function about({ number, game, started, occasion }) {
+  const mark = OCCASIONS[occasion] && html`<b class="occasion">${OCCASIONS[occasion]}</b> `;
+  return html`<small>${mark}${game} · ${dateAndTime(started)} · Match ${number}</small>`;
+}
+
+/** @param {Table.Heading} match */
+const title = (match) => html`
+  <b>${match.winner ? [playerName(match.winner), " won"] : "No winner"}</b>
+  <small>${match.names.map((name, seat) => [seat > 0 && ", ", playerName(name)])}</small>
+  ${about(match)}`;
 
 /** @param {Table.Heading | Table.Unreadable} match */
 function entry(match) {
@@ -23,27 +43,25 @@ function entry(match) {
   return html`
     <li class="panel entry" key=${number}>
       <a href="#/matches/${number}">${"trouble" in match ? match.trouble : title(match)}</a>
-      ${row(deleter(number, remove))}
+      ${row(deleter(`match ${number}`, remove))}
     </li>`;
 }
 
-const LISTED = 50; // as the server gives them
-
-export function history() {
-  const { before = 0, deleted } = state.local;
+// A page of the matches that are numbered below `from`, or of the newest.
+export function history(from = "") {
+  const before = Number.parseInt(from, 10) || 0;
   /** @type {(Table.Heading | Table.Unreadable)[] | undefined} */
-  const matches = loaded(`/api/matches?before=${before}`, deleted);
-  const none =
-    matches?.length === 0 && html`<li class="empty">None ${before ? "older" : "yet"}.</li>`;
-  const from = (label, before) => button(label, () => remember({ before }));
-  const body = html`
-    <ul class="list">${matches?.map(entry)}${none}</ul>
-    ${row(
-      before > 0 && from("Newest", 0),
-      matches?.length === LISTED && from("Older", last(matches).number),
-      link("Back", "#"),
-    )}`;
-  return page(`history ${before}`, "Past matches", body);
+  const matches = loaded(`/api/matches?before=${before}`, state.local.deleted);
+  const oldest = matches?.length === LISTED ? last(matches).number : 0;
+  const ways = row(
+    before > 0 && link("Newest", "#/matches"),
+    oldest > 1 && link("Older", `#/matches/before/${oldest}`),
+  );
+  return page(`history ${before}`, "Past matches", [
+    matches?.length === 0 && empty(`None ${before ? "older" : "yet"}.`),
+    html`<ul class="sides entries">${matches?.map(entry)}</ul>`,
+    ways,
+  ]);
 }
 
 /** @param {Table.Summary} summary */
@@ -73,28 +91,23 @@ function chart({ hands, match: { pads, names } }) {
 /** @param {Table.Summary} summary */
 function scores({ match, players, faults, counts_cards }) {
   const time = (ms) => (ms === null ? "–" : milliseconds(ms));
-  const headings = ["Player", "Races won", ...(counts_cards ? [faults, "Fastest", "Usual"] : [])];
-  const more = (it) => [it.faults, time(it.best_ms), time(it.usual_ms)];
-  const rows = players.map(
-    (player, seat) => html`
-      <tr>
-        <th scope="row">${badge(match.pads[seat])}${match.names[seat]}</th>
-        <td>${player.races}</td>
-        ${counts_cards && more(player).map((value) => html`<td>${value}</td>`)}
-      </tr>`,
-  );
-  return html`
-    <table>
-      <thead><tr>${headings.map((heading) => html`<th scope="col">${heading}</th>`)}</tr></thead>
-      <tbody>${rows}</tbody>
-    </table>`;
+  const figure = (what, value) => html`<div><dt>${what}</dt><dd>${value}</dd></div>`;
+  const score = (it, seat) => html`
+    <li>
+      <div class="line">${badge(match.pads[seat])}<b>${playerName(match.names[seat])}</b></div>
+      <dl>
+        ${figure("Races won", it.races)}
+        ${counts_cards && [figure(faults, it.faults), figure("Fastest", time(it.best_ms)), figure("Usual", time(it.usual_ms))]}
+      </dl>
+    </li>`;
+  return html`<ul class="lines match-scores">${players.map(score)}</ul>`;
 }
 
 export function summary(number) {
   const path = `/api/matches/${Number(number)}`;
   /** @type {Table.Summary | undefined} */
   const summary = loaded(path);
-  const ways = row(link("Past matches", "#/matches"), link("Back to the table", "#", "go"));
+  const ways = row(link("Past matches", "#/matches"));
   if (!summary) return page("loading", "How it went", ways);
   const { match } = summary;
   const calls = summary.calls.map(({ t, headline, rest, filmed, overruled }) => {
@@ -106,6 +119,7 @@ export function summary(number) {
       : html`<li><div class="line">${words}</div></li>`;
   });
   const body = html`
+    <p class="caption">${about(match)}</p>
     <div class="sides">
       <div class="list">
         <div class="panel">${scores(summary)}</div>
@@ -118,5 +132,5 @@ export function summary(number) {
       <div class="panel"><h2>Every call</h2><ol class="calls">${calls}</ol></div>
     </div>
     ${ways}`;
-  return page("summary", match.winner ? `${match.winner} won` : "How it went", body);
+  return page("summary", match.winner ? [playerName(match.winner), " won"] : "How it went", body);
 }
