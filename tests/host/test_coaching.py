@@ -41,7 +41,11 @@ def test_the_coach_goes_through_the_deal_before_the_start(evening):
 
 @pytest.mark.parametrize(
     ("name", "cards"),
-    [("double-decker", ["egg", "egg"]), ("slamwich", ["egg", "jam", "egg"]), ("thief", ["thief-fox"])],
+    [
+        ("double-decker", ["egg", "egg"]),
+        ("slamwich", ["egg", "jam", "egg"]),
+        ("thief", ["thief-fox"]),
+    ],
 )
 def test_it_stops_at_the_first_of_a_pattern_and_then_lets_them_race(coached, name, cards):
     coached.flip(*cards)

@@ -66,7 +66,7 @@ def test_a_watcher_sees_the_score_and_the_cards_in_play_and_can_do_nothing(clien
     assert client.get("/card?deck=tea&kind=bacon").status_code == 401
     with client.websocket_connect(LIVE) as live:
         view = live.receive_json()
-        assert {name for name in view if view[name]} == {"stage", "match"}
+        assert {name for name in view if view[name]} == {"stage", "match", "guide"}
         live.send_json({"do": "correct", "words": ["undo"]})
         with pytest.raises(WebSocketDisconnect):
             live.receive_json()

@@ -16,6 +16,7 @@ from slapref.core.files import save
 from slapref.core.log import logged
 from slapref.devices.camera.kinds import open_camera
 from slapref.devices.camera.opencv import Webcam, webcams
+from slapref.storage import past_decks
 from slapref.vision.advice import SURE
 from slapref.vision.clips import PREVIEW_PX, jpeg, shrunk
 from slapref.vision.decks import deck_file
@@ -87,6 +88,7 @@ def cameras(options: Namespace) -> None:
 
 
 def teach(options: Namespace) -> None:
+    past_decks.keep(options.name)
     lessons = deck_file.teach(options.name, options.folder)
     kinds = sorted({lesson.kind for lesson in lessons})
     if options.json:

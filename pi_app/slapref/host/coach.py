@@ -164,4 +164,6 @@ class Coach:
         if self.has_stopped_play or table.paused:
             return CoachView(lesson=lesson, then="", button="resume")
         then = "" if table.on_turn is None else f"{names[table.on_turn]} flips next."
-        return CoachView(lesson=lesson, then=SLAP_NOW if self._can_slap(table) else then, button=None)
+        return CoachView(
+            lesson=lesson, then=SLAP_NOW if self._can_slap(table) else then, button=None
+        )

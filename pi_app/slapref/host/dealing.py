@@ -32,8 +32,8 @@ def deck_of(chosen: Preferences, taught: list[str] | None = None) -> str:
         return taught[0] if taught else catalog.PRINTED
     if game.deck.taught and name in ("", *catalog.LETTERINGS):
         raise BadInputError(
-            f"{game.title} is played with a taught deck, or slapref's own. Teach yours on the "
-            f"page, or choose one with --deck: {', '.join([*taught, catalog.PRINTED])}."
+            f"{game.title} is played with a taught deck, or slapref's own. Teach yours, or "
+            f"choose one of these decks: {', '.join([*taught, catalog.PRINTED])}."
         )
     return name or "standard"
 
@@ -48,8 +48,11 @@ def cards_in(name: str, game: Game, settings: Settings) -> int | None:
         known = {name for role in roles for name in names_of(role)}
         for kind in {kind for own in settings.slap_on for kind in own.split("/")} - {ANY, *known}:
             raise unknown("card to slap called", kind, sorted(known))
-    left_out = (BACK,) if settings.munchers else (BACK, "muncher-")
-    return sum(n for kind, n in counts.items() if not kind.startswith(left_out)) or None
+    return sum(n for kind, n in counts.items() if is_dealt(kind, settings)) or None
+
+
+def is_dealt(kind: str, settings: Settings) -> bool:
+    return kind != BACK and (settings.munchers or not kind.startswith("muncher-"))
 
 
 def dealt(chosen: Preferences, tie_ms: float, deck: str | None) -> Deal:
@@ -58,14 +61,19 @@ def dealt(chosen: Preferences, tie_ms: float, deck: str | None) -> Deal:
         settings = with_house_rules(Settings(), [f"tie_ms={tie_ms}", "heal=on", *chosen.rules])
     deal = even_deal(game, names, settings, cards=cards_in(deck, game, settings) if deck else None)
     if game.counts_cards and not deal.hands[0]:
-        raise BadInputError(f"the deck {deck} has too few cards. Teach it again.")
+        raise BadInputError(f"the deck {deck} has too few cards. Count them again.")
     starts = tuple(player.head_start_ms * MS for player in chosen.players)
     return replace(deal, head_starts=starts if any(starts) else ())
 
 
+def nearest_size(game: Game, players: int) -> int:
+    """The nearest number of players that a game takes, since set-up may have any number."""
+    return min(max(players, game.players[0]), game.players[-1])
+
+
 def mat_for(game: Game, chosen: Preferences, players: int) -> Mat | None:
     """Where the piles lie, if each player has one. Only two layouts can be read."""
-    players = min(max(players, game.players[0]), game.players[-1])  # set-up may have any number
+    players = nearest_size(game, players)
     whole = chosen.view == "table" and players == 2
     return Mat(players, whole, chosen.side) if game.pile_each else None
 

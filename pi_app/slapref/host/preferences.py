@@ -21,8 +21,13 @@ def path() -> Path:
 
 def store(preferences: Preferences, names: Collection[str]) -> None:
     """Store only the settings in `names`, so that the command line's are not remembered."""
-    kept = load(lambda _: None).model_dump() | preferences.model_dump(include=set(names))
-    save(path(), json.dumps({"format": FORMAT} | kept, indent=1).encode())
+    before = load(lambda _: None)
+    changes = {name: getattr(preferences, name) for name in names}
+    # A deck and rules are stored for the game that they were chosen for.
+    kept = before.changed({"game": preferences.game}).model_copy(update=changes)
+    kept = kept if "game" in names else kept.changed({"game": before.game})
+    stored = kept.model_dump(exclude=None if kept.games else {"games"})
+    save(path(), json.dumps({"format": FORMAT} | stored, indent=1).encode())
 
 
 def load(warn: Callable[[str], None]) -> Preferences:

@@ -1,7 +1,7 @@
 """What has been chosen, and the steps in which it is chosen. It keeps the devices to match."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -19,18 +19,18 @@ from slapref.core.observations import (
     Shout,
     Trouble,
 )
+from slapref.devices.pads.wiring import MAX_PADS
 from slapref.devices.sound.chimes import Chime
-from slapref.host import dealing, preferences
+from slapref.host import dealing, playable, preferences
 from slapref.host.devices import Devices
 from slapref.host.draft import Draft
 from slapref.host.outputs import Outputs
-from slapref.host.practice import Practice
 from slapref.host.run_mode import RunMode
 from slapref.notation.words import trouble_line
 from slapref.protocol.commands import Step
 from slapref.protocol.preferences import Player, Preferences
-from slapref.protocol.set_up_commands import EditGroup, KeepDeck, OfSetUp, SetPreferences
-from slapref.protocol.set_up_views import CameraView, MatView, PadsView, SetUpView
+from slapref.protocol.set_up_commands import EditGroup, KeepDeck, OfSetUp, OpenDraft, SetPreferences
+from slapref.protocol.set_up_views import CameraView, MatView, PadsView, RulesView, SetUpView
 from slapref.referee.referee import worst_pair
 from slapref.rules.game import Deal, Game
 from slapref.rules.games import USUAL, game_called
@@ -42,6 +42,8 @@ if TYPE_CHECKING:
     from slapref.devices.sound.microphone import Microphone
 
 PREVIEWED = ("devices", "camera", "teach", "rules", "practice", "doctor")
+DRAFTING = ("deck", "teach", "review")
+DEALT_BY = {"camera", "players", "game", "deck", "rules"}
 SEATS = 6
 
 
@@ -51,14 +53,15 @@ class SetUp:
     ) -> None:
         first: Step = "camera" if mode.simulated else "devices"
         self.step: Step = "home" if chosen.set_up and chosen.players else first
+        self._wanted = chosen  # as it is stored; `chosen` has only the rules that can be played
         self.chosen, self.draft = chosen, Draft(mode.scratch)
         self.top: Named[DeviceTime] | None = None  # the card that lies on the pile
         self._devices, self._outputs, self._mode = devices, outputs, mode
         self._microphone: Microphone | None = None
-        self._practice: Practice | None = None
         self._camera: CameraView | None = None
         self._pad_faults: dict[Pad | None, Trouble] = {}
-        self._decks, self._last_hit = catalog.taught_decks(), (0, -1)
+        self._last_hit = (0, -1)
+        self._try_the_deal()
         self._found, self._widest_tie = list[str](), 0
         if outputs.voice:
             outputs.voice.set_volume(chosen.volume, chosen.muted)
@@ -76,6 +79,15 @@ class SetUp:
             troubles["microphone"] = "the microphone is unplugged. Plug it back in."
         return troubles
 
+    def _try_the_deal(self) -> None:
+        """Find what can be played. It opens the deck, so it is not done for each view."""
+        self.chosen = chosen = playable.with_playable_rules(self._wanted)
+        self._decks, self._obstacle = catalog.taught_decks(), playable.obstacle(chosen)
+        self._suited = playable.suited_decks(self.game, self._decks) if self.step == "deck" else []
+        self._rules: RulesView | None = None
+        if self.step == "rules":
+            self._rules = playable.rules_view(self._wanted, chosen)
+
     def enter(self, step: Step) -> None:
         deck = self._deck_read_at(step)
         config = dealing.watch_config(deck, self.game, self.chosen, len(self.chosen.players))
@@ -85,14 +97,11 @@ class SetUp:
         self._watch(step, replace(config, lessons=lessons), step in PREVIEWED)
         if step == "devices" and not self._mode.simulated:
             self._found = preferences.found_devices()
-        if step == "practice":
-            since = self._devices.now() + 500 * MS  # the card that lies there already is no flip
-            self._practice = Practice(self.chosen.players, self._outputs, since)
 
     def _deck_read_at(self, step: Step) -> str | None:
-        if step == "practice" or (self.game.pile_each and step == "rules"):
+        if step == "practice":
             return dealing.deck_of(self.chosen)
-        if step in ("camera", "rules"):  # only to notice a mirror image, so any fault can wait
+        if step in ("camera", "rules"):  # only to aim the camera, so any fault can wait
             with suppress(BadInputError):
                 deck = dealing.deck_of(self.chosen)
                 dealing.cards_in(deck, self.game, Settings())
@@ -104,7 +113,8 @@ class SetUp:
         self._watch("home", config, previewed=False)
 
     def _watch(self, step: Step, config: WatchConfig, previewed: bool) -> None:
-        self.step, self._practice, self._decks = step, None, catalog.taught_decks()
+        self.step = step
+        self._try_the_deal()
         if self._devices.watch(config):
             self.top = None
         self._devices.send(Preview(self._mode.scratch / "preview.jpg" if previewed else None))
@@ -113,6 +123,9 @@ class SetUp:
         match command:
             case SetPreferences(changes=changes):
                 self.change(changes.model_dump(include=changes.model_fields_set))
+            case OpenDraft(deck=deck):
+                self._open_draft(deck)
+                self.enter("review" if deck else "teach")
             case EditGroup():
                 self.draft.edit(command)
             case KeepDeck():
@@ -122,8 +135,11 @@ class SetUp:
         if self._mode.simulated:
             self._check_simulated(changes)
         changes = {"box": (), "mirrored": False, **changes} if "camera" in changes else changes
+        if {"game", "rules", "shout_db"} & set(changes):  # first, so that it may refuse the rule
+            wanted = self._wanted.changed(changes)
+            with logged(BadInputError) if "game" in changes else nullcontext():
+                self.listen("shout=on" in wanted.rules, wanted.shout_db)
         self.remember(changes)
-        self._decks = catalog.taught_decks()
         if {"box", "mirrored", "game", "view", "side"} & set(changes):
             self.enter(self.step)
         if "camera" in changes:
@@ -132,8 +148,6 @@ class SetUp:
         if {"pads", "pins"} & set(changes):
             self._pad_faults.clear()
             self._devices.open_pads(self.chosen.pads, self.chosen.pins)
-        if {"rules", "shout_db"} & set(changes):
-            self.listen("shout=on" in self.chosen.rules)
 
     def _check_simulated(self, changes: Mapping[str, object]) -> None:
         """Refuse a change that the simulated table cannot follow."""
@@ -151,25 +165,43 @@ class SetUp:
             )
 
     def remember(self, changes: Mapping[str, object]) -> None:
-        self.chosen = self.chosen.changed(changes)
+        self._choose(changes)
         if self._mode.remembered:
-            preferences.store(self.chosen, changes)
+            preferences.store(self._wanted, changes)
+
+    def _choose(self, changes: Mapping[str, object]) -> None:
+        self._wanted = self._wanted.changed(changes)
+        self.chosen = self._wanted.model_copy(update={"rules": self.chosen.rules})
+        if DEALT_BY & set(changes):
+            self._try_the_deal()
 
     def pass_the_lead(self, leader: str) -> None:
         """Put first whoever sits after the last game's leader, which may have been resumed."""
         players = self.chosen.players
         after = next((n for n, player in enumerate(players, 1) if player.name == leader), 0)
-        self.chosen = self.chosen.changed({"players": players[after:] + players[:after]})
+        self._choose({"players": players[after:] + players[:after]})
+
+    def _open_draft(self, deck: str = "") -> None:
+        given_up, self.draft = self.draft, Draft(self._mode.scratch, deck)
+        given_up.discard()
 
     def keep_deck(self, name: str) -> None:
+        """Store the draft. A new deck is chosen; a mended one stays as chosen as it was."""
+        mended, renamed, name = self.draft.deck, self.draft.renamed, name.casefold()
+        in_use = playable.usable_deck(self.chosen) == mended or self.chosen.deck == mended
         self.draft.store(name)
-        self.draft = Draft(self._mode.scratch)
-        self.remember({"deck": name.casefold(), "game": USUAL.name})
-        self.enter("rules")
+        self._open_draft()
+        if not mended:
+            suits = name in playable.suited_decks(self.game, [name])
+            self.remember({"deck": name, "game": self.chosen.game if suits else USUAL.name})
+        elif in_use:
+            rules = playable.with_cards_renamed(self._wanted.rules, renamed)
+            self.remember({"deck": name, "rules": rules})
+        self.enter("deck" if mended else "rules")
 
-    def listen(self, wanted: bool) -> None:
+    def listen(self, wanted: bool, loud_db: int | None = None) -> None:
         """Open or close the microphone."""
-        voice, loud_db = self._outputs.voice, self.chosen.shout_db
+        voice, loud_db = self._outputs.voice, self.chosen.shout_db if loud_db is None else loud_db
         if self._microphone and not wanted:
             self._microphone.close()
             self._microphone = None
@@ -194,8 +226,6 @@ class SetUp:
         tie_windows: Mapping[Pad, int],
     ) -> None:  # fmt: skip
         self._widest_tie = worst_pair(tie_windows.values())
-        if self._practice:
-            self._practice.follow(reports, hits)
         for report in reports:
             for seen in report.observations:
                 if isinstance(seen, Flip | Named | Clear):
@@ -207,7 +237,7 @@ class SetUp:
                     self._camera = CameraView(**vars(news), lag_ms=lag_ms)
                 elif isinstance(news, Mirroring):
                     self._mirror(news)
-                elif self.step in ("teach", "review"):
+                else:
                     self.draft.add(news)
         for hit in hits:
             if isinstance(hit, PadFault):
@@ -260,14 +290,15 @@ class SetUp:
             preferences=chosen or self.chosen,
             deck=deck,
             decks=self._decks,
-            draft=self.draft.view() if self.step in ("teach", "review") else None,
-            practice=self._practice.view() if self._practice else None,
+            draft=self.draft.view() if self.step in DRAFTING else None,
+            suited=self._suited, rules=self._rules, obstacle=self._obstacle,
             camera=self._camera,
             mat=MatView(piles=mat.piles, layouts=mat.layouts) if mat else None,
             level_db=round(microphone.gate.level_db) if microphone else None,
             pads=PadsView(
                 kind=pads.kind, tie_ms=pads.tie_ms, hit=self._last_hit,
                 calibrated=bool(pads.calibration), faults=[*self._pad_fault_lines()],
+                usable=[Pad(pad) for pad in range(MAX_PADS) if self._devices.all_pads.has(pad)],
                 in_browsers=self._devices.browsers.connected,
                 widest_tie_ms=max(pads.tie_ms, self._widest_tie / MS),
             ),

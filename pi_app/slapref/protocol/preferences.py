@@ -43,6 +43,16 @@ def house_rules(rules: tuple[str, ...]) -> tuple[str, ...]:
     return rules
 
 
+GameName = Annotated[str, AfterValidator(lambda name: game_called(name).name)]
+DeckName = Annotated[str, Field(pattern=r"^[\w '.-]*$", max_length=40)]
+HouseRules = Annotated[tuple[str, ...], AfterValidator(house_rules)]
+
+
+class GameChoices(Model):
+    deck: DeckName = ""
+    rules: HouseRules = ()
+
+
 class Preferences(Model):
     # These two are found if they are left empty. The page can set them, so they name no file.
     camera: str = Field(default="", pattern=r"^(|pi|phone|none|[0-9]{1,2})$")
@@ -51,9 +61,10 @@ class Preferences(Model):
     box: tuple[Corner, Corner, Side, Side] | tuple[()] = ()
     mirrored: bool = False  # the camera gives a mirror image, which slapref flips
     players: Annotated[tuple[Player, ...], AfterValidator(distinct)] = ()  # the leader first
-    game: Annotated[str, AfterValidator(lambda name: game_called(name).name)] = USUAL.name
-    deck: str = Field(default="", pattern=r"^[\w '.-]*$", max_length=40)
-    rules: Annotated[tuple[str, ...], AfterValidator(house_rules)] = ()
+    game: GameName = USUAL.name
+    deck: DeckName = ""
+    rules: HouseRules = ()
+    games: dict[GameName, GameChoices] = {}  # what was chosen for each of the other games
     view: Literal["centre", "table"] = "centre"  # these two are for games with a pile each
     side: Literal["bottom", "left", "top", "right"] = "bottom"
     shout_db: int = Field(default=LOUD_DB, ge=-70, le=0)
@@ -62,11 +73,26 @@ class Preferences(Model):
     set_up: bool = False
 
     def changed(self, changes: Mapping[str, object]) -> "Preferences":
+        """Make these changes. Another game brings its own deck and rules, unless they are given."""
         try:
             wanted = Preferences.model_validate(changes)
         except ValidationError as error:
             raise no_setting(error.errors()[0]["loc"][0]) from None
-        return self.model_copy(update={name: getattr(wanted, name) for name in changes})
+        base = self._with_game(wanted.game) if "game" in changes else self
+        return base.model_copy(update={name: getattr(wanted, name) for name in changes})
+
+    def _with_game(self, game: str) -> "Preferences":
+        if game == self.game:
+            return self
+        games = dict(self.games)
+        if self.deck or self.rules:
+            games[self.game] = GameChoices.model_construct(deck=self.deck, rules=self.rules)
+        same_cards = game_called(game).deck.taught == game_called(self.game).deck.taught
+        own = games.pop(game, GameChoices())
+        deck = own.deck or (self.deck if same_cards else "")
+        return self.model_copy(
+            update={"game": game, "deck": deck, "rules": own.rules, "games": games}
+        )
 
 
 def no_setting(name: object) -> BadInputError:

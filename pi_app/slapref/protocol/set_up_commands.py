@@ -11,8 +11,15 @@ class SetPreferences(Model):
     receipt: int = 0  # the view lists it once this is dealt with
 
 
+class OpenDraft(Model):
+    """Start to teach a deck afresh, or to mend a taught one. Any other draft is given up."""
+
+    do: Literal["draft"]
+    deck: str = ""
+
+
 class EditGroup(Model):
-    """One change to a group of the deck that is being taught."""
+    """One change to a group of the deck that is being taught or mended."""
 
     do: Literal["edit"]
     group: int
@@ -28,4 +35,4 @@ class KeepDeck(Model):
     name: str
 
 
-OfSetUp = SetPreferences | EditGroup | KeepDeck
+OfSetUp = SetPreferences | OpenDraft | EditGroup | KeepDeck

@@ -29,8 +29,8 @@ def with_head_starts(deal: Deal, words: Sequence[str]) -> Deal:
 def seated(game: Game, names: Sequence[str]) -> tuple[str, ...]:
     if len(names) not in game.players:
         raise BadInputError(
-            f"{game.name} is for {game.players[0]} to {game.players[-1]} players, "
-            f"not {len(names)}. Name each player once, in playing order."
+            f"{game.title} is for {game.players[0]} to {game.players[-1]} players, "
+            f"not {len(names)}. Change the players, or the game."
         )
     return checked(names)
 

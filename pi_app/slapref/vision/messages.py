@@ -81,6 +81,7 @@ class Mirroring:
 
 @dataclass(frozen=True)
 class Learnt:
+    folder: Path  # in which the card's picture is
     card: int
     equals: list[int]  # earlier cards
     resembles: list[int]

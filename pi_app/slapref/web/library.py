@@ -15,7 +15,7 @@ from slapref.core.errors import BadInputError
 from slapref.core.observations import BACK
 from slapref.protocol.match_views import MatchView
 from slapref.protocol.views import View
-from slapref.storage import history, journal
+from slapref.storage import history, journal, past_decks
 from slapref.storage import record as records
 from slapref.vision.decks import catalog
 from slapref.vision.decks.catalog import LETTERINGS
@@ -41,8 +41,11 @@ def must_be_unused(deck: str, request: Request) -> None:
         raise BadInputError("a match is being played with that deck. Leave it first.")
 
 
-def faces_of(deck: str, views: bool = False) -> dict[str, bytes]:
-    if deck in LETTERINGS or not (path := catalog.file_of(deck)).exists():
+def faces_of(deck: str, views: bool = False, match: int | None = None) -> dict[str, bytes]:
+    if deck in LETTERINGS:
+        return {}
+    path = catalog.file_of(deck) if match is None else past_decks.file_at(deck, match)
+    if not path.exists():
         return {}
     from slapref.vision.decks import deck_file  # which loads OpenCV
 
@@ -66,6 +69,7 @@ def delete_match(number: int, request: Request) -> None:
     if (match := match_shown(request)) and match.number == number:
         raise BadInputError("that match is still on the table. Leave it first.")
     journal.delete(journal.find_match(str(number)))
+    past_decks.tidy()
 
 
 @router.get("/matches/{number}/record")
@@ -115,6 +119,7 @@ def kinds(name: str) -> list[str]:
 @router.delete("/decks/{name}")
 def delete_deck(name: str, request: Request) -> None:
     must_be_unused(name, request)
+    past_decks.keep(name)
     catalog.delete(name)
 
 
@@ -157,4 +162,5 @@ async def import_deck(name: str, request: Request) -> None:
             )
     from slapref.vision.decks import deck_file
 
+    past_decks.tidy()
     await run_in_threadpool(lambda: deck_file.store(path, deck_file.unpacked(bytes(data))))

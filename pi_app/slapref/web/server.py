@@ -21,7 +21,7 @@ from slapref.core.errors import BadInputError
 from slapref.core.network import listening
 from slapref.devices.pads.browser import PadMessage
 from slapref.protocol.views import View
-from slapref.web import cameras, doctor, library, pads
+from slapref.web import cameras, doctor, library, pads, players
 from slapref.web.auth import STATIC, config_of, guarded, must_be_paired
 from slapref.web.live import Live
 from slapref.web.pairing import Pairing
@@ -38,10 +38,12 @@ def index() -> FileResponse:
 
 
 @anyone.get("/card")
-def card(deck: str, kind: str, request: Request) -> Response:
-    if not (match := library.match_shown(request)) or deck != match.deck:
+def card(deck: str, kind: str, request: Request, match: int | None = None) -> Response:
+    """Send a card's picture as it is now or, given a stored `match`, as it was then."""
+    shown = library.match_shown(request)
+    if not shown or deck != shown.deck or match not in (None, shown.number):
         must_be_paired(request)
-    if not (png := library.faces_of(deck).get(kind)):
+    if not (png := library.faces_of(deck, match=match).get(kind.casefold())):
         raise HTTPException(404)
     return Response(png, media_type="image/png")
 
@@ -64,7 +66,7 @@ def taught(number: int, request: Request) -> Response:
     if not (draft := state.view and state.view.paired.set_up.draft):
         raise HTTPException(404)
     try:
-        lesson = learning.learnt(state.scratch / draft.folder, number, "")
+        lesson = learning.learnt(state.scratch / draft.folder, number)
     except OSError:
         raise HTTPException(404) from None
     return Response(deck_file.cut_out_png(lesson), media_type="image/png")
@@ -74,8 +76,8 @@ def application(
     live: Live, pairing: Pairing, scratch: Path, address: str,
     slap: Callable[[PadMessage], None] = lambda _: None,
 ) -> FastAPI:  # fmt: skip
-    public = [anyone, pads.anyone, cameras.anyone]
-    private = [paired, library.router, doctor.router, pads.paired, cameras.paired]
+    public = [anyone, pads.anyone, cameras.anyone, players.anyone]
+    private = [paired, library.router, doctor.router, pads.paired, cameras.paired, players.paired]
     app = guarded(live, pairing, address, public, private)
     app.state.scratch, app.state.view = scratch, None
     app.state.slap, app.state.pad_sockets, app.state.phone = slap, [], cameras.Phone()

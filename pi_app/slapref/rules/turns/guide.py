@@ -114,7 +114,9 @@ def slip_lesson(deal: Deal, samples: Samples) -> Lesson:
     if deal.settings.slip_turn == "left":
         text += " The player on your left flips next."
     cards = samples.pile(range(3))
-    return Lesson(Kind.SLIP_SLAP, "Slip Slap", text, (Example(cards, right=False),) if cards else ())
+    return Lesson(
+        Kind.SLIP_SLAP, "Slip Slap", text, (Example(cards, right=False),) if cards else ()
+    )
 
 
 def win_lesson(deal: Deal) -> Lesson:

@@ -134,6 +134,10 @@ def digest(png: bytes) -> str:
     return f"{zlib.crc32(png):08x}"
 
 
+def file_name(png: bytes, number: int, learnt: bool) -> str:
+    return f"view-{digest(png)}.png" if learnt else f"{number}.png"
+
+
 def add_view(name: str, view: Entry, png: bytes) -> None:
     """Add a view to a deck. If its kind has too many, the oldest goes."""
     pngs, counts = pngs_and_counts(name)

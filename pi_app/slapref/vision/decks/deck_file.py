@@ -11,15 +11,17 @@ import cv2
 import numpy as np
 
 from slapref.core.errors import BadInputError
-from slapref.core.files import located
+from slapref.core.files import located, read_bytes
 from slapref.core.pictures import Picture, hushed
 from slapref.rules.decks import slamwich_card
 from slapref.vision.decks.catalog import (
     LETTERINGS,
+    MAX_MB,
     MAX_PICTURES,
     Entry,
     deck_path,
     digest,
+    file_name,
     reading,
     unzipped,
     write,
@@ -113,9 +115,8 @@ def store(path: Path, deck: TaughtDeck) -> None:
 def encoded(lesson: Lesson, number: int = 0) -> tuple[Entry, bytes]:
     """Return a lesson as it is stored. A taught picture's file is named by its `number`."""
     png = cv2.imencode(".png", lesson.picture)[1].tobytes()
-    file = f"view-{digest(png)}.png" if lesson.learnt else f"{number}.png"
     outline = lesson.outline.points.astype(float).round(2).tolist()
-    return Entry(lesson.kind, file, outline, lesson.learnt), png
+    return Entry(lesson.kind, file_name(png, number, lesson.learnt), outline, lesson.learnt), png
 
 
 def load(name: str) -> TaughtDeck:
@@ -165,7 +166,9 @@ def cut_out_png(lesson: Lesson) -> bytes:
 @lru_cache(4)
 def faces(path: Path, changed: int) -> dict[str, bytes]:
     """Return a PNG of each kind in a deck, cached until its file is `changed`."""
-    firsts = {lesson.kind: lesson for lesson in load(path.stem).lessons[::-1]}
+    with located(path):
+        lessons = unpacked(read_bytes(path, MAX_MB)).lessons
+    firsts = {lesson.kind: lesson for lesson in lessons[::-1]}
     return {kind: cut_out_png(lesson) for kind, lesson in firsts.items()}
 
 

@@ -1,14 +1,15 @@
 """Learns a deck as it is flipped under the camera: keeps each card, and says which are equal."""
 
-import json
 from pathlib import Path
 
 import cv2
 import numpy as np
 
+from slapref.core.log import logged
 from slapref.core.pictures import Picture
+from slapref.vision.decks import draft_files
 from slapref.vision.decks.catalog import MAX_PICTURES
-from slapref.vision.decks.deck_file import Lesson, lesson_from
+from slapref.vision.decks.deck_file import Lesson, encoded, lesson_from
 from slapref.vision.detect.finder import Detection, Memory, Outline, closer
 from slapref.vision.detect.views import filled
 from slapref.vision.messages import Learnt
@@ -50,9 +51,12 @@ def outlined(top: Top, before: Memory | None) -> Outline:
 
 class Learner:
     def __init__(self, folder: Path) -> None:
+        """Go on from the cards that are in the folder, as those of a deck that is mended are."""
         self._folder = folder
         self._cards: list[Cutout] = []
-        self._spectra: list[Picture] = []
+        with logged(OSError):  # the folder goes when teaching is started again
+            self._cards = [learnt(folder, n).cutout() for n in range(draft_files.count(folder))]
+        self._spectra: list[Picture] = [card.spectra() for card in self._cards]
         self._covered: Memory | None = None  # the pile, before a card that is yet to be learnt
 
     def see(self, top: Top | None, flipped: bool, before: Memory | None) -> Learnt | None:
@@ -77,11 +81,13 @@ class Learner:
                 equals.append(guess.picture)
             elif overlay and overlay.likeness > ALIKE:
                 resembles.append(guess.picture)
-        self._cards.append(card)
-        self._spectra.append(card.spectra())
-        cv2.imencode(".png", lesson.picture)[1].tofile(self._folder / f"{number}.png")
-        (self._folder / f"{number}.json").write_text(json.dumps(lesson.outline.points.tolist()))
-        return Learnt(number, equals, resembles)
+        entry, png = encoded(lesson)
+        with logged(OSError):
+            draft_files.write(self._folder, number, png, entry.outline)
+            self._cards.append(card)
+            self._spectra.append(card.spectra())
+            return Learnt(self._folder, number, equals, resembles)
+        return None
 
 
 def is_equal(overlay: Overlay, card: Cutout) -> bool:
@@ -90,8 +96,8 @@ def is_equal(overlay: Overlay, card: Cutout) -> bool:
     return overlay.likeness > EQUAL and bool(worst < EQUAL_WORST)
 
 
-def learnt(folder: Path, card: int, kind: str) -> Lesson:
-    picture = cv2.imdecode(np.fromfile(folder / f"{card}.png", np.uint8), cv2.IMREAD_COLOR)
+def learnt(folder: Path, card: int) -> Lesson:
+    entry, png = draft_files.read(folder, card)
+    picture = cv2.imdecode(np.frombuffer(png, np.uint8), cv2.IMREAD_COLOR)
     assert picture is not None
-    points = json.loads((folder / f"{card}.json").read_text())
-    return Lesson(kind, picture, Outline(np.array(points)))
+    return Lesson(entry.kind, picture, Outline(np.array(entry.outline, float)))
