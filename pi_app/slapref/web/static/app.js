@@ -6,10 +6,12 @@ import { doctor } from "./doctor.js";
 import { betweenGames, join, signature } from "./event.js";
 import { photoFinish } from "./finish.js";
 import { game } from "./game.js";
+import { gameStep, howToPlay } from "./guide.js";
 import { history, summary } from "./history.js";
 import { header, home, offer, pairing, waiting } from "./home.js";
 import { followPads } from "./page_pads.js";
 import { followStage } from "./place.js";
+import { playersPage } from "./players.js";
 import { practice } from "./practice.js";
 import { rules } from "./rules.js";
 import { seats } from "./seats.js";
@@ -18,7 +20,18 @@ import { keepOwnChanges, state } from "./state.js";
 import { deck, review, teach } from "./teach.js";
 import { last } from "./ui.js";
 
-const STEPS = { devices, camera, seats, deck, teach, review, rules, practice, doctor };
+const STEPS = {
+  devices,
+  camera,
+  seats,
+  game: gameStep,
+  deck,
+  teach,
+  review,
+  rules,
+  practice,
+  doctor,
+};
 const watching = location.pathname === "/watch";
 
 function screen() {
@@ -27,6 +40,7 @@ function screen() {
   if (!view) return waiting("Looking for the referee…");
   const { stage, match, event, paired } = view;
   if (page === "pair" && !paired) return pairing();
+  if (page === "how" && (match || paired)) return howToPlay(view);
   if (watching || !paired) {
     if (match) return game(view, match, watching);
     if (!watching) return pairing();
@@ -36,6 +50,8 @@ function screen() {
   if (page === "join") return join();
   if (page === "invite") return invite(paired.set_up, match);
   if (page === "sound") return soundPage(paired.set_up);
+  if (page === "players") return playersPage(number, t);
+  if (page === "matches" && number === "before") return history(t);
   if (page === "matches") return t ? photoFinish(number, t) : number ? summary(number) : history();
   if (stage === "match" && match) return game(view, match, false);
   if (stage === "offer") return offer(paired);

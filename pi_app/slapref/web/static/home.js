@@ -1,6 +1,8 @@
 import { badge, padsOnly } from "./art.js";
 import { ask, pairingPage } from "./client.js";
+import { playButtons } from "./coach.js";
 import * as place from "./place.js";
+import { tonight } from "./player_parts.js";
 import { go, send, state } from "./state.js";
 import { button, html, link, page, playerName, row, warning } from "./ui.js";
 
@@ -8,12 +10,13 @@ const STEPS = /** @type {const} */ ([
   ["devices", "Devices"],
   ["camera", "Camera"],
   ["seats", "Seats"],
+  ["game", "Game"],
   ["deck", "Cards"],
   ["rules", "Rules"],
   ["practice", "Practice"],
 ]);
 
-const FOR_CARDS = ["camera", "deck", "practice"];
+const FOR_CARDS = ["camera", "game", "deck", "practice"];
 
 export const banner = (kind, key, pictures, headline, lines) => html`
   <section class="call ${kind}" key=${key}>
@@ -109,22 +112,35 @@ const TO_PAIR = `To run the game from here, scan the QR code or give the PIN. Bo
 export const pairing = () => pairingPage(TITLE, TO_PAIR, "Just watch");
 
 /** @param {Table.PairedView} paired */
-export function home({ set_up, may_join, simulated }) {
-  const sees = set_up.preferences.camera !== "none";
+export function home({ set_up, may_join }) {
+  const { players, set_up: isSetUp } = set_up.preferences;
+  const steps = neededSteps().needed;
+  const seated = roll(players.map(({ name, pad }) => rollLine(name, pad)));
+  const [first] = players.length
+    ? []
+    : (steps.find(([stage]) => !isSetUp || stage === "seats") ?? []);
   const body = html`
     ${troubles(set_up)}
-    ${roll(set_up.preferences.players.map(({ name, pad }) => rollLine(name, pad)))}
-    ${button("Play", () => send({ do: "deal" }), "go big")}
-    <div class="menu">
-      ${button("Players", () => go("seats"))}
-      ${button("Game and rules", () => go("rules"))}
-      ${sees && [button("Cards", () => go("deck")), button("Camera", () => go("camera"))]}
-      ${!simulated && button("Devices", () => go("devices"))}
-      ${link("Sound", "#/sound")}
-      ${link("Past matches", "#/matches")}
-      ${link("Add a phone or a TV", "#/invite")}
-      ${button("Doctor", () => go("doctor"))}
-      ${may_join && link("Join a tournament", "#/join")}
+    <div class="sides">
+      <div class="list">
+        ${first ? button("Set up a game", () => go(first), "go big") : [playButtons(set_up), seated]}
+        ${tonight()}
+      </div>
+      <div class="list">
+        <div class="menu">
+          ${link("How to play", "#/how")}
+          ${link("Players' pages", "#/players")}
+          ${link("Past matches", "#/matches")}
+          ${link("Add a phone or a TV", "#/invite")}
+        </div>
+        <h2>Set-up</h2>
+        <div class="menu">
+          ${steps.map(([stage, label]) => button(label, () => go(stage)))}
+          ${link("Sound", "#/sound")}
+          ${button("Doctor", () => go("doctor"))}
+          ${may_join && link("Join a tournament", "#/join")}
+        </div>
+      </div>
     </div>`;
   return page("home", TITLE, body);
 }
