@@ -10,7 +10,12 @@ from contextlib import suppress
 from multiprocessing import Pipe
 from pathlib import Path
 
-PHONE, TV = {"width": 390, "height": 844}, {"width": 1920, "height": 1080}
+PHONE, ON_ITS_SIDE = {"width": 360, "height": 640}, {"width": 640, "height": 360}
+TV = {"width": 1920, "height": 1080}
+# With the smallest type on each, in pixels.
+SIZES = {"phone": (PHONE, 10), "side": (ON_ITS_SIDE, 10), "tv": (TV, 18)}
+MISFITS = Path(__file__).with_name("misfits.js")
+NEXT_FRAME = "new Promise((drawn) => requestAnimationFrame(drawn))"
 AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
 AS_OLD = """
 for (const name of ["at", "with", "findLast", "findLastIndex", "toSorted", "toReversed"])
@@ -125,15 +130,17 @@ def sees(page, text):
 
 
 def look(page, name, faults):
-    """Checks the screen's width and accessibility, and keeps a picture in $SLAPREF_SHOTS."""
-    for size_name, size in (("tv", TV), ("phone", PHONE))[
-        :: 1 if page.viewport_size == PHONE else -1
-    ]:
+    """Check that the screen fits at each size, and is accessible. $SLAPREF_SHOTS keeps pictures."""
+    own = page.viewport_size
+    if not page.evaluate("'misfits' in window"):
+        page.evaluate(f"() => {{ {MISFITS.read_text()} }}")
+    for size_name, (size, least) in sorted(SIZES.items(), key=lambda each: each[1][0] == own):
         page.set_viewport_size(size)
-        if page.evaluate("document.documentElement.scrollWidth > innerWidth"):
-            faults.append(f"{name} is too wide for a {size_name}")
+        misfits = page.evaluate(f"{NEXT_FRAME}.then(() => misfits({least}))")
+        faults += [f"{name} ({size_name}): {misfit}" for misfit in misfits[:5]]
         if folder := os.environ.get("SLAPREF_SHOTS"):
             page.screenshot(path=f"{folder}/{name}-{size_name}.png", full_page=True)
+    page.set_viewport_size(own)
     if AXE.exists():
         if not page.evaluate("'axe' in window"):
             page.evaluate(AXE.read_text())
