@@ -11,7 +11,6 @@ import threading
 from typing import Annotated
 
 from fastapi import APIRouter, HTTPException, Query, Request, Response
-from fastapi.responses import FileResponse
 from starlette.requests import ClientDisconnect
 from typing_extensions import TypedDict
 
@@ -22,8 +21,9 @@ from slapref.devices.browser_clock import BrowserClock
 from slapref.devices.camera.kinds import PHONE
 from slapref.devices.camera.relay import PhoneFrame, Relay
 from slapref.protocol.views import View
-from slapref.web.auth import STATIC, qr_code
+from slapref.web.auth import qr_code
 from slapref.web.rate import RateLimit
+from slapref.web.shells import shell
 
 MOST_BYTES, LONGEST_SIDE, SHORTEST_SIDE = 1_000_000, 1920, 120
 MOST_POSTS = 100  # a second
@@ -72,8 +72,8 @@ class Phone:
 
 
 @anyone.get("/camera")
-def camera_page() -> FileResponse:
-    return FileResponse(STATIC / "camera.html")
+def camera_page() -> Response:
+    return shell("slapref camera", "phone_camera", "screens")
 
 
 @paired.get("/camera.svg")

@@ -10,7 +10,6 @@ import threading
 import uvicorn
 from fastapi import APIRouter, FastAPI, HTTPException, Request, Response
 from fastapi.concurrency import run_in_threadpool
-from fastapi.responses import FileResponse
 from pydantic import TypeAdapter, ValidationError
 from pydantic_core import to_json
 
@@ -22,9 +21,10 @@ from slapref.protocol.desk_views import DeskLive, ListedEvent, LogView, ResultVi
 from slapref.tournament import archive, roster, spreadsheet, views
 from slapref.tournament.desk import Desk
 from slapref.tournament.event import Event
-from slapref.web.auth import STATIC, config_of, download, guarded
+from slapref.web.auth import config_of, download, guarded
 from slapref.web.live import Live
 from slapref.web.pairing import Pairing
+from slapref.web.shells import shell
 
 COOKIE = "slapref-desk"
 TICK_S, SHOW_EVERY = 0.1, 2
@@ -56,8 +56,8 @@ async def body(request: Request, most: int, mend: str) -> bytes:
 
 @anyone.get("/")
 @anyone.get("/watch")
-def index() -> FileResponse:
-    return FileResponse(STATIC / "desk" / "index.html")
+def index() -> Response:
+    return shell("slapref desk", "desk/app", "desk/desk")
 
 
 @anyone.get("/event")

@@ -18,7 +18,32 @@ from slapref.web.auth import download
 # In a process of its own, so that the networks do not stay in the page's memory.
 COMMAND = (sys.executable, "-m", "slapref", "doctor", "--no-devices", "--json")
 
-router, one_at_a_time = APIRouter(prefix="/api"), threading.Lock()
+router = APIRouter(prefix="/api")
+
+
+class MachineCheck:
+    """Checks the computer. Whoever asks meanwhile, such as a reloaded page, shares the result."""
+
+    def __init__(self) -> None:
+        self._lock, self._runs, self._found = threading.Lock(), 0, list[Finding]()
+
+    def findings(self) -> list[Finding]:
+        runs = self._runs
+        with self._lock:
+            if runs == self._runs:
+                self._found = self._run()
+                self._runs += 1
+            return self._found
+
+    def _run(self) -> list[Finding]:
+        lines = b""
+        with logged(subprocess.TimeoutExpired):
+            lines = subprocess.run(COMMAND, capture_output=True, timeout=90, check=False).stdout
+        stopped = Finding("doctor", "bad", "it did not finish.", "Run `slapref doctor` to see why.")
+        return [Finding(**json.loads(line)) for line in lines.splitlines()] or [stopped]
+
+
+machine = MachineCheck()
 
 
 def of_devices(view: SetUpView) -> list[Finding]:
@@ -40,12 +65,7 @@ def examine(request: Request) -> list[Finding]:
     view = request.app.state.view
     if not view or view.match:
         raise BadInputError("the box is busy with a game. Try again afterwards.")
-    lines = b""
-    with one_at_a_time, logged(subprocess.TimeoutExpired):  # a reloaded page waits its turn
-        lines = subprocess.run(COMMAND, capture_output=True, timeout=90, check=False).stdout
-    stopped = Finding("doctor", "bad", "it did not finish.", "Run `slapref doctor` to see why.")
-    of_machine = [Finding(**json.loads(line)) for line in lines.splitlines()] or [stopped]
-    found = request.app.state.findings = of_devices(view.paired.set_up) + of_machine
+    found = request.app.state.findings = of_devices(view.paired.set_up) + machine.findings()
     return found
 
 

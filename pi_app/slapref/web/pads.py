@@ -5,7 +5,6 @@ from contextlib import suppress
 from random import getrandbits
 
 from fastapi import APIRouter, Query, Request, Response, WebSocket, WebSocketDisconnect
-from fastapi.responses import FileResponse
 
 from slapref.core.clock import MS, monotonic_ns
 from slapref.core.log import logged
@@ -14,9 +13,10 @@ from slapref.devices.pads.browser import PadMessage
 from slapref.devices.pads.wiring import MAX_PADS
 from slapref.protocol.pads import PadReport, PadView, Zone
 from slapref.protocol.views import View
-from slapref.web.auth import STATIC, is_our_socket, is_paired, qr_code
+from slapref.web.auth import is_our_socket, is_paired, qr_code
 from slapref.web.pairing import pad_token
 from slapref.web.rate import RateLimit
+from slapref.web.shells import shell
 
 PINGS_APART_S = 0.02
 UNANSWERED = 50  # pings, after which a browser that sleeps is sent few more
@@ -28,8 +28,8 @@ anyone, paired = APIRouter(), APIRouter(prefix="/api")
 
 
 @anyone.get("/pad")
-def pad_page() -> FileResponse:
-    return FileResponse(STATIC / "pad.html")
+def pad_page() -> Response:
+    return shell("slapref pad", "pad", "pad")
 
 
 @paired.get("/pad.svg")

@@ -55,7 +55,8 @@ function padCheck({ pads, passed }) {
     place < passed && html`${sign("good")}<small>works</small>`,
     place === passed && html`${hand()}<small>slap now</small>`,
   ];
-  const seat = ([player, pad], place) => rollLine(`${player}, pad ${pad + 1}`, pad, mark(place));
+  const seat = ([player, pad], place) =>
+    rollLine(player, pad, html`<small>pad ${pad + 1}</small>`, mark(place));
   return panel("Take your seats for the pad check", roll(pads.map(seat)));
 }
 

@@ -101,7 +101,9 @@ export function deleter(what, remove, others) {
 const TITLE = html`<img class="logo" src="/static/icon.svg" alt="" />slapref`;
 
 export const rollLine = (name, pad, ...more) =>
-  html`<li class="line">${badge(pad)}<span class="wide">${playerName(name)}</span>${more}</li>`;
+  html`<li class="line">
+    <span class="line wide">${badge(pad)}${playerName(name)}</span>${more}
+  </li>`;
 export const roll = (lines) => html`<ul class="roll">${lines}</ul>`;
 
 export const waiting = (why) =>
