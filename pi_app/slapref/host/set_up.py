@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from contextlib import nullcontext, suppress
 from dataclasses import replace
+from itertools import count
 from typing import TYPE_CHECKING
 
 from slapref.core.clock import MS, DeviceTime
@@ -267,8 +268,10 @@ class SetUp:
     def _seat(self, pad: Pad) -> None:
         players = self.chosen.players
         if len(players) < SEATS and all(player.pad != pad for player in players):
+            taken = {player.name.casefold() for player in players}  # one may have changed pads
+            name = next(f"Player {n}" for n in count(pad + 1) if f"player {n}" not in taken)
             with logged(BadInputError):
-                self.remember({"players": [*players, Player(name=f"Player {pad + 1}", pad=pad)]})
+                self.remember({"players": [*players, Player(name=name, pad=pad)]})
             self._outputs.say("", Chime.GOOD)
 
     def _pad_fault_lines(self) -> Iterator[str]:

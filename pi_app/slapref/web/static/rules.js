@@ -3,17 +3,33 @@
 import { cameraPanel } from "./aim.js";
 import { badge } from "./art.js";
 import { catalog, GAME_TITLES, gameCalled, nameOf, valuesOf, without } from "./catalog.js";
-import { step } from "./home.js";
+import { onward, step } from "./home.js";
+import { ownPatterns, patternPicker } from "./own_patterns.js";
 import { changePlayer } from "./seats.js";
-import { choose, go, send } from "./state.js";
-import { button, edited, field, html, panel, select, showing, textBox, tick } from "./ui.js";
+import { choose, go, state } from "./state.js";
+import {
+  button,
+  edited,
+  field,
+  html,
+  panel,
+  playerName,
+  select,
+  showing,
+  tick,
+  warning,
+} from "./ui.js";
 
-const HEAD_STARTS = [0, 50, 100, 150, 200, 300, 400, 600, 800].map((ms) => [
-  ms,
-  ms ? `${ms} ms` : "None",
-]);
+const HEAD_STARTS_MS = [0, 50, 100, 150, 200, 300, 400, 600, 800];
+const MENDS = { seats: "Change the players", deck: "Choose the cards" };
 
-const play = () => send({ do: "deal" });
+// What would stop Play, with the way to the step that mends it.
+/** @param {Table.SetUpView} setUp */
+export function obstacle({ obstacle: it }) {
+  if (!it) return null;
+  const mend = it.step !== state.view?.stage && button(MENDS[it.step], () => go(it.step));
+  return html`<div class="centred obstacle">${warning(it.text, "alert")}${mend}</div>`;
+}
 
 function setRule(rules, name, ...values) {
   const added = values.filter(Boolean).map((value) => `${name}=${value}`);
@@ -45,23 +61,16 @@ function presets(rules) {
     </div>`;
 }
 
-/** @param {Table.GameOption} game */
-function ownPatterns(game, rules) {
-  const own = valuesOf(rules, "slap_on").join(", ").replace(/\//g, " on ");
-  const patterns = (text) => text.split(",").map((one) => one.trim().replace(/\s+on\s+/gi, "/"));
-  const change = (text) => setRule(rules, "slap_on", ...patterns(text));
-  const more = { placeholder: game.taught ? "bacon on egg" : "6 on 9", maxlength: 200 };
-  return textBox("Slaps of our own, top card first", own, change, more);
-}
-
 /** @param {Table.SetUpView} setUp @param {Table.GameOption} game */
 function houseRules(setUp, game) {
   const { rules } = setUp.preferences;
-  const switches = Object.entries(catalog.switches).map(([rule, label]) => {
+  const { switches: offered = [], left_out = [] } = setUp.rules ?? {};
+  const switches = offered.map((rule) => {
     const [name, value] = rule.split("=");
-    const offered = game.settings.includes(name) || rules.includes(rule);
-    return offered && tick(label, rules.includes(rule), (on) => setRule(rules, name, on && value));
+    const change = (on) => setRule(rules, name, on && value);
+    return html`<div key=${rule}>${tick(catalog.switches[rule], rules.includes(rule), change)}</div>`;
   });
+  const leftOut = `Left out, as not for these cards or players: ${left_out.join("; ")}.`;
   const choices = Object.entries(catalog.choices).map(([name, [label, usual]]) => {
     const [value = ""] = valuesOf(rules, name);
     const options = usual.some(([key]) => key === value) ? usual : [...usual, [value, value]];
@@ -69,44 +78,49 @@ function houseRules(setUp, game) {
     return game.settings.includes(name) && select(label, options, value, change);
   });
   return panel("House rules", [
+    left_out.length > 0 && warning(leftOut),
     switches,
     rules.includes("shout=on") && loudness(setUp),
     choices,
-    game.settings.includes("slap_on") && ownPatterns(game, rules),
+    game.settings.includes("slap_on") && ownPatterns(setUp),
+  ]);
+}
+
+/** @param {Table.Player[]} players */
+function headStarts(players) {
+  const line = ({ pad, name, head_start_ms }) => {
+    const times = [...new Set([...HEAD_STARTS_MS, head_start_ms])].sort((a, b) => a - b);
+    const options = times.map((ms) => [ms, ms ? `${ms} ms` : "None"]);
+    const change = (ms) => changePlayer(pad, { head_start_ms: Number(ms) });
+    return html`<li key=${pad}>${select([badge(pad), playerName(name)], options, head_start_ms, change)}</li>`;
+  };
+  return panel("Head starts", [
+    html`<p>A slap counts as this much earlier. Try 200 ms for a six-year-old.</p>`,
+    html`<ul class="list head-starts">${players.map(line)}</ul>`,
   ]);
 }
 
 /** @param {Table.SetUpView} setUp */
 export function rules(setUp) {
-  const { rules, players, deck, set_up: beenSetUp } = setUp.preferences;
+  if (state.local.pattern) return patternPicker(setUp);
+  const { rules, players, camera, set_up: beenSetUp } = setUp.preferences;
   const game = gameCalled(setUp.preferences.game);
-  const chooseGame = (name) =>
-    choose({ game: name, deck: gameCalled(name).taught === game.taught ? deck : "" });
-  const headStarts = players.map(({ pad, name, head_start_ms }) => {
-    const change = (ms) => changePlayer(players, pad, { head_start_ms: Number(ms) });
-    return select([badge(pad), name], HEAD_STARTS, head_start_ms, change);
-  });
-  const fairness = panel("Head starts", [
-    html`<p>A slap counts as this much earlier. Try 200 ms for a six-year-old.</p>`,
-    headStarts,
-  ]);
-  if (setUp.preferences.camera === "none")
-    return step("How shall we play?", [fairness, button("Play", play, "go big")]);
+  const next = onward({ disabled: Boolean(setUp.obstacle) && !beenSetUp });
+  if (camera === "none")
+    return step("How shall we play?", [obstacle(setUp), headStarts(players), next]);
   const body = html`
     <div class="sides">
       <div class="list">
         <div class="panel">
-          ${select("Game", GAME_TITLES, game.name, chooseGame)}
+          ${select("Game", GAME_TITLES, game.name, (game) => choose({ game }))}
+          ${obstacle(setUp)}
           ${game.settings.includes("slap_on") && presets(rules)}
         </div>
         ${game.pile_each && cameraPanel(setUp)}
-        ${fairness}
+        ${headStarts(players)}
       </div>
       ${houseRules(setUp, game)}
     </div>
-    <div class="row">
-      ${button("Practise", () => go("practice"), beenSetUp ? "big" : "go big")}
-      ${button("Play", play, beenSetUp ? "go big" : "big")}
-    </div>`;
+    ${next}`;
   return step("How shall we play?", body);
 }

@@ -2,10 +2,13 @@
 
 import { badge, seating } from "./art.js";
 import { catalog } from "./catalog.js";
+import { ask } from "./client.js";
 import { cannotConnect, padCode, tabletCode } from "./codes.js";
-import { step, troubles } from "./home.js";
+import { dragging } from "./dragging.js";
+import { onward, step, troubles } from "./home.js";
+import { namePicker } from "./player_parts.js";
 import { say } from "./sound.js";
-import { choose, go, KEYS } from "./state.js";
+import { choose, KEYS, remember, state } from "./state.js";
 import { button, html, select, textBox, warning } from "./ui.js";
 
 const SEATS = 6;
@@ -32,31 +35,90 @@ export function freePads({ preferences: { players }, pads }) {
   return catalog.pads.some((it) => it.name === pads.kind && it.on_page) ? free : free.reverse();
 }
 
-/** @param {Table.Player[]} players @param {number} pad @param {Partial<Table.Player>} changes */
-export function changePlayer(players, pad, changes) {
-  choose({ players: players.map((one) => (one.pad === pad ? { ...one, ...changes } : one)) });
+// They are read when a change is made, since others may sit down during a drag or a question.
+const seated = () => state.view?.paired?.set_up.preferences.players ?? [];
+const isUnnamed = (name) => /^Player \d+$/.test(name);
+
+function freeName(pad) {
+  const name = `Player ${pad + 1}`;
+  return seated().some((it) => it.name === name) ? freeName(pad + 1) : name;
+}
+
+/** @param {number} pad @param {Partial<Table.Player>} changes */
+export function changePlayer(pad, changes) {
+  choose({ players: seated().map((one) => (one.pad === pad ? { ...one, ...changes } : one)) });
+}
+
+function move(pad, place) {
+  const players = seated().filter((one) => one.pad !== pad);
+  players.splice(place, 0, ...seated().filter((one) => one.pad === pad));
+  choose({ players });
+}
+
+// Whoever has the other pad gets this one.
+function swapPads(pad, other = pad) {
+  const swapped = { [pad]: other, [other]: pad };
+  choose({ players: seated().map((one) => ({ ...one, pad: swapped[one.pad] ?? one.pad })) });
+  if (state.local.seat === pad) remember({ seat: other });
+}
+
+/** @param {Table.Player} player */
+function leave({ pad, name, say_as, head_start_ms }) {
+  const act = () => choose({ players: seated().filter((one) => one.pad !== pad) });
+  if (isUnnamed(name) && !say_as && !head_start_ms) act();
+  else ask(`Is ${name} leaving?`, "This seat's name, voice and head start go.", "Yes, leave", act);
+}
+
+/** @param {Table.PadsView} pads */
+const padName = (pads, pad) => (pads.kind === "keyboard" ? `Key ${KEYS[pad]}` : `Pad ${pad + 1}`);
+
+/** @param {Table.SetUpView} setUp @param {number} place */
+function seatControls({ preferences: { players }, pads }, place) {
+  const { pad, name, say_as } = players[place];
+  const about = (label, act, kind = "", more = {}) =>
+    button(label, act, kind, { "aria-label": `${label}: ${name}`, ...more });
+  const shift = (label, to) => about(label, () => move(pad, to), "", { disabled: !players[to] });
+  const usable = [...new Set([...pads.usable, pad])].map((one) => [one, padName(pads, one)]);
+  const optional = { placeholder: "optional" };
+  return html`
+    <div class="menu">
+      ${textBox("Say it as", say_as, (say_as) => changePlayer(pad, { say_as }), optional)}
+      ${about("Hear it", () => say(say_as || name))}
+      ${shift("Earlier", place - 1)}
+      ${shift("Later", place + 1)}
+      ${select("Slaps on", usable, pad, (other) => swapPads(pad, Number(other)))}
+      ${about("Leave", () => leave(players[place]))}
+    </div>`;
 }
 
 /** @param {Table.SetUpView} setUp @param {number} place */
-function seat({ preferences: { players }, pads }, place) {
-  const { pad, name, say_as } = players[place];
+function seat(setUp, place) {
+  const { preferences, pads } = setUp;
+  const { pad, name } = preferences.players[place];
   const [hits, lastPad] = pads.hit;
-  const leave = () => choose({ players: players.filter((one) => one.pad !== pad) });
-  const where = pads.kind === "keyboard" ? `Key ${KEYS[pad]}` : `Pad ${pad + 1}`;
   const absent = pads.kind === "phones" && !pads.in_browsers.includes(pad);
-  const selectAll = { onfocus: (event) => event.target.select() };
-  const optional = { placeholder: "optional" };
+  const isOpen = state.local.seat === pad;
+  const toggle = () => remember({ seat: isOpen ? null : pad });
+  const nameBox = {
+    onfocus: (event) => event.target.select(),
+    class: name.length > 26 ? "long" : "",
+  };
+  const dragSeat = dragging("li", (to) => move(pad, to));
+  const dragPad = dragging(".handle", (to) => swapPads(pad, seated()[to]?.pad));
   return html`
-    <li class="panel seat" key=${pad}>
-      <div class="line who">
-        <span class="bounce" key=${lastPad === pad ? hits : "still"}>${badge(pad)}</span>
-        <small>${where}${place === 0 && ", leads"}</small>
+    <li class="panel sitter" key=${pad}>
+      <div class="line">
+        <span class="handle grip" title="Drag to change the order" onpointerdown=${dragSeat} />
+        <span class="handle pad-handle" title="Drag onto a player to swap pads" onpointerdown=${dragPad}>
+          <span class="bounce" key=${lastPad === pad ? hits : "still"}>${badge(pad)}</span>
+        </span>
+        <span class="wide">${padName(pads, pad)}${place === 0 && ", leads"}</span>
+        ${button("More", toggle, "", { "aria-expanded": isOpen, "aria-label": `More: ${name}` })}
       </div>
-      ${textBox("Name", name, (name) => changePlayer(players, pad, { name }), selectAll)}
-      ${textBox("Say it as", say_as, (say_as) => changePlayer(players, pad, { say_as }), optional)}
-      ${button("Hear it", () => say(say_as || name), "", { "aria-label": `Hear it: ${name}` })}
+      ${textBox(html`<span class="unseen">Name</span>`, name, (name) => changePlayer(pad, { name }), nameBox)}
+      ${(isOpen || isUnnamed(name)) && namePicker(preferences.players, pad)}
+      ${isOpen && seatControls(setUp, place)}
       ${absent && html`<div class="codes">${padCode(pad, name)}</div>`}
-      ${button("Leave", leave, "quiet", { "aria-label": `Leave: ${name}` })}
     </li>`;
 }
 
@@ -68,13 +130,13 @@ function howToSit(setUp) {
   const unclaimed = freePads(setUp).find((free) => !pads.in_browsers.includes(free));
   const phone =
     players.length < SEATS && unclaimed !== undefined && padCode(unclaimed, "New player");
-  const add = () => choose({ players: [...players, { name: `Player ${pad + 1}`, pad }] });
+  const add = () => choose({ players: [...players, { name: freeName(pad), pad }] });
   if (pads.kind === "phones") return phone;
   if (pads.kind === "tablet")
     return [tabletCode(), button("Add a player", add, "go", { disabled: players.length >= SEATS })];
   const keys = [...KEYS.slice(0, SEATS)].map((key) => html`<kbd>${key}</kbd>`);
   return html`
-    ${seating()}
+    ${players.length < SEATS && seating()}
     ${pads.kind === "keyboard" && html`<p>The keys are ${keys}.</p>`}
     ${pads.kind === "controllers" && html`<p>Connect them to the device that shows this page.</p>`}
     ${phone && html`<details><summary>Add a phone as a pad</summary>${phone}</details>`}`;
@@ -82,25 +144,26 @@ function howToSit(setUp) {
 
 /** @param {Table.SetUpView} setUp */
 export function seats(setUp) {
-  const { players, pads, pins, camera } = setUp.preferences;
+  const { players, pads, pins } = setUp.preferences;
   const wired = catalog.pads.some(({ name, wired }) => name === pads && wired);
-  const next = () => go(camera === "none" ? "rules" : "deck");
   const body = html`
     ${troubles(setUp)}
     ${setUp.pads.faults.map((fault) => warning(fault, "alert"))}
-    <div class="sides">
+    <div class="sides seating">
       <div class="panel">
         ${howToSit(setUp)}
         <p>The leader goes first, then the player on their left, and so on round.</p>
+        ${players.length > 1 && html`<p>Drag a player's dots to change the order, or a shape to swap pads.</p>`}
         <p>Slaps within ${setUp.pads.widest_tie_ms} ms tie.</p>
         ${["phones", "tablet"].includes(pads) && cannotConnect()}
         ${wired && select("They are", WIRINGS, pins, (pins) => choose({ pins }))}
       </div>
-      <ol class="list">
+      <ol class="sitters">
         ${players.map((_, place) => seat(setUp, place))}
         ${players.length < 2 && html`<li class="empty">Waiting for the players…</li>`}
       </ol>
     </div>
-    ${button("Next", next, "go big", { disabled: players.length < 2 })}`;
+    ${players.length > 1 && setUp.obstacle?.step === "seats" && warning(setUp.obstacle.text, "status")}
+    ${onward({ disabled: players.length < 2 })}`;
   return step(TITLES[setUp.pads.kind] ?? "Slap your pad to take a seat", body);
 }
