@@ -14,7 +14,6 @@ from pathlib import Path
 
 import uvicorn
 from fastapi import APIRouter, FastAPI, HTTPException, Request, Response
-from fastapi.responses import FileResponse
 
 from slapref.core import log
 from slapref.core.errors import BadInputError
@@ -22,9 +21,10 @@ from slapref.core.network import listening
 from slapref.devices.pads.browser import PadMessage
 from slapref.protocol.views import View
 from slapref.web import cameras, doctor, library, pads, players
-from slapref.web.auth import STATIC, config_of, guarded, must_be_paired
+from slapref.web.auth import config_of, guarded, must_be_paired
 from slapref.web.live import Live
 from slapref.web.pairing import Pairing
+from slapref.web.shells import table_page
 
 SECURE_PORT = 8443
 
@@ -33,8 +33,8 @@ anyone, paired = APIRouter(), APIRouter(prefix="/api")
 
 @anyone.get("/")
 @anyone.get("/watch")
-def index() -> FileResponse:
-    return FileResponse(STATIC / "index.html")
+def index() -> Response:
+    return table_page()
 
 
 @anyone.get("/card")
