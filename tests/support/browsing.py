@@ -1,5 +1,6 @@
 """slapref in a process of its own, and real Chromium looking at its page."""
 
+import json
 import os
 import re
 import subprocess
@@ -95,6 +96,14 @@ class Demo(Running):
             if reached(view := self.play(0.1)):
                 return view
         raise AssertionError(f"it never happened: {view}")
+
+
+def set_up_with(home, names, folder="demo", **more):
+    """Store the settings of a table that has been played at, by default `demo --set-up`'s."""
+    players = [{"name": name, "pad": pad} for pad, name in enumerate(names)]
+    (home / folder).mkdir(parents=True, exist_ok=True)
+    settings = {"format": 1, "players": players, "set_up": True, **more}
+    (home / folder / "settings.json").write_text(json.dumps(settings))
 
 
 def opened(browser, size, address, faults, script=None, **more):

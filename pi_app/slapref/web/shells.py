@@ -31,4 +31,5 @@ def shell(title: str, script: str, *styles: str) -> HTMLResponse:
 
 
 def table_page() -> HTMLResponse:
-    return shell("slapref", "app", "screens", "decks", "game", "guide", "history", "players")
+    styles = ("screens", "decks", "seats", "rules", "game", "guide", "history", "players")
+    return shell("slapref", "app", *styles)

@@ -1,6 +1,7 @@
 import { camera } from "./aim.js";
 import { element, refused, start } from "./client.js";
 import { invite } from "./codes.js";
+import { deck } from "./decks.js";
 import { devices } from "./devices.js";
 import { doctor } from "./doctor.js";
 import { betweenGames, join, signature } from "./event.js";
@@ -17,7 +18,7 @@ import { rules } from "./rules.js";
 import { seats } from "./seats.js";
 import { followSound, keepVoice, soundPage } from "./sound.js";
 import { keepOwnChanges, state } from "./state.js";
-import { deck, review, teach } from "./teach.js";
+import { review, teach } from "./teach.js";
 import { last } from "./ui.js";
 
 const STEPS = {

@@ -1,7 +1,7 @@
 // The first step of set-up, which asks what the family has.
 
 import { catalog } from "./catalog.js";
-import { forget, loaded } from "./client.js";
+import { ask, forget, loaded } from "./client.js";
 import { onward, step, troubles } from "./home.js";
 import { choose } from "./state.js";
 import { button, html, link } from "./ui.js";
@@ -43,7 +43,11 @@ function cameras({ preferences: { camera }, camera: seen, found, troubles }) {
 
 /** @param {Table.SetUpView} setUp */
 function pads({ preferences, found }) {
-  const pick = (pads) => choose({ pads, players: [] });
+  const pick = (pads) => {
+    const change = () => choose({ pads, players: [] });
+    if (!preferences.players.length) return change();
+    ask("Change the pads?", "Everyone must take a seat again.", "Yes", change);
+  };
   const option = ({ name, label, fairness, tie_ms }) => {
     const title = found.includes(name) ? `${label} (found)` : label;
     const least = name === "phones" ? " or more, with the Wi-Fi," : "";

@@ -1,6 +1,7 @@
 // A table at a tournament: joining, the pad check, challenges, and an official's signature.
 
 import { badge, hand, sign } from "./art.js";
+import { ask } from "./client.js";
 import { photoFinish } from "./finish.js";
 import { banner, roll, rollLine, troubles } from "./home.js";
 import { go, remember, send, sendSigned, state } from "./state.js";
@@ -63,6 +64,10 @@ function padCheck({ pads, passed }) {
 /** @param {Table.TableEventView} event @param {Table.PairedView | null} paired */
 export function betweenGames(event, paired, inControl) {
   const { name, table, title, check, trouble } = event;
+  const leave = () =>
+    ask("Leave the event?", "To come back you need its code.", "Yes", () =>
+      sendSigned({ do: "leave" }),
+    );
   const menu = html`
     <div class="menu">
       ${button("Camera", () => go("camera"))}
@@ -71,7 +76,7 @@ export function betweenGames(event, paired, inControl) {
       ${button("Doctor", () => go("doctor"))}
       ${link("Past matches", "#/matches")}
       ${link("Add a phone or a TV", "#/invite")}
-      ${button("Leave the event", () => sendSigned({ do: "leave" }))}
+      ${button("Leave the event", leave)}
     </div>`;
   const body = html`
     <p class="lead"><b>${name}</b>${title && ` · ${title}`}</p>
