@@ -3,6 +3,9 @@
 import { hand } from "./art.js";
 import { examples } from "./guide.js";
 import { banner } from "./home.js";
+import { gameCalled } from "./catalog.js";
+import { newTo } from "./player_parts.js";
+import { obstacle } from "./rules.js";
 import { correct, send } from "./state.js";
 import { button, html, row } from "./ui.js";
 
@@ -23,10 +26,19 @@ export function coaching({ coach, guide }, inControl) {
   return banner("ask", name, list.length ? examples(guide.deck, list) : hand(), title, body);
 }
 
+// The coach is put forward while anyone at the table has not played the game.
 /** @param {Table.SetUpView} setUp */
-export function playButtons({ preferences }) {
-  const deal = (coached) => () => send({ do: "deal", coached });
-  const play = button("Play", deal(false), "go big");
-  if (preferences.camera === "none") return play;
-  return row(play, button("Play with a coach", deal(true), "big"));
+export function playButtons(setUp) {
+  const { camera, game, players } = setUp.preferences;
+  const deal = (label, coached, kind) =>
+    button(label, () => send({ do: "deal", coached }), kind, { disabled: Boolean(setUp.obstacle) });
+  if (camera === "none") return [obstacle(setUp), deal("Play", false, "go big")];
+  const newcomers = newTo(game, players.map(({ name }) => name));
+  const who = newcomers.length === players.length ? "" : `, ${newcomers.join(" and ")}`;
+  const offer = `New to ${gameCalled(game).title}${who}? A coach explains it as you play.`;
+  return [
+    obstacle(setUp),
+    row(deal("Play", false, "go big"), deal("Play with a coach", true, newcomers.length ? "go big" : "quiet")),
+    newcomers.length > 0 && html`<p class="lead">${offer}</p>`,
+  ];
 }

@@ -3,6 +3,7 @@
 import { card, crown, flipping, layout, padsOnly, sign, stack } from "./art.js";
 import { GAME_TITLES } from "./catalog.js";
 import { onward, step } from "./home.js";
+import { obstacle } from "./rules.js";
 import { choose, correct, remember, send, state } from "./state.js";
 import { button, html, page, row, select } from "./ui.js";
 
@@ -74,9 +75,10 @@ export function howToPlay(view) {
 }
 
 /** @param {Table.SetUpView} setUp */
-export function gameStep({ preferences }) {
+export function gameStep(setUp) {
   return step("Which game? Here is how to play", [
-    select("Game", GAME_TITLES, preferences.game, (game) => choose({ game })),
+    select("Game", GAME_TITLES, setUp.preferences.game, (game) => choose({ game })),
+    obstacle(setUp),
     state.view && lessons(state.view),
     onward(),
   ]);
