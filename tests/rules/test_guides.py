@@ -87,3 +87,11 @@ def test_it_can_be_read_before_anything_is_set_up(game):
     assert how.view.title == GAMES[game].title
     assert all(lesson.scene or lesson.examples for lesson in how.view.lessons)
     assert all(map(how.guide.lesson, [*how.guide.opening, *how.guide.awaited]))
+
+
+@pytest.mark.parametrize("kinds", [[], ["egg"], ["thief", "muncher-9"]])
+def test_a_deck_of_few_kinds_is_taught_with_what_it_has(kinds):
+    deal = taught("slamwich").deal
+    guide = deal.game.guide(deal, kinds)
+    shown = {card for lesson in guide.lessons for each in lesson.examples for card in each.cards}
+    assert shown == set(kinds)

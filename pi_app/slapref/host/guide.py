@@ -7,7 +7,7 @@ from functools import cached_property
 from slapref.core.errors import BadInputError
 from slapref.core.observations import BACK, Pad
 from slapref.devices.pads.kinds import USUAL_TIE_MS
-from slapref.host import dealing
+from slapref.host import dealing, playable
 from slapref.protocol.coaching_views import GuideView
 from slapref.protocol.preferences import Player, Preferences
 from slapref.rules.decks import STANDARD_KINDS
@@ -39,12 +39,11 @@ def for_deal(deal: Deal, deck: str) -> HowToPlay:
 def for_choices(chosen: Preferences) -> HowToPlay:
     """Go by as much of an unfinished set-up as can be dealt, and by the usual for the rest."""
     game = dealing.game_of(chosen)
-    count = min(max(len(chosen.players), game.players[0]), game.players[-1])
+    count = dealing.nearest_size(game, len(chosen.players))
     players = [Player(name=f"Player {pad + 1}", pad=Pad(pad)) for pad in range(count)]
-    chosen = chosen.changed({"players": players})
+    chosen = playable.with_playable_rules(chosen.changed({"players": players}))
     usual = catalog.PRINTED if game.deck.taught else "standard"
-    for trial in (chosen, chosen.changed({"deck": usual})):
-        with suppress(BadInputError):
-            deck = dealing.deck_of(trial)
-            return for_deal(dealing.dealt(trial, USUAL_TIE_MS, deck), deck)
-    return for_deal(dealing.dealt(chosen.changed({"rules": ()}), USUAL_TIE_MS, None), usual)
+    with suppress(BadInputError):
+        deck = dealing.deck_of(chosen)
+        return for_deal(dealing.dealt(chosen, USUAL_TIE_MS, deck), deck)
+    return for_deal(dealing.dealt(chosen, USUAL_TIE_MS, None), usual)

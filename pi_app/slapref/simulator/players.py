@@ -133,17 +133,13 @@ class Players(Pads):
         return bool(self._coach and self._coach.button in ("next", "resume"))
 
     def _practise(self, practice: PracticeView) -> None:
-        cards = (
-            practice.lesson.examples[0].cards
-            if practice.wants == "cards" and practice.lesson
-            else ()
-        )
         if practice.wants == "slap" and practice.waiting:
             self._slap(practice.waiting[0], 0.3)
             self._t += 0.8
-        for card in filter(None, cards):
-            self._flip(0, card)
-            self._t += 1
+        elif practice.wants == "cards" and practice.lesson and practice.lesson.examples:
+            for card in filter(None, practice.lesson.examples[0].cards):
+                self._flip(0, card)
+                self._t += 1
 
     def _play(self, match: MatchView) -> None:
         pads = [player.pad for player in match.players]

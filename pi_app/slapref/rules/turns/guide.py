@@ -138,9 +138,9 @@ def shows_nothing(deal: Deal, pile: Pile) -> bool:
 
 
 def leave_alone(deal: Deal, samples: Samples) -> Drill:
-    cards = samples.pile([len(samples.plain) - 1])
+    cards = samples.pile([3])  # the patterns' examples use the first three
     text = "Flip a card that makes nothing. Now keep your hands still."
-    lesson = Lesson("leave", "Leave it alone", text, (Example(cards or ()),))
+    lesson = Lesson("leave", "Leave it alone", text, (Example(cards),) if cards else ())
     return Drill(lesson, partial(shows_nothing, deal), slap=False)
 
 

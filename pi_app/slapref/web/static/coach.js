@@ -1,9 +1,9 @@
 // The coached first game: its offer, and its lessons on the game screen.
 
 import { hand } from "./art.js";
+import { gameCalled } from "./catalog.js";
 import { examples } from "./guide.js";
 import { banner } from "./home.js";
-import { gameCalled } from "./catalog.js";
 import { newTo } from "./player_parts.js";
 import { obstacle } from "./rules.js";
 import { correct, send } from "./state.js";
@@ -33,12 +33,18 @@ export function playButtons(setUp) {
   const deal = (label, coached, kind) =>
     button(label, () => send({ do: "deal", coached }), kind, { disabled: Boolean(setUp.obstacle) });
   if (camera === "none") return [obstacle(setUp), deal("Play", false, "go big")];
-  const newcomers = newTo(game, players.map(({ name }) => name));
+  const newcomers = newTo(
+    game,
+    players.map(({ name }) => name),
+  );
   const who = newcomers.length === players.length ? "" : `, ${newcomers.join(" and ")}`;
   const offer = `New to ${gameCalled(game).title}${who}? A coach explains it as you play.`;
   return [
     obstacle(setUp),
-    row(deal("Play", false, "go big"), deal("Play with a coach", true, newcomers.length ? "go big" : "quiet")),
+    row(
+      deal("Play", false, "go big"),
+      deal("Play with a coach", true, newcomers.length ? "go big" : "quiet"),
+    ),
     newcomers.length > 0 && html`<p class="lead">${offer}</p>`,
   ];
 }
