@@ -172,3 +172,18 @@ def test_older_matches_are_reached_a_page_at_a_time(client, tmp_path, monkeypatc
         Evening(tmp_path).do("deal").do("start").host.close()
     pages = [pair(client).get(f"/api/matches?before={n}").json() for n in (0, 2)]
     assert [[match["number"] for match in page] for page in pages] == [[3, 2], [1]]
+
+
+def test_an_old_match_shows_its_cards_until_it_is_deleted(client, tmp_path):
+    table = Evening(tmp_path, deck="tea").do("deal").flip("bacon").slap("Ana").flip("cheese")
+    number = table.match.number
+    show(client.app, table.view)
+    assert client.get(f"/card?deck=tea&kind=bacon&match={number - 1}").status_code == 401
+    show(client.app, table.do("go", stage="home").view)
+    bacon = pair(client).get("/card?deck=tea&kind=bacon").content
+    assert client.delete("/api/decks/tea").status_code == 200
+    assert client.get("/card?deck=tea&kind=bacon").status_code == 404
+    old = f"/card?deck=tea&kind=bacon&match={number}"
+    assert client.get(old).content == bacon
+    client.delete(f"/api/matches/{number}")
+    assert client.get(old).status_code == 404

@@ -138,7 +138,8 @@ class SetUp:
         changes = {"box": (), "mirrored": False, **changes} if "camera" in changes else changes
         if {"game", "rules", "shout_db"} & set(changes):  # first, so that it may refuse the rule
             wanted = self._wanted.changed(changes)
-            with logged(BadInputError) if "game" in changes else nullcontext():
+            is_new = "game" not in changes and "shout=on" not in self._wanted.rules
+            with nullcontext() if is_new else logged(BadInputError):
                 self.listen("shout=on" in wanted.rules, wanted.shout_db)
         self.remember(changes)
         if {"box", "mirrored", "game", "view", "side"} & set(changes):

@@ -105,7 +105,7 @@ export function deck(setUp) {
   const print = link("Print them", `/static/${PRINTED}.pdf`, "quiet", { download: "" });
   const samples = ["tomato", "cheese", "sardine", "thief-fox", "muncher-2"];
   const builtIn = taught
-    ? option(PRINTED, "slapref's own sandwich cards", chosen, samples, print)
+    ? option(PRINTED, "slapref's own sandwich cards", chosen, samples, ui.row(print))
     : option("standard", "Standard cards", chosen, ["AS", "10H", "QD"]);
   const body = html`
     ${chosen && setUp.obstacle?.step === "deck" && obstacle(setUp)}

@@ -5,7 +5,7 @@ import { card, slice } from "./art.js";
 import { valuesOf } from "./catalog.js";
 import { closeScreens, openScreen } from "./place.js";
 import { choose, remember, state } from "./state.js";
-import { button, empty, html, last, page, row } from "./ui.js";
+import { button, html, last, page, row } from "./ui.js";
 
 const ANY = "any";
 const MOST_CARDS = 4;
@@ -64,16 +64,14 @@ export function patternPicker(setUp) {
   const takeBack = () => remember({ pattern: flipped.slice(0, -1) });
   const isWhole = flipped.length > 0 && last(flipped) !== ANY;
   const body = html`
-    <div class="sides picker">
-      <div class="panel">
-        <p>Tap one to ${MOST_CARDS} cards, in the order that they are flipped. The last is slapped.</p>
-        <div aria-live="polite">${flipped.length ? inTurn(setUp, flipped) : empty("No card yet")}</div>
-        ${row(
-          button("Take one back", takeBack, "", { disabled: !flipped.length }),
-          button("Slap on this", keep, "go", { disabled: !isWhole }),
-        )}
-      </div>
-      <div class="centred picks">${[...names, ANY].map(pick)}</div>
-    </div>`;
+    <p class="lead">Tap up to ${MOST_CARDS} cards, in the order that they are flipped. The last is slapped.</p>
+    <div class="panel picked" aria-live="polite">
+      ${flipped.length ? inTurn(setUp, flipped) : html`<p class="caption">No card yet</p>`}
+    </div>
+    <div class="centred picks">${[...names, ANY].map(pick)}</div>
+    ${row(
+      button("Take one back", takeBack, "", { disabled: !flipped.length }),
+      button("Slap on this", keep, "go", { disabled: !isWhole }),
+    )}`;
   return page("pattern", "A slap of our own", body);
 }

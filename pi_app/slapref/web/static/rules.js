@@ -61,6 +61,16 @@ function presets(rules) {
     </div>`;
 }
 
+/** @param {Table.GameOption} game */
+function choices(game, rules) {
+  return Object.entries(catalog.choices).map(([name, [label, usual]]) => {
+    const [value = ""] = valuesOf(rules, name);
+    const options = usual.some(([key]) => key === value) ? usual : [...usual, [value, value]];
+    const change = (chosen) => setRule(rules, name, chosen);
+    return game.settings.includes(name) && select(label, options, value, change);
+  });
+}
+
 /** @param {Table.SetUpView} setUp @param {Table.GameOption} game */
 function houseRules(setUp, game) {
   const { rules } = setUp.preferences;
@@ -71,17 +81,10 @@ function houseRules(setUp, game) {
     return html`<div key=${rule}>${tick(catalog.switches[rule], rules.includes(rule), change)}</div>`;
   });
   const leftOut = `Left out, as not for these cards or players: ${left_out.join("; ")}.`;
-  const choices = Object.entries(catalog.choices).map(([name, [label, usual]]) => {
-    const [value = ""] = valuesOf(rules, name);
-    const options = usual.some(([key]) => key === value) ? usual : [...usual, [value, value]];
-    const change = (chosen) => setRule(rules, name, chosen);
-    return game.settings.includes(name) && select(label, options, value, change);
-  });
   return panel("House rules", [
     left_out.length > 0 && warning(leftOut),
-    switches,
+    html`<div class="list switches">${switches}</div>`,
     rules.includes("shout=on") && loudness(setUp),
-    choices,
     game.settings.includes("slap_on") && ownPatterns(setUp),
   ]);
 }
@@ -115,11 +118,12 @@ export function rules(setUp) {
           ${select("Game", GAME_TITLES, game.name, (game) => choose({ game }))}
           ${obstacle(setUp)}
           ${game.settings.includes("slap_on") && presets(rules)}
+          ${choices(game, rules)}
         </div>
         ${game.pile_each && cameraPanel(setUp)}
-        ${headStarts(players)}
       </div>
       ${houseRules(setUp, game)}
+      ${headStarts(players)}
     </div>
     ${next}`;
   return step("How shall we play?", body);
