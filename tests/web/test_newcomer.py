@@ -64,7 +64,7 @@ def test_from_the_first_start_through_a_coached_game(browser, spoken, home, game
         sees(page, "Which cards")
         press(page, "Next")
         page.get_by_label("Length").select_option("180")
-        press(page, "Practise")
+        press(page, "Next")
         page.locator(".lesson h2").wait_for()
         slapref.play_until(lambda view: view.practice.wants == "slap")
         look(page, f"practice-{game}", faults)
