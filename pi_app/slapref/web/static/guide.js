@@ -60,9 +60,10 @@ function lessons({ guide: { deck, lessons }, paired }) {
   const aloud = button("Read aloud", () => show(place, !reading), "", {
     "aria-pressed": !!reading,
   });
+  // The buttons are above, where they stay put as the lessons change in length.
   return [
-    lessonPanel(deck, lessons[place], dots(place, lessons.length)),
     row(turn("‹ Before", place - 1), turn("And then ›", place + 1), paired?.sound && aloud),
+    lessonPanel(deck, lessons[place], dots(place, lessons.length)),
   ];
 }
 
@@ -76,7 +77,7 @@ export function howToPlay(view) {
 
 /** @param {Table.SetUpView} setUp */
 export function gameStep(setUp) {
-  return step("Which game? Here is how to play", [
+  return step("How to play", [
     select("Game", GAME_TITLES, setUp.preferences.game, (game) => choose({ game })),
     obstacle(setUp),
     state.view && lessons(state.view),
