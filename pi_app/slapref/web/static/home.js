@@ -52,7 +52,7 @@ function neededSteps() {
 
 // A page of the set-up, under the list of its steps.
 export function step(title, body) {
-  const { stage: key, event, paired } = state.view ?? {};
+  const { stage, event, paired } = state.view ?? {};
   const { needed, at } = neededSteps();
   const steps = needed.map(([stage, label], number) =>
     button(html`<b>${number + 1}</b> <span>${label}</span>`, () => go(stage), "", {
@@ -62,7 +62,7 @@ export function step(title, body) {
   );
   const mayJoin = at === 0 && !paired?.set_up.preferences.set_up && !event && paired?.may_join;
   return html`
-    <main class="page" key=${key}>
+    <main class="page" key="step ${stage}">
       <nav class="steps" aria-label="Set-up">${steps}</nav>
       <h1 tabindex="-1">${title}</h1>
       ${body}
