@@ -9,8 +9,6 @@ import { go, remember, send, state } from "./state.js";
 import * as ui from "./ui.js";
 import { button, count, html, showing } from "./ui.js";
 
-export { deck } from "./decks.js";
-
 const FULL_DECK = 55;
 /** @type {Table.DraftView} */
 const NO_DRAFT = { folder: "", deck: "", changed: false, counted: true, groups: [] };
