@@ -17,6 +17,7 @@ from slapref.rules.game import Deal
 from slapref.rules.state import State, Table
 
 RECENT = 8  # calls
+RECENT_SLAPS = 24
 UNTIMED = MatchTime(0)  # for a correction, which gets its time when the referee takes it
 
 
@@ -29,6 +30,7 @@ class MatchState:
     call_count: int = 0
     latest: int = 0  # how many of them the last observation to make any made
     card_at: MatchTime | None = None  # when the last card landed
+    slaps: tuple[seen.Slap, ...] = ()  # the last few, which explain a margin
 
     @classmethod
     def dealt(cls, deal: Deal) -> "MatchState":
@@ -44,7 +46,10 @@ class MatchState:
                 calls = tuple(with_margin(each, call) for each in calls)
         landed = isinstance(observation, seen.Flip | seen.Play | seen.Spit)
         latest, card_at = count - self.call_count or self.latest, self.card_at
-        return MatchState(rules, calls, count, latest, observation.t if landed else card_at), made
+        card_at, slaps = observation.t if landed else card_at, self.slaps
+        if isinstance(observation, seen.Slap):
+            slaps = (*slaps[1 - RECENT_SLAPS :], observation)
+        return MatchState(rules, calls, count, latest, card_at, slaps), made
 
 
 def with_margin(call: Call, margin: Call) -> Call:
