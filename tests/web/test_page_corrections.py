@@ -105,7 +105,7 @@ def give_the_pile_away(table):
     page.evaluate("location.hash = '#/matches/1'")
     sees(page, "Overruled.")
     table.look("summary-overruled")
-    press(page, "Back to the table")
+    press(page, "The game")
 
 
 def come_and_go(table):

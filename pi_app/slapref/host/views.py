@@ -5,10 +5,20 @@ from dataclasses import replace
 from slapref.core.calls import Call, Kind
 from slapref.core.clock import MS, SECOND
 from slapref.core.observations import Pause, Resume
+from slapref.host.call_pictures import (
+    awaits_slap,
+    heap,
+    of_call,
+    picture,
+    players,
+    slaps,
+    takes,
+    who_flips,
+)
 from slapref.host.match import Match
-from slapref.notation import words
+from slapref.notation import margins, words
 from slapref.notation.words import CallView
-from slapref.protocol.match_views import Banner, MatchView, PlayerView
+from slapref.protocol.match_views import Banner, MatchView, Picture, PlayerView
 from slapref.referee.referee import MatchState
 from slapref.rules.game import Deal
 from slapref.rules.screen import Screen
@@ -17,6 +27,7 @@ from slapref.rules.vocabulary import Phrase
 
 CALLS = 6
 HINT = 4 * SECOND
+MOVE_CARDS = (Kind.PILE, Kind.SLIP_SLAP, Kind.CORRECTION)
 
 Calls = dict[int, CallView]
 
@@ -29,7 +40,7 @@ def match_view(match: Match, now: int) -> MatchView:
     )
     asked = table.asked if table.question else None
     question = shown(asked, table) if asked else None
-    players = [
+    seated = [
         PlayerView(
             name=name,
             pad=pad,
@@ -46,7 +57,7 @@ def match_view(match: Match, now: int) -> MatchView:
         deck=match.seating.deck,
         phase=match.phase,
         paused=table.paused,
-        players=players,
+        players=seated,
         turn=table.on_turn,
         winner=table.winner,
         pile=table.pile_size,
@@ -88,9 +99,12 @@ def news(match: Match, screen: Screen) -> list[str]:
     return list(dict.fromkeys([*taken, *said]))
 
 
+def numbered(state: MatchState) -> dict[int, Call]:
+    return dict(enumerate(state.calls, state.call_count - len(state.calls) + 1))
+
+
 def recent_calls(state: MatchState, deal: Deal) -> Calls:
-    numbered = enumerate(state.calls, state.call_count - len(state.calls) + 1)
-    announced = [(number, call) for number, call in numbered if words.is_announced(call, deal)]
+    announced = [(n, call) for n, call in numbered(state).items() if words.is_announced(call, deal)]
     return {n: shown(call, state.rules.table) for n, call in announced[-CALLS:]}
 
 
@@ -103,69 +117,138 @@ def stopped_banner(match: Match, question: CallView | None, screen: Screen) -> B
     table, deal, names = match.table, match.deal, match.deal.players
     interpreter = match.referee.interpreter
     if not match.started:
-        how = words.how_to_start(deal, names)
-        return Banner(kind="deal", headline=how.headline, lines=lines_of(how), seats=deal.seats[:1])
-    said, who = news(match, screen), "Anyone" if table.on_turn is None else names[table.on_turn]
-    play_on = f"{who}, slap your pad to play on."
+        how, leader = words.how_to_start(deal, names), deal.seats[:1]
+        return Banner(
+            kind="deal", headline=how.headline, lines=lines_of(how), seats=leader,
+            pictures=[slaps("", leader)],
+        )  # fmt: skip
+    said, told = news(match, screen), news_pictures(match, screen)
     if table.winner is not None:
-        why = "Slap twice for a rematch." if interpreter.pads_correct else ""
-        headline, seats = f"{names[table.winner]} wins!", [table.winner]
-        return Banner(kind="over", tone="good", headline=headline, lines=said, why=why, seats=seats)
+        return Banner(
+            kind="over", tone="good", headline=f"{names[table.winner]} wins!", lines=said,
+            why="Slap twice for a rematch." if interpreter.pads_correct else "",
+            pictures=[*told, picture("", "crown", *players([table.winner]))], seats=[table.winner],
+        )  # fmt: skip
     if table.over:
-        return Banner(kind="over", tone="level", headline="A draw!", lines=said)
+        level = [picture("", "level")]
+        return Banner(kind="over", tone="level", headline="A draw!", lines=said, pictures=level)
+    who, resumers = "Anyone", []
+    if table.on_turn is not None:
+        who, resumers = names[table.on_turn], [table.on_turn]
+    play_on = f"{who}, slap your pad to play on."
+    paused = picture("", "pause", "arrow", *players(resumers), "slap")
     if question:
         why = words.phrase_for(deal.game, question.call, question.reason).by_pad
         if why and not interpreter.pads_correct:
             why = "Call the steward, or play on."
         headline, lines = question.headline, [*said, question.rest]
+        asking = picture("", *players(question.seats), "ask")
         if table.paused:
-            headline, lines, why = "Paused", [*said, question.said], play_on
-        return Banner(kind="question", tone="ask", headline=headline, lines=lines, why=why)
+            headline, lines, why, asking = "Paused", [*said, question.said], play_on, paused
+        return Banner(
+            kind="question",
+            tone="ask",
+            headline=headline,
+            lines=lines,
+            why=why,
+            pictures=[*told, asking],
+        )
     if counting := interpreter.counting:
         line = f"{names[counting.seat]}, slap once for each card you hold: {counting.cards}"
-        return Banner(kind="counting", headline="Count your cards", lines=[line])
+        tally = [picture("", *players([counting.seat]), "slap", heap(counting.cards))]
+        return Banner(kind="counting", headline="Count your cards", lines=[line], pictures=tally)
     if table.paused:
-        if said:
-            return Banner(kind="paused", headline="Paused", lines=[" ".join(said)], why=play_on)
-        return Banner(kind="paused", headline="Paused", lines=[f"Check your counts. {play_on}"])
+        line, why = (" ".join(said), play_on) if said else (f"Check your counts. {play_on}", "")
+        pictures = [*told, paused]
+        return Banner(kind="paused", headline="Paused", lines=[line], why=why, pictures=pictures)
     if screen.prompt:
-        return Banner(kind="question", tone="ask", headline="Pick a pile!", lines=[screen.prompt])
+        return Banner(
+            kind="question", tone="ask", headline="Pick a pile!", lines=[screen.prompt],
+            pictures=[picture("", "hand", "pile", "ask")],
+        )  # fmt: skip
     return None
 
 
+def news_pictures(match: Match, screen: Screen) -> list[Picture]:
+    """Who takes or gives cards, by the piles of the last round or the calls last made."""
+    if taken := round_piles(match.table, screen):
+        return [takes(call) for call in taken]
+    state, table = match.referee.state, match.table
+    made = [call for call in state.calls[-state.latest :] if not is_old(call, state)]
+    moves = (call for call in made if call.kind in MOVE_CARDS)
+    return [each for call in moves for each in of_call(call, shown(call, table), table.deal)[-1:]]
+
+
+def is_old(call: Call, state: MatchState) -> bool:
+    """Whether play has moved on since a call."""
+    return (state.card_at or 0) > call.t + SECOND
+
+
 def play_banner(match: Match, calls: Calls, screen: Screen, now: int) -> Banner:
-    turn, card_at = match.table.on_turn, match.referee.state.card_at or 0
     if screen.guides:
         return round_banner(match, screen)
     if now - match.hinted_at < HINT:
         hint = words.PADS_ONLY
-        return Banner(kind="hint", tone="ask", headline=hint.headline, lines=lines_of(hint))
-    if not calls:
-        line = "Play!" if turn is None else f"{match.deal.players[turn]}, flip a card."
-        return Banner(kind="none", lines=[line], stale=True)
-    # That a player is out matters less than the call that put them out.
-    state = match.referee.state
-    latest = [n for n in calls if n > state.call_count - state.latest] or [max(calls)]
-    number = max((n for n in latest if calls[n].call != Kind.OUT), default=latest[-1])
-    lines = [calls[number].rest, *(calls[n].said for n in latest if n != number)]
-    call, moved_on = calls[number], card_at > (calls[max(calls)].t + 1) * SECOND
-    why, margin = call.why, call.margin_ms
-    if call.call == Kind.PILE and margin is not None:
-        why += f" First by {margin:.{1 if margin < 10 else 0}f} ms."
+        return Banner(
+            kind="hint", tone="ask", headline=hint.headline, lines=lines_of(hint),
+            pictures=[picture("", "hand", "pile", "bad"), picture("", "slap", "good")],
+        )  # fmt: skip
+    called, next_up = call_banner(match, calls, screen) if calls else None, who_flips(match.table)
+    turn = match.table.on_turn
+    if prompt := match.prompt:
+        return Banner(
+            kind="prompt", headline=prompt.headline, lines=lines_of(prompt), pictures=next_up,
+            seats=[] if turn is None else [turn],
+            photo_finish=called.photo_finish if called else None,
+        )  # fmt: skip
+    if called and not called.stale and calls[called.number].filmed:
+        return called
+    line = "Play!" if turn is None else f"{match.deal.players[turn]}, flip a card."
+    first = Banner(kind="none", lines=[line], stale=True, pictures=next_up)
+    return stuck_banner(match) or called or first
+
+
+def stuck_banner(match: Match) -> Banner | None:
+    """The banner while some players have said that they are stuck, and others have not."""
+    stuck, names = sorted(match.referee.interpreter.waiting), match.deal.players
+    others = [seat for seat in match.deal.seats if seat not in stuck]
+    if not stuck or not others:
+        return None
+    who = " and ".join(names[seat] for seat in stuck)
     return Banner(
-        kind="call", tone=call.tone, headline=call.headline, lines=lines, why=why.strip(),
-        seats=call.seats, number=number,
-        stale=moved_on and not any(pile.stray for pile in screen.piles),
+        kind="stuck", headline="Stuck!", lines=[f"{who} cannot play."],
+        why="Play a card if you can. If you cannot, slap your pad.",
+        pictures=[picture("Stuck", *players(stuck), "bad"), slaps("Stuck too? Slap", others)],
+    )  # fmt: skip
+
+
+def call_banner(match: Match, calls: Calls, screen: Screen) -> Banner:
+    state, deal = match.referee.state, match.deal
+    latest = [n for n in calls if n > state.call_count - state.latest] or [max(calls)]
+    # That a player is out matters less than the call that put them out.
+    number = max((n for n in latest if calls[n].call != Kind.OUT), default=latest[-1])
+    order, made = [number, *(n for n in latest if n != number)], numbered(state)
+    call = margins.with_margin(calls[number], deal, state.slaps)
+    stale = is_old(made[max(calls)], state) and not any(pile.stray for pile in screen.piles)
+    told = [] if stale else [each for n in order for each in of_call(made[n], calls[n], deal)]
+    next_up = [] if told and awaits_slap(call, deal) else who_flips(match.table)
+    if told and call.call == Kind.PILE and call.pile:
+        next_up = [picture("Slam for the rest", "pile", "slap")]
+    return Banner(
+        kind="call", tone=call.tone, headline=call.headline, why=call.why,
+        lines=[call.rest, *(calls[n].said for n in order[1:])],
+        pictures=[*told, *next_up], seats=call.seats, number=number, stale=stale,
         photo_finish=next((each.t for each in reversed(calls.values()) if each.filmed), None),
     )  # fmt: skip
 
 
 def round_banner(match: Match, screen: Screen) -> Banner:
-    taken, game = round_piles(match.table, screen), match.deal.game
+    taken, deal = round_piles(match.table, screen), match.deal
     first = next((call for call in taken if call.after_ms is not None), None)
+    lay_out = picture("Lay out, then slap", "lay-out", "arrow", "slap")
     return Banner(
         kind="round", tone="good", headline=f"Round {screen.round}",
-        lines=news(match, screen), why=words.phrase_for(game, "next round").sentence,
-        seats=first.seats if first else [], number=screen.round,
-        photo_finish=first.t if first else None,
+        lines=news(match, screen), why=words.phrase_for(deal.game, "next round").sentence,
+        pictures=[*map(takes, taken), lay_out], number=screen.round,
+        seats=first.seats if first else [], photo_finish=first.t if first else None,
     )  # fmt: skip

@@ -12,6 +12,7 @@ from slapref.core.calls import FILMED, Call, CallKey, Kind, Topic
 from slapref.core.clock import MS, SECOND
 from slapref.core.observations import Seat, Trouble
 from slapref.rules.game import Deal, Game
+from slapref.rules.patterns import BOTTOM
 from slapref.rules.state import Table
 from slapref.rules.vocabulary import Phrase, Phrases, cards_text, stop
 
@@ -121,7 +122,7 @@ class CallView:
     why: str
     tone: Tone
     shown: Sequence[str | None]  # the top cards, top last
-    matched: list[int]  # the depths of those that made the pattern; the top is 1 deep
+    matched: list[int]  # the depths of those that the call rests on; the top is 1 deep
     filmed: bool
     cards: int | None
     pile: int | None  # from 1, where there are several
@@ -207,10 +208,8 @@ def spoken(call: Call, game: Game, names: Sequence[str], pads_correct: bool) -> 
 def how_to_start(deal: Deal, names: Sequence[str]) -> Phrase:
     if not deal.game.counts_cards:
         return phrase_for(deal.game, "start")
-    headline = f"Deal {deal.hands[0]} cards each"
-    before, after = deal.game.deal_steps(deal)
     start = phrase_for(deal.game, "start").sentence.format(who=names[0])
-    return Phrase(" ".join([*before, f"{headline}.", *after, start]), headline)
+    return Phrase(" ".join([*deal.steps, start]), f"Deal {deal.hands[0]} cards each")
 
 
 def after_headline(said: str, headline: str) -> str:
@@ -265,6 +264,25 @@ def stored_call(call: Call, deal: Deal) -> CallFields:
     return fields
 
 
+def matched(call: CallFields, deal: Deal) -> list[int]:
+    """The depths of the shown cards that made the call's pattern, or that asked to be paid."""
+    deck, reason = deal.game.deck, call.get("reason")
+    top = [deck.role(c, deal.settings) if c else None for c in reversed(call.get("shown", ()))]
+    if call["call"] == Kind.PILE and reason == deal.game.challenge:
+        return [depth for depth, role in enumerate(top, 1) if role and role.asks][:1]
+    if not (pattern := next((each for each in deal.patterns if each.name == reason), None)):
+        return []
+    covering = 0
+    if call["call"] == Kind.TOO_LATE:
+        covering = next((n for n in range(1, len(top)) if pattern.shows(top[n:])), 1)
+    # The bottom card may lie below those that are shown.
+    whole = pattern.shows(top[covering:])
+    depths = [
+        len(top) if d == BOTTOM else covering + d + 1 for d in pattern.cards if whole or d >= 0
+    ]
+    return [depth for depth in depths if depth <= len(top)]
+
+
 def call_view(call: CallFields, deal: Deal) -> CallView:
     """Lay a stored call out for the page, in the words in which it was said."""
     kind, reason, player = call["call"], call.get("reason", ""), call.get("player")
@@ -276,7 +294,7 @@ def call_view(call: CallFields, deal: Deal) -> CallView:
         call["t"], kind, reason, [seat for seat in deal.seats if deal.players[seat] in named],
         said, headline, after_headline(said, headline),
         phrase.why.format(why=pattern.why if pattern else ""), TONES.get(kind, "note"),
-        call.get("shown", ()), [depth + 1 for depth in pattern.cards] if pattern else [],
+        call.get("shown", ()), matched(call, deal),
         kind in FILMED, call.get("cards"), call.get("pile"),
         call.get("margin_ms"), call.get("after_ms"), call.get("overruled", False),
     )  # fmt: skip

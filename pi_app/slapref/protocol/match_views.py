@@ -18,15 +18,41 @@ class PlayerView(Model):
     waiting: bool  # has said "ready" or "stuck"
 
 
+Icon = Literal[
+    "arrow", "flip", "slap", "hand", "pile", "under", "empty", "clock", "sound", "crown", "lay-out",
+    "good", "bad", "level", "ask", "note", "pause",
+]  # fmt: skip
+Mark = Literal["good", "bad"]
+
+
+class Part(Model):
+    """One thing in a picture: an icon, a player's badge, a card, or a heap of so many."""
+
+    shows: Literal[Icon, "player", "card", "heap"]
+    seat: Seat | None = None
+    card: str | None = None  # None if it is unread
+    mark: Mark | None = None
+    number: int = 0
+
+
+class Picture(Model):
+    caption: str
+    parts: list[Part]
+
+
 class Banner(Model):
     """The one thing that the players need to know now."""
 
-    kind: Literal["deal", "over", "question", "counting", "paused", "round", "hint", "call", "none"]
+    kind: Literal[
+        "deal", "over", "question", "counting", "paused", "round", "hint", "prompt", "stuck",
+        "call", "none",
+    ]  # fmt: skip
     tone: Tone = "note"
     headline: str = ""
     lines: list[str]
     why: str = ""
-    seats: Sequence[Seat] = ()  # of those whom it concerns
+    pictures: list[Picture]  # why, who takes what, and who is next
+    seats: Sequence[Seat] = ()  # of those whose own pads show it
     number: int = 0  # of its call or round, so that a new one can be told from a like one
     stale: bool = False  # play has moved on since
     photo_finish: float | None = None  # the time of the call that has one

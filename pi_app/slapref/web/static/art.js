@@ -1,5 +1,6 @@
 // Every picture on the page, but for the cards that were taught.
 
+import { redraw } from "./client.js";
 import { html } from "./ui.js";
 
 // Each pad has a shape as well as a colour.
@@ -129,13 +130,71 @@ export function layout(depths) {
   return picture("layout", 300, 112, piles);
 }
 
-export function card(deck, kind) {
-  if (!kind || kind === "?") {
-    return html`
-      <div class="card unread" role="img" aria-label="an unread card">${slice(deck)}<b>?</b></div>`;
-  }
+export const heap = (cards, deck) =>
+  icon("icon heap", [
+    [0, 1, 2].map((n) => at(42 + 7 * n, 58 - 7 * n, 86, 0, path("back", outline(deck)))),
+    html`<text x="56" y="60">${cards}</text>`,
+  ]);
+
+const line = (d) => path("stroke", d);
+const faceDown = (deck, x, y, size, turn) => at(x, y, size, turn, path("back", outline(deck)));
+const faceUp = (deck, x, y, size, turn) => at(x, y, size, turn, path("bread", outline(deck)));
+const ICONS = {
+  arrow: () => line("M20 50h56M56 28l22 22-22 22"),
+  flip: (deck) => [
+    faceDown(deck, 24, 72, 52, 0),
+    faceUp(deck, 76, 72, 52, 10),
+    line("M20 36q26-42 56 0m2-20-2 20-20-2"),
+  ],
+  slap: () => [
+    html`<ellipse class="pad" cx="50" cy="80" rx="46" ry="18" />`,
+    at(50, 44, 84, 180, path("skin", HAND)),
+    line("M6 56l9 7M94 56l-9 7"),
+  ],
+  hand: () => path("skin", HAND),
+  pile: (deck) => [faceUp(deck, 44, 52, 80, -14), faceUp(deck, 56, 50, 80, 10)],
+  under: (deck) => [
+    faceDown(deck, 32, 66, 62, -24),
+    faceUp(deck, 62, 44, 70, -6),
+    faceUp(deck, 68, 36, 70, 8),
+  ],
+  empty: (deck) => [path("gone", outline(deck)), html`<text x="50" y="68">0</text>`],
+  clock: () => [html`<circle class="white" cx="50" cy="50" r="42" />`, line("M50 24v28l18 12")],
+  sound: () => [
+    path("dark", "M10 38h18l24-20v64L28 62H10z"),
+    line("M66 36q10 14 0 28m14-40q20 26 0 52"),
+  ],
+  crown: () => path("gold", CROWN),
+  "lay-out": (deck) => [0, 1, 2].map((n) => faceUp(deck, 17 + 33 * n, 36 + 14 * n, 46, 0)),
+  undo: () => line("M38 18 16 40l22 22M18 40h42c32 0 32 44 0 44H42"),
+  mend: () => line("M16 84l6-24 44-44 18 18-44 44zM56 26l18 18"),
+  book: () => line("M50 26Q32 14 10 20v58q22-6 40 6 18-12 40-6V20q-22-6-40 6v58"),
+  menu: () => line("M12 50 50 14l38 36M24 42v44h52V42"),
+  flag: () => line("M24 90V14h56L66 34l14 20H24"),
+  stop: () => line("M36 20v60m28-60v60"),
+};
+
+// An icon or a sign, by its name. Its cards have the shape of the deck's.
+export const named = (name, deck = "") =>
+  name in SIGNS ? sign(name) : icon(`icon ${name}-icon`, ICONS[name](deck));
+
+const lost = new Set(); // the pictures of a deck that has been deleted
+
+const blank = (deck, label, text) =>
+  html`<div class="card unread" role="img" aria-label=${label}>${slice(deck)}${text}</div>`;
+
+// With the number of a stored match, a taught card is drawn as its deck then was.
+export function card(deck, kind, match) {
+  if (!kind || kind === "?") return blank(deck, "an unread card", html`<b>?</b>`);
   if (!deck.startsWith("standard")) {
-    return html`<img class="card" src="/card?${new URLSearchParams({ deck, kind })}" alt=${kind} />`;
+    const source = `/card?${new URLSearchParams({ deck, kind, ...(match && { match }) })}`;
+    if (lost.has(source)) return blank(deck, kind, html`<small>${kind}</small>`);
+    const lose = () => {
+      lost.add(source);
+      setTimeout(() => lost.delete(source), 10_000); // it may only have been the network
+      redraw();
+    };
+    return html`<img class="card" src=${source} alt=${kind} onerror=${lose} />`;
   }
   const suit = SUITS[kind.slice(-1)];
   return html`

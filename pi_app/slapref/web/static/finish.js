@@ -2,13 +2,16 @@
 
 import { badge, card, placed } from "./art.js";
 import { loaded } from "./client.js";
+import { shortNames, withShortNames } from "./names.js";
+import { marked } from "./pictures.js";
 import { correct, remember, state } from "./state.js";
 import { button, edited, empty, html, link, milliseconds, page, row, warning } from "./ui.js";
 
 const [WIDTH, EDGE, ROW] = [360, 22, 46];
+let retrying = 0;
 
 /** @param {Table.PhotoFinish} finish */
-function axis({ slaps, match, tie_ms }) {
+function axis({ slaps, match, tie_ms, call }) {
   const times = slaps.map((slap) => slap.ms - slap.head_start_ms);
   const first = Math.min(...times);
   const span = 1.1 * Math.max(4 * tie_ms, 1, ...slaps.map((slap) => slap.ms - first));
@@ -16,22 +19,31 @@ function axis({ slaps, match, tie_ms }) {
   const gap = [1, 2, 5].map((n) => n * unit).find((step) => span / step <= 6) ?? 10 * unit;
   const x = (ms) => EDGE + (ms / span) * (WIDTH - 2 * EDGE);
   const floor = 26 + ROW * slaps.length;
-  const labels = slaps.map(({ seat, head_start_ms }, place) => {
-    const behind = times[place] - first;
-    const start = head_start_ms ? ` (head start ${head_start_ms})` : "";
-    return `${match.names[seat]}: ${behind ? `${milliseconds(behind)} later` : "first"}${start}`;
+  // The gaps are from the winner, as the margin is. An earlier slap was for another pile, or void.
+  const won =
+    call.call === "pile" && slaps.findIndex(({ seat, ms }) => seat === call.seats[0] && !ms);
+  const best = won === false || won < 0 ? first : times[won];
+  const labels = slaps.map(({ seat }, place) => {
+    const behind = times[place] - best;
+    const gap = `${milliseconds(Math.abs(behind))} ${behind > 0 ? "later" : "before"}`;
+    return `${match.names[seat]}: ${behind ? gap : "first"}`;
   });
   const lanes = slaps.map((slap, place) => {
     const [y, counted] = [56 + ROW * place, x(times[place] - first)];
     return html`
       <line class="lane" x1=${x(0)} x2=${x(span)} y1=${y} y2=${y} />
       <line class="head-start" x1=${counted} x2=${x(slap.ms - first)} y1=${y} y2=${y} />
+      ${slap.head_start_ms > 0 && html`<circle class="hand-down" cx=${x(slap.ms - first)} cy=${y} r="4" />`}
       ${placed(match.pads[slap.seat], counted, y, 22)}
       <text class="name" x=${x(0) + 14} y=${y - 15}>${labels[place]}</text>`;
   });
   const tick = (_, n) => html`
     <line class="axis" x1=${x(n * gap)} x2=${x(n * gap)} y1=${floor + 6} y2=${floor + 11} />
     <text class="middle" x=${x(n * gap)} y=${floor + 24}>${+(n * gap).toFixed(1)}</text>`;
+  const starts = slaps
+    .filter((slap) => slap.head_start_ms)
+    .map((slap) => `${match.names[slap.seat]} ${slap.head_start_ms} ms`);
+  const key = `Head start: ${starts.join(", ")}. The ring is when the hand came down, and the badge is when it counts.`;
   const tieWidth = Math.max(1.5, x(tie_ms) - x(0));
   return html`
     <svg class="chart" viewBox="0 0 ${WIDTH} ${floor + 44}" role="img" aria-label=${labels.join(". ")}>
@@ -41,15 +53,19 @@ function axis({ slaps, match, tie_ms }) {
       <line class="axis" x1=${x(0)} x2=${x(span)} y1=${floor + 6} y2=${floor + 6} />
       ${Array.from({ length: Math.floor(span / gap) + 1 }, tick)}
       <text class="middle" x=${WIDTH / 2} y=${floor + 40}>milliseconds after the first slap</text>
-    </svg>`;
+    </svg>
+    ${starts.length > 0 && html`<p class="caption">${key}</p>`}`;
 }
 
 /** @param {Table.PhotoFinish} finish */
 function film({ frames, call }, path) {
   // The last frames are still being taken when a call is made.
   const tries = state.local.tries ?? 0;
-  if (!frames.length && tries < 4 && !state.local.timer) {
-    state.local.timer = setTimeout(() => remember({ tries: tries + 1, timer: null }), 600);
+  if (!frames.length && tries < 4 && !retrying) {
+    retrying = setTimeout(() => {
+      retrying = 0;
+      remember({ tries: tries + 1 });
+    }, 600);
   }
   if (!frames.length) return empty("No frames were kept for this call.");
   const lastBefore = frames.filter((ms) => ms <= call.t * 1000).length - 1;
@@ -77,8 +93,9 @@ function overrule({ call, match: { names, pads, number } }) {
     correct("overrule", String(call.t), name);
     location.hash = "";
   };
+  const short = shortNames(names);
   const other = (name, seat) =>
-    name !== taker && button([badge(pads[seat]), name], () => give(name));
+    name !== taker && button([badge(pads[seat]), short[seat]], () => give(name));
   return html`
     <details><summary>Give this pile to someone else</summary>${row(names.map(other))}</details>`;
 }
@@ -87,14 +104,16 @@ function overrule({ call, match: { names, pads, number } }) {
 export function photoFinish(number, t, ruling) {
   const path = `/api/matches/${Number(number)}/calls/${Number(t)}`;
   /** @type {Table.PhotoFinish | undefined} */
-  const finish = loaded(path, state.local.tries);
+  const whole = loaded(path, state.local.tries);
   const allCalls = link("All calls", `#/matches/${Number(number)}`);
   const ways = row(allCalls, link("Back to the table", "#", "go"));
-  if (!finish) return page("loading", "Photo finish", ruling ?? ways);
+  if (!whole) return page("loading", "Photo finish", ruling ?? ways);
+  const finish = withShortNames(whole, whole.match.names);
   const { call, match, slaps, early } = finish;
   const shown = call.shown.map((kind, place) => {
     const matched = call.matched.includes(call.shown.length - place);
-    return html`<li class=${matched ? "matched" : ""}>${card(match.deck, kind)}</li>`;
+    const face = card(match.deck, kind, match.number);
+    return html`<li>${marked(face, matched ? "good" : null)}</li>`;
   });
   const after = call.after_ms ?? 0;
   const tooEarly = (seat) =>
@@ -110,7 +129,7 @@ export function photoFinish(number, t, ruling) {
         </p>
         ${slaps.length ? axis(finish) : empty("Nobody slapped.")}
         ${early.map(tooEarly)}
-        ${!ruling && overrule(finish)}
+        ${!ruling && overrule(whole)}
       </div>
     </div>
     ${ruling ?? ways}`;

@@ -1,25 +1,25 @@
 // Corrections, as the view offers them. The game is paused while these screens are open.
 
 import { badge, card } from "./art.js";
-import { loaded } from "./client.js";
+import { ask, loaded } from "./client.js";
 import { rollLine } from "./home.js";
-import { correct, go, remember, state } from "./state.js";
+import { closeScreens, leaveFor, openScreen } from "./place.js";
+import { correct, remember, state } from "./state.js";
 import { button, count, field, form, html, input, last, page, panel, row, stepper } from "./ui.js";
 
 const STANDARD = [..."SHDC"].flatMap((suit) =>
   "A 2 3 4 5 6 7 8 9 10 J Q K".split(" ").map((rank) => rank + suit),
 );
 
-const close = () => remember({ fix: null, depth: null, counts: null, piles: null, words: null });
-export const countButton = () => button("Count the cards", () => remember({ fix: "count" }));
+export const countButton = () => button("Count the cards", () => openScreen({ fix: "count" }));
 
 /** @param {Table.MatchView} match */
 export const seatingButton = ({ screen }) =>
-  screen.seating.length > 0 && button("Come and go", () => remember({ fix: "seating" }));
+  screen.seating.length > 0 && button("Come and go", () => openScreen({ fix: "seating" }));
 
 function done(verb, ...more) {
   correct(verb, ...more);
-  close();
+  closeScreens();
 }
 
 /** @param {Table.MatchView} match @param {Table.Choice} choice */
@@ -28,9 +28,9 @@ export function choiceButton({ players, deck }, choice, depth = 1) {
   const [verb, ...more] = needs.includes("depth") ? [...words, depth] : words;
   if (choice.card) return button(card(deck, choice.card), () => done(verb, ...more), "thumb");
   return button([seat !== null && badge(players[seat].pad), label], () => {
-    if (needs.includes("counts")) remember({ fix: "count" });
-    else if (needs.includes("name")) remember({ fix: "name", words: [verb, ...more] });
-    else if (needs.includes("card")) remember({ fix: "card", words: [verb, ...more] });
+    if (needs.includes("counts")) openScreen({ fix: "count" });
+    else if (needs.includes("name")) openScreen({ fix: "name", words: [verb, ...more] });
+    else if (needs.includes("card")) openScreen({ fix: "card", words: [verb, ...more] });
     else done(verb, ...more);
   });
 }
@@ -41,7 +41,7 @@ function whichCard({ deck }) {
     ? [...STANDARD, "JOKER"]
     : (loaded(`/api/decks/${encodeURIComponent(deck)}`) ?? []);
   const pick = (kind) => button(card(deck, kind), () => done(...state.local.words, kind), "thumb");
-  const body = html`<div class="centred">${kinds.map(pick)}</div>${button("Back", close)}`;
+  const body = html`<div class="centred">${kinds.map(pick)}</div>`;
   return page("pick", "Which card was it?", body);
 }
 
@@ -104,7 +104,6 @@ function counts(match) {
     <ul class="roll panel">${hands}${middle}</ul>
     ${tally(match, held, piles)}
     ${row(
-      button("Back", close),
       !piles && match.pile > 0 && button(label, countPiles),
       button("That is right", keep, "go"),
     )}`;
@@ -115,8 +114,7 @@ function counts(match) {
 function seating(match) {
   const body = html`
     ${match.screen.seating.map((each) => section(match, each))}
-    <p class="caption">A player with no cards can join between piles.</p>
-    ${button("Back", close)}`;
+    <p class="caption">A player with no cards can join between piles.</p>`;
   return page("seating", "Come and go", body);
 }
 
@@ -127,25 +125,15 @@ function newcomer({ players }) {
   const names = players.map(({ name }) => name);
   const body = html`
     <p>Sit between ${last(names)} and ${names[0]}. Your pad is the first free one.</p>
-    ${form("panel", name, "Join in", join)}
-    ${button("Back", close)}`;
+    ${form("panel", name, "Join in", join)}`;
   return page("newcomer", "Who is joining?", body);
 }
 
-function sure(question, consequence, act) {
-  const back = button("No, go back", () => remember({ fix: "menu" }));
-  return page("sure", question, [
-    html`<p class="lead">${consequence}</p>`,
-    row(back, button("Yes", act, "danger")),
-  ]);
-}
+const end = () =>
+  ask("End the game now?", "It is won on the cards as they stand.", "Yes", () => done("end"));
 
 /** @param {Table.MatchView} match */
 export function corrections(match) {
-  if (state.local.fix === "end")
-    return sure("End the game now?", "It is won on the cards as they stand.", () => done("end"));
-  if (state.local.fix === "leave")
-    return sure("Leave the game?", "Nobody wins, and it cannot be played on.", () => go("home"));
   if (state.local.fix === "count") return counts(match);
   if (state.local.fix === "card") return whichCard(match);
   if (state.local.fix === "name") return newcomer(match);
@@ -154,9 +142,8 @@ export function corrections(match) {
     ${match.screen.corrections.map((each) => section(match, each))}
     <div class="row">
       ${countButton()}
-      ${match.phase === "play" && button("End the game now", () => remember({ fix: "end" }))}
-      ${match.phase === "play" && button("Leave the game", () => remember({ fix: "leave" }))}
-    </div>
-    ${button("Back", close)}`;
+      ${match.phase === "play" && button("End the game now", end)}
+      ${match.phase === "play" && button("Leave the game", () => leaveFor("home"))}
+    </div>`;
   return page("fix", "Put it right", body);
 }

@@ -1,12 +1,22 @@
 // The game screen. It is never told whether the pile can be slapped, so it cannot hint.
 
-import { badge, card, crown, hand, layout, sign, slice, stack } from "./art.js";
+import { badge, card, crown, hand, layout, named, sign, slice, stack } from "./art.js";
+import { coaching } from "./coach.js";
 import { challenged, challengeNews, eventFooter } from "./event.js";
+import { fitting } from "./fit.js";
 import { choiceButton, corrections, countButton, seatingButton } from "./fix.js";
 import { banner, troubles } from "./home.js";
+import { withShortNames } from "./names.js";
+import { marked, pictures } from "./pictures.js";
+import { leaveFor, openScreen } from "./place.js";
+import { afterGame } from "./player_parts.js";
 import { tapToHear } from "./sound.js";
-import { correct, go, KEYS, remember, send, sendSigned, state } from "./state.js";
+import { correct, KEYS, send, sendSigned, state } from "./state.js";
+import { coverTaps } from "./taps.js";
 import { button, count, html, last, link, minutes, row, warning } from "./ui.js";
+
+const fitted = fitting(".player > *", ".notices", ".call", ".pile");
+coverTaps(() => state.view?.match && !location.hash.startsWith("#/"));
 
 /** @param {Table.MatchView} match @param {number} seat */
 function flag({ players, winner, turn, screen, deck }, seat) {
@@ -22,19 +32,19 @@ function flag({ players, winner, turn, screen, deck }, seat) {
 
 /** @param {Table.MatchView} match */
 function players(match, keys) {
-  const held = (cards) => html`
-    <div class="line held">
-      ${stack(cards, match.deck)}<b>${cards}</b><span class="unseen"> cards</span>
-    </div>`;
+  const held = (cards) => [
+    stack(cards, match.deck),
+    html`<b>${cards}</b><span class="unseen"> cards</span>`,
+  ];
   const items = match.players.map(
     ({ name, pad, cards, out }, seat) => html`
       <li
         class="player ${[match.turn, match.winner].includes(seat) ? "chosen" : ""} ${out ? "out" : ""}"
         aria-current=${seat === match.turn ? "true" : null}
       >
-        <div class="line name">${badge(pad)}<b>${name}</b>${keys && html`<kbd>${KEYS[pad]}</kbd>`}</div>
-        ${match.counts_cards && held(cards)}
-        <div class="centred flag">${flag(match, seat)}</div>
+        <div class="name"><b>${name}</b>${keys && html`<kbd>${KEYS[pad]}</kbd>`}</div>
+        <div class="held">${badge(pad)}${match.counts_cards && held(cards)}</div>
+        <div class="flag">${flag(match, seat)}</div>
       </li>`,
   );
   return html`<ol class="players of${items.length}">${items}</ol>`;
@@ -45,11 +55,11 @@ function players(match, keys) {
 function onePile({ screen, deck, pile, calls, players }) {
   const { cards, unsure } = screen.piles[0];
   const stands = ({ call, overruled }) => call === "pile" && !overruled;
-  const won = !pile && last(Object.values(calls).filter(stands));
-  const lying = (won ? won.shown : cards).slice(-3);
+  const won = pile ? null : last(Object.values(calls).filter(stands));
+  const lying = (won ? won.shown : cards).slice(-Math.max(3, ...(won?.matched ?? [])));
   const picture = (kind, place) => {
     const depth = lying.length - place;
-    let face = card(deck, kind);
+    let face = marked(card(deck, kind), won?.matched.includes(depth) ? "good" : null);
     if (unsure && depth === 1) face = html`<div class="stray">${face}${sign("ask")}</div>`;
     return html`<li class="deep${depth}">${face}</li>`;
   };
@@ -94,20 +104,14 @@ function layoutGuides({ screen, players }) {
     </section>`;
 }
 
-/** @param {Table.MatchView} match */
-function middle(match) {
-  if (!match.counts_cards) return null;
-  if (match.screen.guides.length) return layoutGuides(match);
-  return match.screen.piles.length > 1 ? severalPiles(match) : onePile(match);
-}
+const hasEnding = ({ phase }) => phase === "over" && !state.view?.event;
 
 /** @param {Table.MatchView} match */
-function bannerPicture({ banner: { kind, tone }, winner }) {
-  if (kind === "deal" || kind === "none") return hand();
-  if (kind === "over") return winner === null ? sign("level") : crown();
-  if (kind === "paused" || kind === "counting") return sign("pause");
-  if (kind === "hint") return [hand(), sign("bad")];
-  return sign(tone);
+function middle(match, inControl) {
+  if (!match.counts_cards) return null;
+  if (hasEnding(match)) return html`<div class="pile ending">${afterGame(match, inControl)}</div>`;
+  if (match.screen.guides.length) return layoutGuides(match);
+  return match.screen.piles.length > 1 ? severalPiles(match) : onePile(match);
 }
 
 /** @param {Table.View} view @param {Table.MatchView} match */
@@ -130,37 +134,50 @@ function bannerButtons({ event, paired }, match) {
 
 /** @param {Table.View} view @param {Table.MatchView} match */
 function news(view, match, inControl) {
-  const { kind, tone, headline, lines, why, seats, number, stale } = match.banner;
-  const pictures = [bannerPicture(match), seats.map((seat) => badge(match.players[seat].pad))];
+  const { kind, tone, headline, lines, why, number, stale } = match.banner;
   const finalIn = kind === "over" && view.event?.final_in_s;
   const small = finalIn ? `Final in ${finalIn} s, unless challenged.` : why;
   const body = html`
     ${lines.map((line) => html`<p>${line}</p>`)}
     ${small && html`<p class="why">${small}</p>`}
     ${inControl && bannerButtons(view, match)}`;
-  return banner(stale ? "stale" : tone, `${kind} ${number}`, pictures, headline, body);
+  const kinds = `${stale ? "stale" : tone} of-${kind}`;
+  return banner(kinds, `${kind} ${number}`, pictures(match), headline, body);
 }
 
+// Every control keeps its place through the whole match, and is only ever disabled.
 /** @param {Table.View} view @param {Table.MatchView} match */
-function controls({ event, paired }, { phase, paused, counts_cards }) {
-  const menu = !paired?.recorded && !event && button("Menu", () => go("home"));
-  if (!counts_cards) return menu;
-  const playing = phase === "play" && !paused;
+function controls({ event, paired }, match) {
+  const { phase, paused, counts_cards } = match;
+  const face = (icon, label) => [named(icon), html`<span>${label}</span>`];
+  const control = (icon, label, act, enabled) =>
+    button(face(icon, label), act, "", { disabled: !enabled });
+  const playing = counts_cards && phase === "play" && !paused;
+  const pause = () => playing && correct("pause");
   const putRight = () => {
-    if (playing) correct("pause");
-    remember({ fix: "menu" });
+    pause();
+    openScreen({ fix: "menu" });
   };
-  return [
-    // It keeps its place, or a second tap would land on Undo.
-    phase === "play" && button("Pause", () => correct("pause"), "", { disabled: paused }),
-    phase !== "deal" && [button("Undo", () => correct("undo")), button("Put right", putRight)],
-    phase !== "play" && menu,
+  const dealt = phase !== "deal";
+  const forCards = [
+    control("stop", "Pause", pause, playing),
+    control("undo", "Undo", () => correct("undo"), dealt),
+    control("mend", "Put right", putRight, dealt),
+    // At an event only an official may pause.
+    link(face("book", "How to play"), "#/how", "", { onclick: () => !event && pause() }),
   ];
+  const way = event
+    ? control("flag", "Challenge", () => send({ do: "challenge" }), dealt)
+    : control("menu", "Menu", () => leaveFor("home"), !paired?.recorded);
+  return html`
+    <footer class="controls">
+      ${counts_cards && forCards}${link(face("sound", "Sound"), "#/sound")}${way}
+    </footer>`;
 }
 
 // A phone that is lost can be brought back without leaving the game.
 /** @param {Table.SetUpView} setUp @param {Table.MatchView} match */
-function deviceLinks({ preferences, pads, troubles }, { phase, paused, counts_cards, players }) {
+function deviceNotices({ preferences, pads, troubles }, { phase, paused, counts_cards, players }) {
   const stopped = paused || phase !== "play" || !counts_cards;
   const inBrowsers = ["phones", "tablet"].includes(pads.kind);
   const absent = inBrowsers && players.some(({ pad }) => !pads.in_browsers.includes(pad));
@@ -168,31 +185,39 @@ function deviceLinks({ preferences, pads, troubles }, { phase, paused, counts_ca
   return [
     pads.faults.map((fault) => warning(fault, "status")),
     (absent || blind) && link("Show the codes", "#/invite"),
-    tapToHear() || link("Sound", "#/sound", "quiet"),
+    tapToHear(),
   ];
 }
 
 /** @param {Table.View} view @param {Table.MatchView} match */
-export function game(view, match, watching) {
+const notices = ({ event, paired }, match, watching) => html`
+  <div class="notices">
+    ${paired && troubles(paired.set_up)}
+    ${match.miscount && warning(`${match.miscount} Count the cards.`, "status")}
+    ${paired && !watching && deviceNotices(paired.set_up, match)}
+    ${event && eventFooter(event, false)}
+    ${match.left_s !== null && html`<b class="clock" role="timer">${minutes(match.left_s)}</b>`}
+    ${match.tie_ms && html`<span>Slaps within ${match.tie_ms} ms tie.</span>`}
+    ${!paired && !watching && link("Pair to take control", "#/pair", "quiet")}
+  </div>`;
+
+/** @param {Table.View} whole @param {Table.MatchView} dealt */
+export function game(whole, dealt, watching) {
+  const names = dealt.players.map(({ name }) => name);
+  const [view, match] = withShortNames(/** @type {const} */ ([whole, dealt]), names);
   const { event, paired } = view;
   const inControl = paired && !watching;
   if (inControl && event?.challenges?.open) return challenged(match.number, event.challenges.open);
   if (inControl && state.local.fix) return corrections(match);
   const challenge = event?.challenges && challengeNews(match, event.challenges, inControl);
   return html`
-    <main class="game ${match.counts_cards ? "" : "buzzer"}" key="game">
+    <main class="game ${hasEnding(match) ? "ended" : ""} ${match.counts_cards ? "" : "buzzer"}" key="game" ref=${fitted}>
       <h1 class="unseen" tabindex="-1">The game</h1>
       ${players(match, paired?.set_up.pads.kind === "keyboard")}
-      ${middle(match)}
-      ${challenge || news(view, match, inControl)}
-      <footer class="centred">
-        ${paired && troubles(paired.set_up)}
-        ${match.miscount && warning(`${match.miscount} Count the cards.`, "status")}
-        ${match.left_s !== null && html`<b class="clock" role="timer">${minutes(match.left_s)}</b>`}
-        ${event && eventFooter(event, inControl && match.phase !== "deal")}
-        ${match.tie_ms && html`<small>Slaps within ${match.tie_ms} ms tie.</small>`}
-        ${inControl && [controls(view, match), deviceLinks(paired.set_up, match)]}
-        ${!paired && !watching && link("Pair to take control", "#/pair", "quiet")}
-      </footer>
+      <div class="middle">
+        <div class="felt">${notices(view, match, watching)}${middle(match, inControl)}</div>
+        ${challenge || coaching(view, inControl) || news(view, match, inControl)}
+      </div>
+      ${inControl && controls(view, match)}
     </main>`;
 }
