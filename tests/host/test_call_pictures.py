@@ -52,8 +52,8 @@ def test_out_of_turn_and_out_of_cards(tmp_path):
     game = seated(tmp_path, SHORT[:3], deck="print-and-play", rules=("heal=off",)).do("deal").hit(0)
     with closing(game.host):
         assert drawn(game.lay("egg", 0, 1).view) == ["Ben flip bad", "Cy flip"]
-        given = correct(game, "give", "Cy", "Ana", 17).view
-        assert drawn(given) == ["Cy 17 arrow Ana", "Cy empty", "Ana flip"]
+        given = correct(game, "give", "Cy", "Ana", 18).view
+        assert drawn(given) == ["Cy 18 arrow Ana", "Cy empty", "Ana flip"]
 
 
 @pytest.mark.parametrize(
