@@ -82,7 +82,8 @@ class Players:
     @property
     def names(self) -> list[str]:
         """Everyone's name, those who played last first."""
-        latest = sorted(self._appearances, key=lambda n: -self._appearances[n][-1].match.number)
+        last = {name: played[-1] for name, played in self._appearances.items()}
+        latest = sorted(last, key=lambda name: (-last[name].match.number, last[name].seat))
         return [self.spelling(name) for name in latest]
 
     def spelling(self, name: str) -> str:

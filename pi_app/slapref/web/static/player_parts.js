@@ -98,7 +98,7 @@ export function tonight() {
   const why = ({ name, usual_ms, rival, rival_ms }) =>
     html`<p>${name} usually slaps in ${usual_ms} ms, and ${rival} in ${rival_ms} ms.</p>`;
   return [
-    tally.length > 0 && panel("Tonight", html`<ul class="tally">${tally.map(line)}</ul>`),
+    tally.length > 0 && panel("Tonight", html`<ul class="tonight">${tally.map(line)}</ul>`),
     offer && panel("A closer game?", [why(offer), accept(offer)]),
   ];
 }
