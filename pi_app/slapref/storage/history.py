@@ -14,8 +14,8 @@ from slapref.core.calls import FILMED, Kind
 from slapref.core.clock import MS, SECOND, MatchTime
 from slapref.core.errors import BadInputError
 from slapref.core.log import logged
-from slapref.core.observations import Flip, Pad, Play, Seat, Slap, TieWindows, Wait
-from slapref.notation import words
+from slapref.core.observations import Flip, Join, Pad, Play, Seat, Slap, TieWindows, Wait
+from slapref.notation import margins, words
 from slapref.notation.script import Script, parse_script
 from slapref.notation.words import CallFields, CallView, EarlierCall
 from slapref.rules.race import tie_window
@@ -208,9 +208,16 @@ def beat_own_card(script: Script, slap: SlapNear) -> bool:
     return bool(state.table.on_turn == slap.seat)
 
 
+def slaps_of(stored: StoredMatch) -> Script:
+    """A match's slaps and newcomers. Parsing its cards too would take several times as long."""
+    verbs = {verb.word for verb in stored.deal.game.verbs if verb.kind in (Slap, Join)}
+    lines = [line for line in stored.bodies("seen") if verbs.intersection(line.split()[1:2])]
+    return parse_script([*stored.header, *lines], stored.path)
+
+
 def player_summaries(stored: StoredMatch, calls: list[CallFields]) -> list[PlayerSummary]:
     """How each seat did, by the calls that stand."""
-    script = parse_script(stored.lines, stored.path)
+    script = slaps_of(stored)
     names = script.with_newcomers.players
     races, at_fault = races_in(calls), (Kind.SLIP_SLAP, Kind.ILLEGAL)
     faults = [call["player"] for call in standing(calls) if call["call"] in at_fault]
@@ -256,8 +263,9 @@ def photo_finish(stored: StoredMatch, t: float) -> PhotoFinish:
     if clip.exists():
         with logged(OSError, zipfile.BadZipFile), zipfile.ZipFile(clip) as archive:
             frames = [int(name.removesuffix(".jpg")) for name in archive.namelist()]
+    call = margins.with_margin(words.call_view(found[-1], deal), deal, script.observations)
     return PhotoFinish(
-        heading(stored), words.call_view(found[-1], deal), slaps,
+        heading(stored), call, slaps,
         [slap.seat for slap in slaps if beat_own_card(script, slap)],
         tie_window_of(script, slaps) / MS, frames,
     )  # fmt: skip

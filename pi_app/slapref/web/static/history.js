@@ -3,6 +3,7 @@
 import { badge, COLOURS, placed } from "./art.js";
 import { loaded, request } from "./client.js";
 import { deleter } from "./home.js";
+import { shortNames, withShortNames } from "./names.js";
 import { remember, state } from "./state.js";
 import {
   dateAndTime,
@@ -30,7 +31,7 @@ function about({ number, game, started, occasion }) {
 /** @param {Table.Heading} match */
 const title = (match) => html`
   <b>${match.winner ? [playerName(match.winner), " won"] : "No winner"}</b>
-  <small>${match.names.map((name, seat) => [seat > 0 && ", ", playerName(name)])}</small>
+  <small>${shortNames(match.names).join(", ")}</small>
   ${about(match)}`;
 
 /** @param {Table.Heading | Table.Unreadable} match */
@@ -110,14 +111,16 @@ export function summary(number) {
   const ways = row(link("Past matches", "#/matches"));
   if (!summary) return page("loading", "How it went", ways);
   const { match } = summary;
-  const calls = summary.calls.map(({ t, headline, rest, filmed, overruled }) => {
-    const call = html`<b>${headline}</b> ${rest}`;
-    const said = overruled ? html`<s>${call}</s> Overruled.` : call;
-    const words = html`<small>${minutes(t)}</small><span>${said}</span>`;
-    return filmed
-      ? html`<li><a class="line" href="#/matches/${match.number}/${t}">${words}</a></li>`
-      : html`<li><div class="line">${words}</div></li>`;
-  });
+  const calls = withShortNames(summary.calls, match.names).map(
+    ({ t, headline, rest, filmed, overruled }) => {
+      const call = html`<b>${headline}</b> ${rest}`;
+      const said = overruled ? html`<s>${call}</s> Overruled.` : call;
+      const words = html`<small>${minutes(t)}</small><span>${said}</span>`;
+      return filmed
+        ? html`<li><a class="line" href="#/matches/${match.number}/${t}">${words}</a></li>`
+        : html`<li><div class="line">${words}</div></li>`;
+    },
+  );
   const body = html`
     <p class="caption">${about(match)}</p>
     <div class="sides">

@@ -2,11 +2,14 @@
 
 import { badge, crown } from "./art.js";
 import { loaded, redraw } from "./client.js";
+import { shortNames } from "./names.js";
 import { choose, state } from "./state.js";
 import { button, count, edited, field, html, last, panel, playerName } from "./ui.js";
 
 export const isInPlay = () => state.view?.match?.phase === "play";
 export const isSame = (one, other) => one.toLowerCase() === other.toLowerCase();
+
+export const seatedPlayers = () => state.view?.paired?.set_up.preferences.players ?? [];
 
 const askedAgain = new Map();
 
@@ -37,7 +40,7 @@ export function newTo(game, names) {
 // Changes the seat that `isTheirs` picks out, if there is one.
 /** @param {(player: Table.Player) => boolean} isTheirs */
 export function changeSeated(isTheirs, changes) {
-  const players = state.view?.paired?.set_up.preferences.players ?? [];
+  const players = seatedPlayers();
   if (players.some(isTheirs))
     choose({ players: players.map((it) => (isTheirs(it) ? { ...it, ...changes(it) } : it)) });
 }
@@ -73,9 +76,8 @@ function soFar() {
 /** @returns {Table.HeadStartOffer | undefined} */
 function dueOffer() {
   const offer = soFar()?.offer;
-  const seated = state.view?.paired?.set_up.preferences.players;
   const isDue =
-    offer && seated?.some((it) => it.name === offer.name && it.head_start_ms < offer.ms);
+    offer && seatedPlayers().some((it) => it.name === offer.name && it.head_start_ms < offer.ms);
   return isDue ? offer : undefined;
 }
 
@@ -83,8 +85,10 @@ function dueOffer() {
 function accept({ name, ms }) {
   const isTheirs = (it) => it.name === name;
   const give = () => changeSeated(isTheirs, () => ({ head_start_ms: ms }));
-  const label = html`<span>Give</span> ${playerName(name, "one-line")} <span>a ${ms} ms head start</span>`;
-  return button(label, give, "head-start-offer");
+  const short = shortNames(seatedPlayers().map((it) => it.name))[
+    seatedPlayers().findIndex(isTheirs)
+  ];
+  return button(`Give ${short} a ${ms} ms head start`, give);
 }
 
 // Tonight's tally, and any head start that is due.
@@ -103,35 +107,39 @@ export function tonight() {
   ];
 }
 
+// The head starts of the next game, which show that an offer was taken.
+function headStarts() {
+  const seated = seatedPlayers();
+  const short = shortNames(seated.map((it) => it.name));
+  const given = seated.flatMap(({ head_start_ms: ms }, seat) =>
+    ms ? [`${short[seat]} ${ms} ms`] : [],
+  );
+  return given.length > 0 && html`<p>Head start: ${given.join(", ")}</p>`;
+}
+
 // For the end of a game: what each player can be proud of, their wins tonight, and any head start.
 /** @param {Table.MatchView} match */
 export function afterGame(match, inControl) {
   /** @type {Table.Ending | undefined} */
   const ending = counted("/ending");
   const offer = inControl && dueOffer();
-  const seated = inControl ? (state.view?.paired?.set_up.preferences.players ?? []) : [];
-  const line = ({ name, pad }, seat) => {
+  const short = shortNames(match.players.map((it) => it.name));
+  const line = ({ pad }, seat) => {
     const wins = ending?.wins_tonight[seat] ?? 0;
     const label = `${count(wins, "win")} tonight`;
     return html`
       <li key=${pad}>
         ${badge(pad)}
-        <b>${playerName(name, "one-line")}</b>
-        <span class="feat">${ending?.proud_of[seat]}</span>
-        ${wins > 0 && html`<span class="wins" role="img" aria-label=${label}>${crown()}${wins}</span>`}
+        <p><b>${short[seat]}</b> <span class="feat">${ending?.proud_of[seat]}</span></p>
+        ${wins > 0 && html`<b class="wins" role="img" aria-label=${label}>${crown()}${wins}</b>`}
       </li>`;
   };
-  const starts = seated
-    .filter((it) => it.head_start_ms)
-    .map((it) => `${it.name} ${it.head_start_ms} ms`);
-  const notes = [
-    ending?.wins_tonight.some(Boolean) && html`<p class="key">${crown()} Wins tonight</p>`,
-    !offer && starts.length > 0 && html`<p>Head start: ${starts.join(", ")}</p>`,
-  ];
+  const key =
+    ending?.wins_tonight.some(Boolean) && html`<p class="key">${crown()} Wins tonight</p>`;
   return html`
     <section class="after-game" aria-label="To be proud of">
       <ul>${match.players.map(line)}</ul>
-      <div class="notes">${notes}</div>
+      <div class="notes">${key}${inControl && !offer && headStarts()}</div>
       ${offer && accept(offer)}
     </section>`;
 }

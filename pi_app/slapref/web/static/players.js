@@ -1,8 +1,14 @@
 // The list of everyone who has played, and each one's page.
 
 import { ask, forget, request } from "./client.js";
-import { changeSeated, counted, everyone, isInPlay, isSame } from "./player_parts.js";
-import { state } from "./state.js";
+import {
+  changeSeated,
+  counted,
+  everyone,
+  isInPlay,
+  isSame,
+  seatedPlayers,
+} from "./player_parts.js";
 import {
   button,
   count,
@@ -85,20 +91,16 @@ function chart({ game, by, points }) {
 const matchLine = (number, left, right) => html`
   <li><a class="line" href="#/matches/${number}"><span class="wide">${left}</span><b>${right}</b></a></li>`;
 
-/** @param {Table.Rivalry[]} rivals */
-function against(rivals) {
-  const line = ({ name, games, won, lost }) => html`
-    <tr>
-      <th scope="row"><a href=${address(name)}>${playerName(name)}</a></th>
-      ${[games, won, lost].map((number) => html`<td>${number}</td>`)}
-    </tr>`;
-  const headings = ["Against", "Games", "Won", "They won"];
-  return html`
-    <table>
-      <thead><tr>${headings.map((heading) => html`<th scope="col">${heading}</th>`)}</tr></thead>
-      <tbody>${rivals.map(line)}</tbody>
-    </table>`;
-}
+/** @param {Table.Rivalry} rivalry */
+const against = ({ name, games, won, lost }) => html`
+  <li>
+    <a class="line" href=${address(name)}>
+      <span class="wide">
+        <b>${playerName(name)}</b><br />
+        <small>Won ${won}, and lost ${lost} to them,</small> <small>in ${count(games, "game")}</small>
+      </span>
+    </a>
+  </li>`;
 
 /** @param {Table.Career} career */
 function figures({ player, races, unfinished, bests, trends, rivals, recent }) {
@@ -119,7 +121,7 @@ function figures({ player, races, unfinished, bests, trends, rivals, recent }) {
     <div class="columns sides">
       ${lines("Personal bests", bests.map(best))}
       ${trends.map(chart)}
-      ${rivals.length > 0 && panel("The other players", against(rivals))}
+      ${lines("Against the others", rivals.map(against))}
       ${lines("Latest games", recent.map(played))}
     </div>`;
 }
@@ -128,8 +130,7 @@ function figures({ player, races, unfinished, bests, trends, rivals, recent }) {
 async function change(how, name, to = "") {
   const query = new URLSearchParams({ name, to });
   if (!(await request(`/api/players/${how}?${query}`, { method: "POST" }))) return false;
-  const seated = state.view?.paired?.set_up.preferences.players ?? [];
-  const isTaken = seated.some((it) => isSame(it.name, to) && !isSame(it.name, name));
+  const isTaken = seatedPlayers().some((it) => isSame(it.name, to) && !isSame(it.name, name));
   const blank = ({ pad }) => ({ name: `Player ${pad + 1}`, say_as: "", head_start_ms: 0 });
   changeSeated((it) => isSame(it.name, name), to && !isTaken ? () => ({ name: to }) : blank);
   location.hash = to ? address(to) : "#/players";
