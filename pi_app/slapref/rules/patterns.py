@@ -32,8 +32,7 @@ class Pattern:
 
     @property
     def title(self) -> str:
-        words = re.sub("[-_]", " ", self.name)
-        return words.title() if self is DOUBLE_DECKER else words.capitalize()
+        return title_of(self.name)
 
     def shows(self, pile: Sequence[Role | None]) -> bool | None:
         """Whether a pile, top card first, shows it; None if that hangs on an unread card."""
@@ -41,6 +40,11 @@ class Pattern:
             return False
         roles = [pile[depth] for depth in self.cards]
         return None if None in roles else self.test(*roles)
+
+
+def title_of(name: str) -> str:
+    words = re.sub("[-_]", " ", name)
+    return words.title() if name == "double-decker" else words.capitalize()
 
 
 def alike(one: Role, other: Role) -> bool:

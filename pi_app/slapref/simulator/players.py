@@ -100,7 +100,9 @@ class Players(Pads):
     def _act(self, view: View, set_up: SetUpView) -> None:
         stage, match = view.stage, view.match
         self._agreed = agreed(stage, set_up.preferences)
-        if self._doing != (doing := (stage, self._agreed.game, match and match.number)):
+        draft = set_up.draft if stage == "teach" else None
+        doing = (stage, self._agreed.game, match and match.number, draft and draft.folder)
+        if self._doing != doing:
             self._doing, self._obeyed, self._flips = doing, 0, 0
             self._pick_up(0)
             self._shuffle()
@@ -119,7 +121,7 @@ class Players(Pads):
             for free in [n for n in range(self._people) if n not in taken][:1]:
                 self._slap(free, 0.5)
                 self._t += 1
-        elif stage == "teach" and self._stock:
+        elif draft and not draft.deck and self._stock:  # one that is mended has its cards
             self._flip(0, self._stock.pop())
         elif view.practice:
             self._practise(view.practice)

@@ -45,13 +45,13 @@ VERBS = (
     Verb(seen.Top, ("pile", "card"), corrects=True),
     *vocabulary.VERBS,
 )
-ILLEGAL = {
-    "does-not-fit": "that {card} does not fit",
-    "no-pile": "nothing goes on that pile",
-    "no-stock": "you have no stock to turn",
-    "round-over": "the round is over",
-}
 MUST_FIT = "A card must be one above or one below the top card."
+ILLEGAL = {
+    "does-not-fit": ("that {card} does not fit", MUST_FIT),
+    "no-pile": ("nothing goes on that pile", ""),
+    "no-stock": ("you have no stock to turn", ""),
+    "round-over": ("the round is over", ""),
+}
 CHECKS = {
     Topic.UNREAD: "I could not read a card. If it does not fit, take it back.",
     Topic.FITS: "Does that {card} fit? If not, take it back.",
@@ -95,8 +95,8 @@ PHRASES: Phrases = {
     **{(Kind.ASK, topic): Phrase(said, "Check!") for topic, said in CHECKS.items()},
     **{(Kind.CORRECTION, verb): Phrase(said, "Put right.") for verb, said in PUT_RIGHT.items()},
     **{
-        (Kind.ILLEGAL, reason): Phrase(f"{{you}}, {fault}. Take it back.", "Oops!", MUST_FIT)
-        for reason, fault in ILLEGAL.items()
+        (Kind.ILLEGAL, reason): Phrase(f"{{you}}, {fault}. Take it back.", "Oops!", why)
+        for reason, (fault, why) in ILLEGAL.items()
     },
 }
 
