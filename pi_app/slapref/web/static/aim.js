@@ -143,7 +143,6 @@ export function camera(setUp) {
       </div>
       ${phone && (!seen || setUp.troubles.camera) ? cameraCode() : seen && framing(seen, preferences)}
     </div>
-    ${onward()}
-    ${button("Doctor", () => go("doctor"), "quiet")}`;
+    ${onward({ others: button("Doctor", () => go("doctor"), "big") })}`;
   return step("Aim the camera", body);
 }

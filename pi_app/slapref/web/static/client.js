@@ -118,7 +118,8 @@ export function pairByLink() {
   return key;
 }
 
-const isBroad = () => Boolean(document.querySelector(".sides, .groups"));
+const isBroad = () =>
+  Boolean(document.querySelector(".sides, .groups, .page > .codes > :nth-child(3)"));
 
 export const socketTo = (path) => new WebSocket(`${location.origin.replace("http", "ws")}${path}`);
 
@@ -168,10 +169,13 @@ export function start(server, screen, receive, header = () => null) {
     document.querySelector(".page")?.classList.toggle("broad", isBroad());
     if (main.key !== shownKey) {
       shownKey = main.key;
+      element("app").classList.remove("toasted");
       scrollTo(0, 0);
       document.querySelector("h1")?.focus({ preventScroll: true });
     }
     placeRefusal();
+    // The room for a notice stays until the next screen, or the page would move under a finger.
+    if (document.querySelector(".toast:not([data-side])")) element("app").classList.add("toasted");
     const unfocused = document.querySelector(".question:not(:focus-within) button");
     if (unfocused instanceof HTMLElement) unfocused.focus();
   };

@@ -109,7 +109,4 @@ export function challenged(number, { player, t }) {
 }
 
 /** @param {Table.TableEventView} event */
-export const eventFooter = (event, mayChallenge) => html`
-  ${linkTrouble(event)}
-  <span>${event.title}</span>
-  ${mayChallenge && button("Challenge", () => send({ do: "challenge" }))}`;
+export const eventFooter = (event) => [linkTrouble(event), html`<span>${event.title}</span>`];

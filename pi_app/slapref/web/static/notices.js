@@ -56,7 +56,7 @@ export function placeRefusal() {
   const left = Math.max(EDGE, Math.min(middle - width / 2, most));
   let top = scrollY + box.top - height - GAP;
   if (top < 0) [bubble.dataset.side, top] = ["below", scrollY + box.bottom + GAP];
-  bubble.style.cssText = `left: ${left}px; top: ${top}px; --arrow: ${middle - left}px`;
+  bubble.style.cssText = `width: ${width + 1}px; left: ${left}px; top: ${top}px; --arrow: ${middle - left}px`;
   if (isNew) bubble.scrollIntoView({ block: "nearest" });
 }
 
