@@ -26,13 +26,17 @@ def seated(scratch, names, **choices):
     return Evening(scratch, players=players, **choices)
 
 
-def with_troubles(view):
+def with_pads(view, troubles=(), **changes):
     set_up = view.paired.set_up
-    faults = [f"{view.match.players[0].name}'s pad is unplugged. Plug it back in."]
-    pads = set_up.pads.model_copy(update={"faults": faults, "kind": "phones"})
-    troubles = {"camera": "The camera has stopped. Check its cable."}
-    set_up = set_up.model_copy(update={"pads": pads, "troubles": troubles})
+    pads = set_up.pads.model_copy(update=changes)
+    set_up = set_up.model_copy(update={"pads": pads, "troubles": dict(troubles)})
     return view.model_copy(update={"paired": view.paired.model_copy(update={"set_up": set_up})})
+
+
+def with_troubles(view):
+    faults = [f"{view.match.players[0].name}'s pad is unplugged. Plug it back in."]
+    troubles = {"camera": "The camera has stopped. Check its cable."}
+    return with_pads(view, troubles, faults=faults, kind="phones")
 
 
 def at_event(view, asking=False):
@@ -51,6 +55,7 @@ def slamwich(scratch, names):
     with closing(game.host):
         yield "deal", game.do("deal").view
         yield "start", game.hit(0).view
+        yield "keys", with_pads(game.view, kind="keyboard")
         yield "slip", game.flip("egg", "jam", "bacon").hit(1, then=1).view
         yield "prompt", game.wait(9).view
         yield "late", game.flip("cheese").flip("cheese", "jam", then=0.1).hit(0, then=2).view
@@ -76,6 +81,7 @@ def slam(scratch, names):
     game = seated(scratch, names, game="slam", deck="")
     with closing(game.host):
         yield "deal", game.do("deal").view
+        yield "deal-troubles", with_troubles(game.view)
         yield "count", game.hit(0).view
         for seat in range(len(names)):
             game.lay(["5H", "9S", "QD", "2C"][seat], seat, seat)
@@ -86,6 +92,8 @@ def slam(scratch, names):
         for seat in range(1, len(names) - 1):
             game.hit(seat)
         yield "miscounted", game.wait(2).view
+        yield "miscounted-event", at_event(game.view)
+        yield "miscounted-troubles", with_troubles(game.view)
         yield "round", correct(game, "dismiss").view
         yield "round-paused", correct(game, "pause").view
 
@@ -94,3 +102,11 @@ def buzzer(scratch, names):
     game = seated(scratch, names, camera="none")
     with closing(game.host):
         yield "first", game.do("deal").wait(1).hit(0).wait(3).hit(1, then=0.1).hit(0, then=1).view
+
+
+def coached(scratch, names):
+    game = seated(scratch, names, deck="print-and-play")
+    with closing(game.host):
+        yield "lesson", game.do("deal", coached=True).view
+        game.do("start").wait(1)
+        yield "stopped", game.flip("egg", "jam", "egg").view

@@ -100,14 +100,13 @@ function overrule({ call, match: { names, pads, number } }) {
     <details><summary>Give this pile to someone else</summary>${row(names.map(other))}</details>`;
 }
 
-// `ruling` takes the place of the ways back and of overruling, while the call is challenged.
+// `ruling` takes the place of the link to all calls and of overruling, while the call is challenged.
 export function photoFinish(number, t, ruling) {
   const path = `/api/matches/${Number(number)}/calls/${Number(t)}`;
   /** @type {Table.PhotoFinish | undefined} */
   const whole = loaded(path, state.local.tries);
   const allCalls = link("All calls", `#/matches/${Number(number)}`);
-  const ways = row(allCalls, link("Back to the table", "#", "go"));
-  if (!whole) return page("loading", "Photo finish", ruling ?? ways);
+  if (!whole) return page("loading", "Photo finish", ruling ?? allCalls);
   const finish = withShortNames(whole, whole.match.names);
   const { call, match, slaps, early } = finish;
   const shown = call.shown.map((kind, place) => {
@@ -132,6 +131,6 @@ export function photoFinish(number, t, ruling) {
         ${!ruling && overrule(whole)}
       </div>
     </div>
-    ${ruling ?? ways}`;
+    ${ruling ?? allCalls}`;
   return page("finish", `${call.headline} ${call.rest}`, body);
 }

@@ -1,6 +1,7 @@
 // Short forms of long names, for screens that cannot scroll.
 
 const LONGEST = 13;
+const KEPT = ["words", "deck"]; // these go back to the referee
 
 const letters = (text) => [...text];
 const part = (text, from, to) => letters(text).slice(from, to).join("").trim();
@@ -35,12 +36,11 @@ export function shortNames(names) {
     if (fits(name)) return name;
     const short = forms(name, seat, names).find((form) => form && fits(form) && !taken.has(form));
     taken.add(short);
-    return short.replace("…", "…\u2060"); // so that no line ends there
+    return short.replace("…", "…\u2060").replace(" ", "\u00a0"); // so that it stays on one line
   });
 }
 
-// A copy of any part of a view, with the names shortened in all that it says. A correction's
-// `words` go back to the referee, so they stay whole.
+// A copy of any part of a view, with the names shortened in all that it says.
 /** @template T @param {T} data @param {string[]} names @returns {T} */
 export function withShortNames(data, names) {
   const short = shortNames(names);
@@ -54,7 +54,10 @@ export function withShortNames(data, names) {
     if (typeof value === "string") return value.replace(any, (it) => short[names.indexOf(it)]);
     if (Array.isArray(value)) return value.map(copy);
     if (!value || typeof value !== "object") return value;
-    const fields = Object.entries(value).map(([key, it]) => [key, key === "words" ? it : copy(it)]);
+    const fields = Object.entries(value).map(([key, it]) => [
+      key,
+      KEPT.includes(key) ? it : copy(it),
+    ]);
     return Object.fromEntries(fields);
   };
   return copy(data);
