@@ -3,7 +3,6 @@
 A game's description has the phrases that are its own, and those here are the rest.
 """
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, Required, TypedDict, cast
@@ -12,7 +11,7 @@ from slapref.core.calls import FILMED, Call, CallKey, Kind, Topic
 from slapref.core.clock import MS, SECOND
 from slapref.core.observations import Seat, Trouble
 from slapref.rules.game import Deal, Game
-from slapref.rules.patterns import BOTTOM
+from slapref.rules.patterns import BOTTOM, title_of
 from slapref.rules.state import Table
 from slapref.rules.vocabulary import Phrase, Phrases, cards_text, stop
 
@@ -145,8 +144,7 @@ def phrase_of(call: Call, game: Game) -> Phrase:
 
 
 def cry(pattern: str) -> str:
-    words = re.sub("[-_]", " ", pattern)
-    return "Double Decker!" if pattern == "double-decker" else f"{words.capitalize()}!"
+    return f"{title_of(pattern)}!"
 
 
 def miscount(missing: int) -> str:

@@ -32,9 +32,11 @@ function flag({ players, winner, turn, screen, deck }, seat) {
 
 /** @param {Table.MatchView} match */
 function players(match, keys) {
-  const held = (cards) => [
-    stack(cards, match.deck),
-    html`<b>${cards}</b><span class="unseen"> cards</span>`,
+  const number = (cards) => html`<b>${cards}</b><span class="unseen"> cards</span>`;
+  const held = (pad, cards) => [
+    badge(pad),
+    keys ? html`<kbd>${KEYS[pad]}</kbd>` : match.counts_cards && stack(cards, match.deck),
+    match.counts_cards && number(cards),
   ];
   const items = match.players.map(
     ({ name, pad, cards, out }, seat) => html`
@@ -42,8 +44,8 @@ function players(match, keys) {
         class="player ${[match.turn, match.winner].includes(seat) ? "chosen" : ""} ${out ? "out" : ""}"
         aria-current=${seat === match.turn ? "true" : null}
       >
-        <div class="name"><b>${name}</b>${keys && html`<kbd>${KEYS[pad]}</kbd>`}</div>
-        <div class="held">${badge(pad)}${match.counts_cards && held(cards)}</div>
+        <div class="name"><b>${name}</b></div>
+        <div class="held">${held(pad, cards)}</div>
         <div class="flag">${flag(match, seat)}</div>
       </li>`,
   );
@@ -195,7 +197,7 @@ const notices = ({ event, paired }, match, watching) => html`
     ${paired && troubles(paired.set_up)}
     ${match.miscount && warning(`${match.miscount} Count the cards.`, "status")}
     ${paired && !watching && deviceNotices(paired.set_up, match)}
-    ${event && eventFooter(event, false)}
+    ${event && eventFooter(event)}
     ${match.left_s !== null && html`<b class="clock" role="timer">${minutes(match.left_s)}</b>`}
     ${match.tie_ms && html`<span>Slaps within ${match.tie_ms} ms tie.</span>`}
     ${!paired && !watching && link("Pair to take control", "#/pair", "quiet")}
