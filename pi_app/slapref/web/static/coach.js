@@ -1,8 +1,7 @@
 // The coached first game: its offer, and its lessons on the game screen.
 
-import { hand } from "./art.js";
 import { gameCalled } from "./catalog.js";
-import { examples } from "./guide.js";
+import { pictureOf } from "./guide.js";
 import { banner } from "./home.js";
 import { newTo } from "./player_parts.js";
 import { obstacle } from "./rules.js";
@@ -18,12 +17,18 @@ const BUTTONS = {
 /** @param {Table.View} view */
 export function coaching({ coach, guide }, inControl) {
   if (!coach?.lesson) return null;
-  const { name, title, text, examples: list } = coach.lesson;
+  const { name, title, text } = coach.lesson;
   const body = html`
     <p class="taught">${text}</p>
     ${coach.then && html`<p>${coach.then}</p>`}
     ${inControl && coach.button && row(BUTTONS[coach.button]())}`;
-  return banner("ask", name, list.length ? examples(guide.deck, list) : hand(), title, body);
+  return banner(
+    "ask",
+    name,
+    html`<div class="coached">${pictureOf(guide.deck, coach.lesson)}</div>`,
+    title,
+    body,
+  );
 }
 
 // The coach is put forward while anyone at the table has not played the game.

@@ -8,7 +8,7 @@ import { choose, correct, remember, send, state } from "./state.js";
 import { button, html, page, row, select } from "./ui.js";
 
 const SCENES = {
-  deal: (deck) => html`<div class="centred pictures">${[1, 2, 3].map(() => stack(18, deck))}</div>`,
+  deal: (deck) => html`<div class="centred dealt">${[1, 2, 3].map(() => stack(18, deck))}</div>`,
   flip: flipping,
   pads: padsOnly,
   layout: () => layout([1, 2, 3, 4, 5]),
@@ -28,11 +28,15 @@ export function examples(deck, list) {
 }
 
 /** @param {string} deck @param {Table.Lesson} lesson */
-export const lessonPanel = (deck, { title, text, scene, examples: list }, ...more) => html`
+export const pictureOf = (deck, { scene, examples: list }) =>
+  scene ? SCENES[scene](deck) : examples(deck, list);
+
+/** @param {string} deck @param {Table.Lesson} lesson */
+export const lessonPanel = (deck, lesson, ...more) => html`
   <section class="panel lesson">
-    <h2>${title}</h2>
-    ${scene ? SCENES[scene](deck) : examples(deck, list)}
-    <p>${text}</p>
+    <h2>${lesson.title}</h2>
+    ${pictureOf(deck, lesson)}
+    <p>${lesson.text}</p>
     ${more}
   </section>`;
 
