@@ -68,7 +68,7 @@ class Running:
     def __init__(self, arguments: Sequence[str], browsers: int = 1, **environment: str) -> None:
         pairing.key()  # before the table makes one
         with socket.create_server(("127.0.0.1", 0)) as spare:
-            port = spare.getsockname()[1]
+            self.port = port = spare.getsockname()[1]
         self.stamps: list[tuple[str, Any, int]] = []
         self.began = time.monotonic_ns()
         self.process = subprocess.Popen(
