@@ -44,6 +44,7 @@ def test_the_calls_of_slam(tmp_path):
     assert pictures["count"] == ["Ana Ben Cy flip"]
     assert pictures["illegal"] == ["9S KD!", "KD arrow Ben"]
     assert pictures["stuck"] == ["Ana bad", "Ben Cy slap"]
+    assert pictures["must-play"] == ["Ben 4C+ arrow pile"]
     assert pictures["slam"] == ["Ana slap good", "1 arrow Ana", "pile slap"]
     assert pictures["round"] == ["1 arrow Ana", "1 arrow Ben", "17 arrow Cy", "lay-out arrow slap"]
 
@@ -54,6 +55,21 @@ def test_out_of_turn_and_out_of_cards(tmp_path):
         assert drawn(game.lay("egg", 0, 1).view) == ["Ben flip bad", "Cy flip"]
         given = correct(game, "give", "Cy", "Ana", 18).view
         assert drawn(given) == ["Cy 18 arrow Ana", "Cy empty", "Ana flip"]
+
+
+def test_cards_that_must_be_moved_are_pictured(tmp_path):
+    game = seated(tmp_path, SHORT[:3], deck="print-and-play").do("deal").hit(0)
+    with closing(game.host):
+        game.flip("egg", "jam", "bacon").hit(1, then=1)
+        assert drawn(correct(game, "forgive", "Ben").view)[0] == "under arrow Ben"
+        assert drawn(game.flip("bacon").hit(2, then=2).flip("jam").view)[0] == "pile arrow Cy"
+        assert drawn(correct(game, "leave", "Ben").view)[0] == "17 arrow under"
+
+
+def test_whoever_is_out_is_shown_to_pick(tmp_path):
+    game = seated(tmp_path, SHORT[:2], game="slam", deck="", rules=("choose=on",)).do("deal")
+    with closing(game.hit(0).lay("5H", 0, 0).lay("9S", 1, 1).host):
+        assert drawn(correct(game, "out", "Ben").view) == ["Ben hand pile ask"]
 
 
 @pytest.mark.parametrize(

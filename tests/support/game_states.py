@@ -3,6 +3,7 @@
 from contextlib import closing
 
 from evening import Evening, player
+from slapref.core.observations import MustPlay
 from slapref.protocol.event_views import ChallengesView, TableEventView
 
 LONG = [
@@ -87,6 +88,8 @@ def slam(scratch, names):
             game.lay(["5H", "9S", "QD", "2C"][seat], seat, seat)
         yield "illegal", game.lay("KD", 1, 1).view
         yield "stuck", correct(game, "allow", "2").wait(3).hit(0, then=1).view
+        game.host.match.correct(MustPlay(0, 1, "4C"))
+        yield "must-play", game.wait(0.2).view
         correct(game, "out", names[0]).wait(1)
         yield "slam", game.hit(0).view
         for seat in range(1, len(names) - 1):

@@ -28,6 +28,7 @@ def show(server, page, view, number):
     page.evaluate(f"() => {{ {MISFITS.read_text()} }}")
     page.evaluate("async () => { window.shown = (await import('/static/state.js')).state }")
     page.wait_for_function("(n) => shown.view.paired.receipts[0] === n", arg=number)
+    page.wait_for_function("() => [...document.images].every((each) => each.complete)")
 
 
 @pytest.mark.parametrize(
@@ -98,6 +99,7 @@ def test_long_names_taps_and_questions(browser, tmp_path):
         page.mouse.dblclick(rematch["x"] + 9, rematch["y"] + 9)
         sees(table.obey().page, "Deal 9 cards each")
         assert table.commands == [{"do": "rematch"}]
+        assert not table.server.commands()
 
 
 def test_names_are_shortened_and_still_told_apart(browser, tmp_path):

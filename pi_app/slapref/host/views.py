@@ -170,9 +170,11 @@ def stopped_banner(match: Match, question: CallView | None, screen: Screen) -> B
         pictures = [*told, paused]
         return Banner(kind="paused", headline="Paused", lines=[line], why=why, pictures=pictures)
     if screen.prompt:
+        picks = (c for c in match.referee.state.calls if c.kind in (Kind.OUT, Kind.NO_STOCK))
+        picker = [call.player for call in picks if call.player is not None][-1:]
         return Banner(
             kind="question", tone="ask", headline="Pick a pile!", lines=[screen.prompt],
-            pictures=[picture("", "hand", "pile", "ask")],
+            pictures=[picture("", *players(picker), "hand", "pile", "ask")],
         )  # fmt: skip
     return None
 

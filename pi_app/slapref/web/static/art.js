@@ -191,7 +191,7 @@ export function card(deck, kind, match) {
     if (lost.has(source)) return blank(deck, kind, html`<small>${kind}</small>`);
     const lose = () => {
       lost.add(source);
-      setTimeout(() => lost.delete(source), 10_000); // it may only have been the network
+      setTimeout(() => lost.delete(source), 10000); // it may only have been the network
       redraw();
     };
     return html`<img class="card" src=${source} alt=${kind} onerror=${lose} />`;

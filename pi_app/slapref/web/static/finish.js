@@ -7,7 +7,7 @@ import { marked } from "./pictures.js";
 import { correct, remember, state } from "./state.js";
 import { button, edited, empty, html, link, milliseconds, page, row, warning } from "./ui.js";
 
-const [WIDTH, EDGE, ROW] = [360, 22, 46];
+const [WIDTH, EDGE, ROW] = [330, 16, 46];
 let retrying = 0;
 
 /** @param {Table.PhotoFinish} finish */
@@ -122,7 +122,7 @@ export function photoFinish(number, t, ruling) {
     <div class="sides">
       <div class="panel">${film(finish, path)}</div>
       <div class="panel">
-        <ol class="centred shown">${shown}</ol>
+        <ol class="shown">${shown}</ol>
         <p class="caption">
           ${call.why}${after > 0 && ` Slapped ${milliseconds(after)} after the card.`}
         </p>

@@ -113,7 +113,7 @@ function counts(match) {
 /** @param {Table.MatchView} match */
 function seating(match) {
   const body = html`
-    ${match.screen.seating.map((each) => section(match, each))}
+    <div class="sides choices">${match.screen.seating.map((each) => section(match, each))}</div>
     <p class="caption">A player with no cards can join between piles.</p>`;
   return page("seating", "Come and go", body);
 }
@@ -139,7 +139,7 @@ export function corrections(match) {
   if (state.local.fix === "name") return newcomer(match);
   if (state.local.fix === "seating") return seating(match);
   const body = html`
-    ${match.screen.corrections.map((each) => section(match, each))}
+    <div class="sides choices">${match.screen.corrections.map((each) => section(match, each))}</div>
     <div class="row">
       ${countButton()}
       ${match.phase === "play" && button("End the game now", end)}
