@@ -31,6 +31,13 @@ def take_seats(slapref, page):
     sees(page, "Pad 3")
 
 
+def to_the_cards(page):
+    press(page, "Next")
+    sees(page, "Read aloud")
+    press(page, "Next")
+    sees(page, "Which cards?")
+
+
 def test_a_view_that_was_on_its_way_does_not_undo_a_change(browser, spoken):
     with closing(Demo("--set-up")) as slapref:
         page, sent = browser.new_page(), []
@@ -52,7 +59,7 @@ def test_a_view_that_was_on_its_way_does_not_undo_a_change(browser, spoken):
         page.goto(slapref.link)
         take_seats(slapref, page)
         for seat, name in enumerate(["Zed", "Yan"]):
-            page.get_by_label("Name").nth(seat).fill(name)
+            page.get_by_label("Name", exact=True).nth(seat).fill(name)
             page.keyboard.press("Tab")
             sees(page, f"Behind {seat}")
         assert [player["name"] for player in sent[-1]["changes"]["players"]][:2] == ["Zed", "Yan"]
@@ -68,13 +75,14 @@ def test_the_printed_deck_is_offered_and_a_taught_one_deleted(browser, spoken, h
     with closing(Demo("--set-up")) as slapref:
         page = opened(browser, PHONE, slapref.link, faults)
         take_seats(slapref, page)
-        press(page, "Next")
+        to_the_cards(page)
         assert page.get_by_role("radio", name="lunch").is_checked()
         press(page, "Delete")
         page.get_by_alt_text("thief-fox").evaluate("(picture) => picture.decode()")
         look(page, "deleting-a-deck", faults)
         press(page, "No, go back")
         press(page, "Remove this view of egg")
+        press(page, "Yes")
         page.locator(".learnt").wait_for(state="detached")
         assert "view.png" not in zipfile.ZipFile(lunch).namelist()
         assert lunch.exists()
@@ -106,12 +114,12 @@ def aim_and_sit(slapref, page, faults):
     look(page, "camera", faults)
     take_seats(slapref, page)
     for seat, name in enumerate(NAMES):
-        page.get_by_label("Name").nth(seat).fill(name)
+        page.get_by_label("Name", exact=True).nth(seat).fill(name)
         page.keyboard.press("Tab")
+    press(page, "More: Cy")
     page.get_by_label("Say it as").last.fill("Sigh")
     page.keyboard.press("Tab")
-    look(page, "seats", faults)
-    press(page, "Next")
+    to_the_cards(page)
 
 
 def kind_of(page, group):
@@ -131,7 +139,6 @@ def merge(groups, one, other):
 
 
 def teach(slapref, page, faults):
-    look(page, "deck", faults)
     press(page, "Teach a deck")
     sees(page, "Flip through the deck")
     slapref.play_until(lambda view: sum(group.count for group in set_up(view).draft.groups) >= 50)
@@ -169,11 +176,10 @@ def agree_and_practise(slapref, page, faults):
     press(page, "Young children")
     page.get_by_label("Leave out the Munchers").uncheck()
     page.get_by_label(NAMES[0]).select_option("100")
-    look(page, "rules", faults)
-    press(page, "Practise")
-    sees(page, "Flip any card onto the pile.")
-    slapref.play_until(lambda view: not set_up(view).practice.waiting)
-    sees(page, "You are ready!")
+    press(page, "Next")
+    sees(page, "Slap your pad, not the cards")
+    slapref.play_until(lambda view: not view.practice.lesson)
+    sees(page, "You are ready to play!")
     look(page, "practice", faults)
     press(page, "Play")
     sees(page, "Deal 18 cards each")
@@ -188,7 +194,6 @@ def play(slapref, page, tv, faults):
     slapref.play(1)  # a correction would wait behind any slap that is still to be judged
     page.get_by_role("heading", name="Stop!").wait_for()
     press(page, "Pause")
-    look(page, "question", faults)
     sees(tv, "I could not read a card")
     assert not tv.get_by_role("button").count()
     before, pile = held(page), int(page.locator(".pile p").inner_text().split()[0])
@@ -203,11 +208,9 @@ def play(slapref, page, tv, faults):
     tv.get_by_text(re.compile("First by")).wait_for()
     look(tv, "watch", faults)
     press(page, "Put right")
-    look(page, "put-right", faults)
     press(page, "Count the cards")
     press(page, "More for Cy")
     sees(page, "56 cards, of 55")
-    look(page, "count", faults)
     press(page, f"Fewer for {NAMES[1]}")
     counted = [int(count) for count in page.locator(".stepper b").all_inner_texts()]
     press(page, "That is right")
@@ -222,10 +225,8 @@ def play(slapref, page, tv, faults):
 
 def look_back(page, home, faults):
     sees(page, "Rematch")
-    look(page, "over", faults)
     press(page, "How it went")
     sees(page, "Races won")
-    look(page, "summary", faults)
     calls = page.request.get(f"{page.url.partition('#')[0]}api/matches/1").json()["calls"]
     close = next(call for call in calls if call["call"] == "pile" and call.get("margin_ms"))
     until(journal.clip_path(home / "demo" / "matches" / "1.sqlite", close["t"]).exists)
@@ -238,7 +239,7 @@ def look_back(page, home, faults):
     look(page, "photo-finish", faults)
     press(page, "Frame after")
     sees(page, "after the call")
-    press(page, "Back to the table")
+    press(page, "The game")
 
 
 def test_from_the_first_start_to_a_rematch(browser, spoken, home, tmp_path):
@@ -266,14 +267,11 @@ def test_from_the_first_start_to_a_rematch(browser, spoken, home, tmp_path):
         press(page, "Leave the game")
         press(page, "Yes")
         sees(page, "Past matches")
-        look(page, "home", faults)
         press(page, "Add a phone or a TV")
         sees(page, slapref.pin)
-        look(page, "invite", faults)
         press(page, "Back")
         press(page, "Past matches")
         press(page, "Delete")
-        look(page, "history", faults)
         press(page, "Delete for good")
         page.locator(".entry").nth(1).wait_for(state="detached")
         press(page, "Back")

@@ -136,6 +136,7 @@ def test_keys_at_the_page_and_one_page_that_speaks(browser, spoken):
         other.get_by_label("Volume").fill("50")
         look(other, "sound", faults)
         press(one, "Back")
+        press(one, "More: Player 1")
         one.get_by_label("Say it as").first.fill("Neeve")
         press(one, "Hear it: Player 1")
         other.wait_for_function("() => said.length")
