@@ -12,8 +12,8 @@ from slapref.storage.journal import Journal, Seating
 def store(times, races=3, started=None, header=(), then=("end",), spoken=None, **flags):
     """Store a match in which each player always slaps after so many ms, or never for None."""
     names = list(times)
-    lines = ["game slamwich", f"players {' '.join(map(quoted, names))}", *header]
-    lines.append(f"hands {' '.join(['12'] * len(names))}")
+    lines = ["game slamwich", f"players {' '.join(map(quoted, names))}"]
+    lines += [f"hands {' '.join(['12'] * len(names))}", *header]
     for t in range(0, 10 * races, 10):
         lines += [f"{t + 1} flip egg", f"{t + 2} flip egg", f"{t + 5} clear"]
         lines += [f"{t + 2 + ms / 1000:.3f} slap {quoted(n)}" for n, ms in times.items() if ms]

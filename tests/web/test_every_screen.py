@@ -8,7 +8,6 @@ from browsing import PHONE, TV, Demo, Running, look, opened, press, sees, set_up
 from filming import sandwiches
 from past_matches import store
 from slapref.protocol.commands import Step
-from slapref.storage import journal
 from slapref.vision.decks import catalog, deck_file
 from slapref.web import pairing
 

@@ -3,9 +3,10 @@
 import json
 from contextlib import closing
 
-from browsing import PHONE, Running, look, opened, press, sees
+from browsing import PHONE, TV, Running, look, opened, press, sees
 from past_matches import store
-from slapref.storage import history
+from slapref.core.clock import MS
+from slapref.storage import history, journal
 
 NAMES = [
     "Maximiliana Wilhelmina Featherstonehaugh",
@@ -16,6 +17,12 @@ NAMES = [
     "Di",
 ]
 TIMES = dict(zip(NAMES, (400, 820, 500, 520, 540, 560), strict=True))
+
+
+def seat(home, names):
+    players = [{"name": name, "pad": pad} for pad, name in enumerate(names)]
+    settings = {"format": 1, "set_up": True, "players": players}
+    (home / "settings.json").write_text(json.dumps(settings))
 
 
 def seated(home):
@@ -29,9 +36,7 @@ def test_players_come_back_and_can_be_renamed_merged_and_deleted(browser, spoken
     store(TIMES, coached=True)
     for _ in range(3):
         store(TIMES)
-    players = [{"name": name, "pad": pad} for pad, name in enumerate(NAMES)]
-    settings = {"format": 1, "set_up": True, "players": players}
-    (home / "settings.json").write_text(json.dumps(settings))
+    seat(home, NAMES)
     faults = []
     with closing(Running("play", "--camera", "none", "--pads", "tablet")) as slapref:
         page = opened(browser, PHONE, slapref.link, faults)
@@ -47,7 +52,7 @@ def test_players_come_back_and_can_be_renamed_merged_and_deleted(browser, spoken
         page.get_by_role("link", name=NAMES[0]).click()
         sees(page, "Most wins in a row")
         look(page, "player", faults)
-        press(page, NAMES[3])
+        page.get_by_role("link", name=NAMES[3]).click()
         page.reload()
         sees(page, "520 ms")
         press(page, "Rename, merge or delete")
@@ -57,7 +62,7 @@ def test_players_come_back_and_can_be_renamed_merged_and_deleted(browser, spoken
         page.get_by_label("Mend the name to").fill("Cy")
         look(page, "player-change", faults)
         press(page, "Rename")
-        press(page, "Di")
+        page.get_by_role("link", name="Di Won").click()
         page.get_by_role("heading", name="Di").wait_for()
         press(page, "Rename, merge or delete")
         page.get_by_label("same person").select_option("Dee")
@@ -66,7 +71,7 @@ def test_players_come_back_and_can_be_renamed_merged_and_deleted(browser, spoken
         sees(page, "A dot for each week")
         assert page.locator(".totals b").all_inner_texts() == ["53", "0", "0"]
         look(page, "player-weeks", faults)
-        press(page, "Siobhan")
+        page.get_by_role("link", name="Siobhan").click()
         page.get_by_role("heading", name="Siobhan").wait_for()
         press(page, "Rename, merge or delete")
         press(page, "Delete this player")
@@ -91,4 +96,33 @@ def test_players_come_back_and_can_be_renamed_merged_and_deleted(browser, spoken
         page.locator('a[href="#/matches/1"]').wait_for()
     assert list(seated(home)) == [*NAMES[:3], "Cy", "Player 5", "Dee"]
     assert seated(home)[NAMES[1]]["head_start_ms"] == 400
+    assert not faults
+
+
+def test_a_name_is_picked_and_a_head_start_is_taken_for_the_rematch(browser, spoken, home):
+    for _ in range(3):
+        store(TIMES, header=["head_start 0 0 0 0 0 50"], spoken=[*NAMES[:5], "Dye"])
+    seat(home, [*NAMES[:5], "Player 6"])
+    faults = []
+    with closing(Running("play", "--camera", "57", "--pads", "keyboard")) as slapref:
+        page = opened(browser, PHONE, slapref.link, faults)
+        tv = opened(browser, TV, f"{slapref.address}/watch", faults)
+        press(page, "Seats")
+        page.get_by_label("Played before?").select_option("Di")
+        press(page, "Done")
+        press(page, "Play")
+        press(page, "Start")
+        press(page, "Put right")
+        press(page, "End the game now")
+        press(page, "Yes")
+        sees(tv, "Played game number 4")
+        sees(page, "a 400 ms head start")
+        look(page, "proud", faults)
+        press(page, "Give Bartholomew a 400 ms head start")
+        sees(page, "Bartholomew 400 ms")
+        press(page, "Rematch")
+        sees(tv, "to start")
+        deal = journal.read_match(journal.find_match("last")).deal
+    assert deal.head_starts[deal.players.index(NAMES[1])] == 400 * MS
+    assert seated(home)["Di"] == {"name": "Di", "pad": 5, "say_as": "Dye", "head_start_ms": 50}
     assert not faults
