@@ -221,9 +221,7 @@ def trouble_line(trouble: str, pad: str | None) -> str:
 
 def call_line(call: Call, deal: Deal) -> str:
     said = "{by}" in phrase_of(call, deal.game).sentence
-    raced = deal.head_starts and call.kind == Kind.PILE
-    over = " over the next to slap, counting head starts" if raced else ""
-    margin = "" if said or call.margin is None else f" (by {call.margin / MS:.1f} ms{over})"
+    margin = "" if said or call.margin is None else f" (by {call.margin / MS:.1f} ms)"
     return f"{call.t / SECOND:8.3f}  {sentence(call, deal.game, deal.players)}{margin}"
 
 
