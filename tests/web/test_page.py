@@ -202,7 +202,7 @@ def play(slapref, page, tv, faults):
     assert held(page) == [before[0], before[1] + pile, before[2]]
     look(page, "paused", faults)
     press(page, "Play on")
-    page.get_by_role("button", name="Pause").wait_for()
+    page.get_by_role("button", name="Pause", disabled=False).wait_for()
     slapref.play_until(lambda view: "First by" in view.match.banner.why)
     slapref.play(0.4)  # for the photo finish's last frames
     tv.get_by_text(re.compile("First by")).wait_for()

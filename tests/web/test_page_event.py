@@ -44,6 +44,9 @@ def test_a_challenge_from_the_page_to_the_result(browser, table):
     page = opened(browser, PHONE, table.link, faults)
     tv = opened(browser, TV, f"{table.address}/watch", faults)
     press(page, "Join a tournament")
+    page.get_by_label("Code").fill("wrong")
+    press(page, "Join")
+    page.locator("[name=code][aria-invalid]").wait_for()
     page.get_by_label("Code").fill("here")
     press(page, "Join")
     table.play_until(lambda view: view.event and view.event.check)
@@ -66,6 +69,8 @@ def test_a_challenge_from_the_page_to_the_result(browser, table):
       socket.onclose = (event) => closed(event.code);
     })"""
     assert tv.evaluate(unruled) == 1008
+    press(page, "The call stands")
+    press(page, "The game")  # without signing
     press(page, "The call stands")
     sign(page, "999999", "A guess")
     sees(page, "only the arbiter or this table's steward")

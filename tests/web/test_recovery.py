@@ -62,7 +62,7 @@ def test_kill_9_in_a_muncher_then_both_clocks_set_back(browser, spoken, home, pr
         ) == before
         heard = spoken().count("takes")
         press(page, "Play on")
-        page.get_by_role("button", name="Pause").wait_for()
+        page.get_by_role("button", name="Pause", disabled=False).wait_for()
         second.play_until(lambda _: spoken().count("takes") > heard)
     later = [json.loads(body).get("said") for body in journal.read_match(match).bodies("call")]
     assert later[: len(stored)] == stored
@@ -110,6 +110,6 @@ def test_a_laptop_starts_at_the_page_and_takes_keys_from_it(browser, spoken):
         press(page, "Play")
         sees(page, "Deal 27 cards each")
         page.keyboard.press("l")
-        page.get_by_role("button", name="Pause").wait_for()
+        page.get_by_role("button", name="Pause", disabled=False).wait_for()
     assert "slap_on=6/9" in "".join(journal.read_match(journal.find_match("last")).header)
     assert not faults

@@ -11,7 +11,7 @@ import { gameStep, howToPlay } from "./guide.js";
 import { history, summary } from "./history.js";
 import { header, home, offer, pairing, waiting } from "./home.js";
 import { followPads } from "./page_pads.js";
-import { followStage } from "./place.js";
+import { closePage, followStage } from "./place.js";
 import { playersPage } from "./players.js";
 import { practice } from "./practice.js";
 import { rules } from "./rules.js";
@@ -77,6 +77,7 @@ function receive(view) {
   const said = match ? forScreenReader(match) : "";
   if (element("spoken").textContent !== said) element("spoken").textContent = said;
   state.view = view;
+  if (location.hash === "#/pair" ? paired : location.hash === "#/join" && view.event) closePage();
   followStage(old, isRefused);
   keepVoice(old?.paired?.sound);
   followSound();

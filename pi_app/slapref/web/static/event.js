@@ -10,10 +10,7 @@ import { button, empty, field, form, html, input, link, page, panel, row, warnin
 const REASONS = ["The photo finish shows it", "A card was misread", "A pad failed", "A miscount"];
 
 export function join() {
-  const giveCode = (data) => {
-    send({ do: "join", code: data.get("code") });
-    location.hash = "";
-  };
+  const giveCode = (data) => send({ do: "join", code: data.get("code") });
   const code = field("Code", input("code", { autocapitalize: "characters", maxlength: 60 }));
   const body = html`
     <p class="lead">The arbiter's desk shows a code for each table.</p>
@@ -34,7 +31,7 @@ export function signature() {
   };
   const cancel = () => {
     state.unsigned = [];
-    remember({ fix: null });
+    remember({});
   };
   const reason = html`
     ${field("Reason", input("reason", { list: "reasons", maxlength: 200 }))}

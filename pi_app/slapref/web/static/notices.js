@@ -64,6 +64,8 @@ export function placeRefusal() {
 
 /** @param {Question} asked @param {(yes: boolean) => void} answer */
 export function question({ question, loss, yes }, answer) {
+  // The second half of a double click may land here.
+  const agree = ({ detail }) => detail < 2 && answer(true);
   // Focus stays on the two buttons.
   const onkeydown = (event) => {
     if (event.key === "Escape") answer(false);
@@ -78,7 +80,7 @@ export function question({ question, loss, yes }, answer) {
         <p id="loss">${loss}</p>
         ${row(
           button("No, go back", () => answer(false)),
-          button(yes, () => answer(true), "danger"),
+          button(yes, agree, "danger"),
         )}
       </div>
     </div>`;

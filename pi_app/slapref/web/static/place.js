@@ -4,7 +4,7 @@
 // an entry asks for its stage, and a new stage makes a new entry. The hash is a page that one device
 // reads, such as #/matches, whatever the stage. `state.local` is what is open or half done there.
 
-import { ask, client, dismiss, forget, isAwaitingAnswer } from "./client.js";
+import { ask, client, dismiss, forget, isAwaitingAnswer, redraw } from "./client.js";
 import { go, state } from "./state.js";
 
 // `depth` counts the entries before this one, and `opened` the last of them that it is opened over.
@@ -68,6 +68,9 @@ export function closeScreens() {
   forget();
 }
 
+// Closes a page whose work is done, so that Back does not return to it.
+export const closePage = () => replace({}, location.origin + location.pathname);
+
 // Goes to a stage, after asking if that would end a game.
 /** @param {ToTable.Go["stage"]} stage */
 export function leaveFor(stage) {
@@ -81,6 +84,8 @@ export function leaveFor(stage) {
 
 // Goes to the game if one is on or offered, and otherwise to the home screen.
 export function home() {
+  state.unsigned = [];
+  redraw();
   if (isInControl() && !hasEnded(stageOf(state.view))) go("home");
   else if (isOnPage()) location.hash = "";
   else closeScreens();
