@@ -5,6 +5,7 @@ import multiprocessing
 import queue
 from collections import Counter
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -18,6 +19,7 @@ from slapref.protocol.match_views import MatchView
 from slapref.protocol.preferences import Preferences
 from slapref.protocol.set_up_views import SetUpView
 from slapref.protocol.views import View
+from slapref.rules.decks import STANDARD_KINDS
 from slapref.rules.game import Deal
 from slapref.rules.games import USUAL, game_called
 from slapref.rules.settings import Settings, with_house_rules
@@ -138,10 +140,18 @@ class Players(Pads):
         if practice.wants == "slap" and practice.waiting:
             self._slap(practice.waiting[0], 0.3)
             self._t += 0.8
-        elif practice.wants == "cards" and practice.lesson and practice.lesson.examples:
-            for card in filter(None, practice.lesson.examples[0].cards):
+        elif practice.wants == "cards" and practice.lesson:
+            for card in self._cards_like(practice.lesson.name):
                 self._flip(0, card)
                 self._t += 1
+
+    def _cards_like(self, drill: str) -> list[str]:
+        """Their own cards for a drill, since a taught deck knows them by other names."""
+        deal = replace(self._agreed, hands=(0,))
+        own = sorted({*pack(deal.game, deal.settings)}) if deal.game.deck.taught else STANDARD_KINDS
+        lessons = (each.lesson for each in deal.game.guide(deal, own).drills)
+        examples = next((lesson.examples for lesson in lessons if lesson.name == drill), ())
+        return [card for example in examples[:1] for card in example.cards if card]
 
     def _play(self, match: MatchView) -> None:
         pads = [player.pad for player in match.players]
