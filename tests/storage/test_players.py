@@ -197,11 +197,25 @@ def test_a_head_start_is_offered_after_three_losses_and_only_to_a_slower_player(
     assert offer() is None
     store(ANA_WINS)
     assert offer() == HeadStartOffer("Ben", 200, 630, "Ana", 400)
-    assert offer(Ana=100, Ben=200).ms == 300
     assert offer(Ana=0, Ben=200) is offer(Ben=0, Cy=0) is offer("snap") is None
+    store(ANA_WINS, header=["head_start 100 200"])
+    assert offer(Ana=100, Ben=200).ms == 300
     for _ in range(3):
         store(ANA_WINS, header=["head_start 0 300"])
         assert offer(Ana=0, Ben=250) is None
+
+
+def test_two_slower_players_are_offered_head_starts_a_game_apart():
+    def offered(ben):
+        seated = {"Ana": 0, "Ben": ben, "Cy": 0}
+        offer = between_games.head_start_offer(players(), "slamwich", seated)
+        return offer and (offer.name, offer.ms)
+
+    for _ in range(3):
+        store(ANA_WINS | {"Cy": 520})
+    assert (offered(0), offered(200)) == (("Ben", 200), None)
+    store(ANA_WINS | {"Cy": 520}, header=["head_start 0 200 0"])
+    assert offered(200) == ("Cy", 100)
 
 
 def test_everyone_has_something_true_to_be_proud_of():

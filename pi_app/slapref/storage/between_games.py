@@ -50,7 +50,12 @@ def tonight(players: Players, now: datetime, switched_on: datetime) -> list[Tall
 
 
 def head_start_offer(players: Players, game: str, seated: dict[str, int]) -> HeadStartOffer | None:
-    """The largest head start that is due, given the seated players' present ones."""
+    """The largest head start that is due, given the seated players' present ones.
+
+    Once one has been raised, no other is offered until a game has been played with it.
+    """
+    if any(ms > a.own.head_start_ms for n, ms in seated.items() for a in players.counted(n)[-1:]):
+        return None
     offers = (offer_for(players, game, seated, name) for name in seated)
     return max(filter(None, offers), key=lambda offer: offer.ms - seated[offer.name], default=None)
 

@@ -18,7 +18,7 @@ import {
   row,
 } from "./ui.js";
 
-const [WIDTH, HEIGHT, LEFT, RIGHT] = [360, 170, 28, 336];
+const [WIDTH, HEIGHT, LEFT, RIGHT] = [320, 150, 28, 296];
 const LISTED = 50; // as the server gives them
 const OCCASIONS = { game: "", coached: "Coached", demo: "Demo", recording: "Recording" };
 

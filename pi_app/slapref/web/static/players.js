@@ -25,7 +25,7 @@ import {
   warning,
 } from "./ui.js";
 
-const [WIDTH, HEIGHT, LEFT, RIGHT, TOP] = [360, 130, 62, 330, 22];
+const [WIDTH, HEIGHT, LEFT, RIGHT, TOP] = [320, 120, 62, 290, 22];
 const OUTCOMES = { won: "Won", played: "Played", unfinished: "Not finished" };
 const DELETING = `Their page goes for good, and their name leaves the lists and the other players'
   pages. The past matches stay, with the name and any pictures in them, until you delete those too.`;
