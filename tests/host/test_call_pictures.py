@@ -34,7 +34,7 @@ def test_the_calls_of_slamwich(tmp_path):
     assert pictures["late"] == ["cheese+ cheese+ jam", "Ana slap clock", "Cy flip"]
     assert pictures["pile"] == ["jam+ egg jam+", "10 arrow Ben", "Ben flip"]
     assert pictures["owing"] == ["Ana flip"]
-    assert pictures["muncher"] == ["muncher-2+ jam bacon", "4 arrow Cy", "Cy flip"]
+    assert pictures["muncher"] == ["muncher-3+ jam bacon onion", "5 arrow Cy", "Cy flip"]
     assert pictures["tie"] == ["egg+ egg+", "Ana level Ben", "sound arrow slap"]
     assert pictures["paused"] == ["2 arrow Ben", "pause arrow Ben slap"]
 

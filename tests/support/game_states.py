@@ -3,7 +3,8 @@
 from contextlib import closing
 
 from evening import Evening, player
-from slapref.core.observations import MustPlay
+from slapref.core.observations import MustPlay, Trouble
+from slapref.notation.words import trouble_line
 from slapref.protocol.event_views import ChallengesView, TableEventView
 
 LONG = [
@@ -35,7 +36,7 @@ def with_pads(view, troubles=(), **changes):
 
 
 def with_troubles(view):
-    faults = [f"{view.match.players[0].name}'s pad is unplugged. Plug it back in."]
+    faults = [trouble_line(Trouble.OFFLINE, f"{each.name}'s pad") for each in view.match.players]
     troubles = {"camera": "The camera has stopped. Check its cable."}
     return with_pads(view, troubles, faults=faults, kind="phones")
 
@@ -64,8 +65,8 @@ def slamwich(scratch, names):
         yield "troubles", with_troubles(game.view)
         yield "event", at_event(game.view)
         yield "challenge", at_event(game.view, asking=True)
-        yield "owing", game.clear().flip("egg", "muncher-2").view
-        yield "muncher", game.flip("jam", "bacon").wait(1).view
+        yield "owing", game.clear().flip("egg", "muncher-3").view
+        yield "muncher", game.flip("jam", "bacon", "onion").wait(1).view
         game.clear().flip("egg", "egg").hit(0, then=0)
         yield "tie", game.hit(1).view
         game.wait(2.2).hit(0, then=2).clear()

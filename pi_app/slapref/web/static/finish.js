@@ -76,7 +76,7 @@ function film({ frames, call }, path) {
   const when = `${Math.abs(off)} ms ${off <= 0 ? "before" : "after"} the call`;
   return html`
     <img class="preview" src="${path}/${frames[place]}.jpg" alt="The pile, ${when}" />
-    <div class="line">
+    <div class="line frames">
       ${button("‹", () => show(place - 1), "", { "aria-label": "Frame before" })}
       <input type="range" max=${last} value=${place} oninput=${edited(show)} aria-label="Frame" />
       ${button("›", () => show(place + 1), "", { "aria-label": "Frame after" })}

@@ -27,7 +27,7 @@ function flag({ players, winner, turn, screen, deck }, seat) {
   if (seat !== turn) return null;
   if (!screen.owed) return [hand(), "Your turn"];
   const owed = Array.from({ length: Math.min(4, screen.owed) }, () => slice(deck));
-  return [hand(), `Owes ${screen.owed}`, owed];
+  return [`Owes ${screen.owed}`, owed];
 }
 
 /** @param {Table.MatchView} match */
@@ -184,8 +184,10 @@ function deviceNotices({ preferences, pads, troubles }, { phase, paused, counts_
   const inBrowsers = ["phones", "tablet"].includes(pads.kind);
   const absent = inBrowsers && players.some(({ pad }) => !pads.in_browsers.includes(pad));
   const blind = preferences.camera === "phone" && (stopped || troubles.camera);
+  const [fault, ...others] = pads.faults;
+  const more = others.length ? ` Then check ${count(others.length, "more pad")}.` : "";
   return [
-    pads.faults.map((fault) => warning(fault, "status")),
+    fault && warning(`${fault}${more}`, "status"),
     (absent || blind) && link("Show the codes", "#/invite"),
     tapToHear(),
   ];

@@ -1,6 +1,7 @@
 // Makes one tap of a double tap, since the second could land on whatever the first brought up.
 
 const COVERED_MS = 500;
+const STEPPING = ".stepper, .frames"; // whose buttons are meant to be tapped again and again
 
 // Covers the spot that was tapped for a moment, on a click of a control while `applies()`.
 export function coverTaps(applies) {
@@ -8,7 +9,7 @@ export function coverTaps(applies) {
   const coverTap = ({ target, detail, clientX, clientY }) => {
     const control = target instanceof Element && target.closest("button, a");
     const byKey = !detail;
-    if (!control || byKey || control.closest(".stepper") || !applies()) return;
+    if (!control || byKey || control.closest(STEPPING) || !applies()) return;
     const cover = document.createElement("div");
     cover.className = "tap-cover";
     Object.assign(cover.style, { left: `${clientX}px`, top: `${clientY}px` });
