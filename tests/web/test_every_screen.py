@@ -104,7 +104,7 @@ def test_set_up_and_the_pages_beside_it(browser, spoken, home, monkeypatch):
         step("rules", "House rules", "Home", "Rules")
         step("pattern", "No card yet", "Add a slap of our own")
         step("practice", "Skip this one", "Home", "Practice")
-        step("doctor", "Doctor", "Home", "Doctor")
+        step("doctor", "Check again", "Home", "Doctor")
         sees(page, "A bug report holds")
         look(page, "findings", tour.faults)
         assert stages == set(get_args(Step)) - {"devices"}  # which a simulated table has not
