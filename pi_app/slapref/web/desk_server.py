@@ -18,10 +18,10 @@ from slapref.link import ticket
 from slapref.link.transport import DeskLink
 from slapref.protocol.desk_commands import AnyDeskCommand
 from slapref.protocol.desk_views import DeskLive, ListedEvent, LogView, ResultView
-from slapref.tournament import archive, roster, spreadsheet, views
+from slapref.tournament import roster, spreadsheet, views
 from slapref.tournament.desk import Desk
-from slapref.tournament.event import Event
 from slapref.web.auth import config_of, download, guarded
+from slapref.web.desk_requests import body, event_of
 from slapref.web.live import Live
 from slapref.web.pairing import Pairing
 from slapref.web.shells import shell
@@ -33,25 +33,6 @@ COMMAND: TypeAdapter[AnyDeskCommand] = TypeAdapter(AnyDeskCommand)
 RUN = secrets.token_hex(4)  # tells one run's versions from another's
 
 anyone, paired = APIRouter(), APIRouter(prefix="/api")
-
-
-def event_of(request: Request, event_id: str) -> Event:
-    desk: Desk = request.app.state.desk
-    with desk.lock:
-        if event_id in ("", desk.event.id):
-            return desk.event
-        event = archive.load(desk.store, event_id)
-    if not event:
-        raise HTTPException(404, "there is no such event. Choose one from the list.")
-    return event
-
-
-async def body(request: Request, most: int, mend: str) -> bytes:
-    data = b""
-    async for chunk in request.stream():
-        if len(data := data + chunk) > most:
-            raise BadInputError(f"the limit is {most / 1e6:g} MB. {mend}")
-    return data
 
 
 @anyone.get("/")
