@@ -49,7 +49,10 @@ class Tour:
 
     def go_back_and_return(self, here):
         page = self.page
-        if page.locator(".game").count():
+        if here.startswith("Go on with"):
+            page.go_back()
+            press(page, "No, go back")
+        elif page.locator(".game").count():
             if self.slapref.play(0).match.phase == "play":  # otherwise Back leaves, losing nothing
                 page.go_back()
                 press(page, "No, go back")
@@ -139,8 +142,12 @@ def test_a_game_for_six(browser, spoken, home):
         press(page, "Back")
         tour.visit_game("question", lambda view: view.match.question)
         tour.visit("put-right", "End the game now", "Put right")
-        tour.visit("count", "of 55 dealt", "Count the cards")
-        tour.visit("paused", re.compile("Paused|Stop"), "That is right")
+        tour.visit("which-card", "Which card was it?", "It is another card")
+        tour.visit("count", "of 55 dealt", "Back", "Count the cards")
+        tour.visit("stopped", "Stop!", "That is right")
+        tour.visit("paused", "Paused", "Nobody")
+        tour.visit("come-and-go", "can join between piles", "Come and go")
+        press(page, "The game")
         slapref.play(0.5)
         press(page, "Put right")
         press(page, "End the game now")
@@ -158,6 +165,8 @@ def test_a_round_of_slam_for_four(browser, spoken, home):
         tour.visit("slam-rules", "House rules", "Rules")
         tour.visit("slam-deal", "Stock", "Done", "Play")
         tour.visit_game("slam-play", lambda view: all(p.cards for p in view.match.screen.piles))
+    with closing(Demo("--set-up", "--players", 4, port=slapref.port)):
+        tour.visit("offer", "Go on with the last game?")
         tour.end()
 
 
@@ -172,8 +181,8 @@ def test_the_devices_and_their_pages(browser, spoken, home):
         pad, tablet = (f"/pad#{pairing.pad_token(pairing.key(), each)}" for each in (0, None))
         for name, path, text in (
             ("pair", "/", "PIN"),
+            ("tablet", tablet, "Maximiliana"),
             ("pad", pad, "Maximiliana"),
-            ("tablet", tablet, "Oluwadamilola"),
             ("phone-camera", f"/camera#{pairing.key()}", "cereal box"),
         ):
             page = opened(browser, PHONE, slapref.address + path, tour.faults)

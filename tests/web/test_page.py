@@ -180,7 +180,6 @@ def agree_and_practise(slapref, page, faults):
     sees(page, "Slap your pad, not the cards")
     slapref.play_until(lambda view: not view.practice.lesson)
     sees(page, "You are ready to play!")
-    look(page, "practice", faults)
     press(page, "Play")
     sees(page, "Deal 18 cards each")
 
@@ -200,13 +199,11 @@ def play(slapref, page, tv, faults):
     press(page, NAMES[1])
     sees(page, f"{pile} cards to {NAMES[1]}")
     assert held(page) == [before[0], before[1] + pile, before[2]]
-    look(page, "paused", faults)
     press(page, "Play on")
     page.get_by_role("button", name="Pause", disabled=False).wait_for()
     slapref.play_until(lambda view: "First by" in view.match.banner.why)
     slapref.play(0.4)  # for the photo finish's last frames
     tv.get_by_text(re.compile("First by")).wait_for()
-    look(tv, "watch", faults)
     press(page, "Put right")
     press(page, "Count the cards")
     press(page, "More for Cy")
@@ -255,7 +252,6 @@ def test_from_the_first_start_to_a_rematch(browser, spoken, home, tmp_path):
         page.keyboard.press("Enter")
         for part in (aim_and_sit, teach, agree_and_practise):
             part(slapref, page, faults)
-        look(tv, "deal", faults)
         play(slapref, page, tv, faults)
         look_back(page, home, faults)
 

@@ -75,6 +75,7 @@ def test_a_challenge_from_the_page_to_the_result(browser, table):
     sign(page, "999999", "A guess")
     sees(page, "only the arbiter or this table's steward")
     press(page, "The call stands")
+    page.locator(".refusal").wait_for(state="detached")
     look(page, "event-signature", faults)
     sign(page, "111111", "The film is clear")
     table.play_until(lambda _: any(c.ruling for c in table.news[1].challenges))

@@ -64,8 +64,11 @@ def test_a_refusal_stays_at_its_control_and_loses_no_tap(browser, table, home):
 
     page.go_back()
     name.fill("Ben")
-    page.keyboard.press("Tab")
-    refusal.wait_for()
+    page.get_by_role("button", name="Done").hover()
+    page.mouse.down()
+    refusal.wait_for()  # with the finger still down
+    page.mouse.up()
+    assert (table.play(0.1).stage, name.input_value()) == ("seats", "Ben")
     page.go_back()
     sees(page, "Past matches")
     assert not refusal.count()

@@ -14,6 +14,7 @@ export const client = { online: false, error: "", socket: null, draw() {} };
 let asking = null;
 /** @type {Element | null} */
 let cause = null;
+let isUnread = false; // the refusal came after the present tap began
 let sent = { at: -Infinity, control: lastUsed() };
 
 // Drawing waits for the handler to end, since removing a focused box fires its handlers too.
@@ -23,7 +24,7 @@ export const element = (id) => /** @type {HTMLElement} */ (document.getElementBy
 
 // Shows a refusal beside the control that caused it.
 export function complain(error, control = lastUsed()) {
-  [client.error, cause] = [error, control];
+  [client.error, cause, isUnread] = [error, control, Boolean(error)];
   mark(error ? control : null);
   redraw();
 }
@@ -46,6 +47,8 @@ export function transmit(command, control = lastUsed()) {
   sent = { at: performance.now(), control };
   client.socket?.send(JSON.stringify(command));
 }
+
+export const isJustRefused = () => isUnread;
 
 export const isAwaitingAnswer = () => performance.now() - sent.at < ANSWER_MS;
 
@@ -131,6 +134,17 @@ function answer(yes) {
   if (yes) act?.();
 }
 
+// A refusal goes when its cause is edited, or when it has been read and another control is used.
+function clearRefusals() {
+  const read = () => {
+    isUnread = false;
+  };
+  const clear = () => client.error && complain("");
+  for (const name of ["pointerdown", "keydown"]) addEventListener(name, read, true);
+  addEventListener("input", ({ target }) => target === cause && clear());
+  addEventListener("click", () => !isUnread && lastUsed() !== cause && clear(), true);
+}
+
 // Keeps a socket open. One that falls silent is given up, since a lost network closes nothing.
 function connect(receive) {
   const socket = socketTo("/live");
@@ -188,7 +202,7 @@ export function start(server, screen, receive, header = () => null) {
     client.online = everOnline = true;
     redraw();
   };
-  addEventListener("input", ({ target }) => client.error && target === cause && complain(""));
+  clearRefusals();
   addEventListener("resize", placeRefusal);
   addEventListener("hashchange", () => pairByLink() || redraw());
   if (!pairByLink()) connect(heard);

@@ -4,6 +4,7 @@ import { render } from "/static/vendor/preact.module.js";
 import { COLOURS, placed } from "./art.js";
 import { stayAwake } from "./awake.js";
 import { element } from "./client.js";
+import { shortNames } from "./names.js";
 import { padLink } from "./pad_link.js";
 import { count, html } from "./ui.js";
 
@@ -19,13 +20,13 @@ function point(turns, reach) {
 }
 
 /** @param {Table.Zone} zone @param {number} seat @param {Table.Zone[]} all */
-function wedge({ pad, name, cards, on_turn, called }, seat, { length }) {
+function wedge({ pad, cards, on_turn, called }, seat, all) {
+  const { length } = all;
   const rim = [-2, -1, 0, 1, 2].map((quarter) => point((seat + quarter / 4) / length, 4));
   const points = (length > 1 ? [point(0, 0), ...rim] : rim).join(" ");
   const [x, y] = point(seat / length, length > 1 ? 0.62 : 0);
   const size = Math.min(innerWidth, innerHeight) / (length > 1 ? 12 + length : 8);
-  const letters = [...(name || "Slap to take a seat")];
-  const label = letters.length > 19 ? `${letters.slice(0, 18).join("")}…` : letters.join("");
+  const label = shortNames(all.map(({ name }) => name))[seat] || "Slap to take a seat";
   const below = on_turn ? "Your turn" : cards !== null && count(cards, "card");
   return html`
     <g class="zone ${state.lit.has(pad) || called ? "lit" : ""}" data-pad=${pad} key=${pad}>

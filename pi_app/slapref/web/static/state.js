@@ -1,6 +1,6 @@
 // What the referee last said, what only this browser knows, and the ways to ask for more.
 
-import { client, redraw, transmit } from "./client.js";
+import { client, isJustRefused, redraw, transmit } from "./client.js";
 import { lastUsed } from "./notices.js";
 
 export const KEYS = "ALZMQPVY"; // one for each pad
@@ -15,8 +15,9 @@ const MOVES = ["go", "deal"];
 // A move to another screen waits for the changes before it, so that a refused one is not left behind.
 /** @param {ToTable.Command} command */
 export function send(command) {
-  if (MOVES.includes(command.do) && unheard.size && client.online) held.push([command, lastUsed()]);
-  else transmit(command);
+  if (!MOVES.includes(command.do) || !client.online) transmit(command);
+  else if (unheard.size) held.push([command, lastUsed()]);
+  else if (!isJustRefused()) transmit(command);
 }
 
 // At an event's table these wait in `unsigned` for an official's PIN and reason.
