@@ -9,10 +9,14 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from slapref.rules.decks import MAX_NAME
+from slapref.rules.screen import Screen
 
 MOST_TABLES = 100
 LONGEST_MESSAGE = 64_000  # bytes
 FAILED_CHALLENGES = 2  # by one player in one match
+MOST_CORRECTIONS = 20  # from the desk, for one challenge
+PART_BYTES = 45_000  # of a file; in base 64 that fits a message
+MOST_BYTES = {"record": 100_000_000, "finish": 5_000_000}
 
 Name = Annotated[str, Field(max_length=MAX_NAME)]
 Text = Annotated[str, Field(max_length=300)]
@@ -40,6 +44,19 @@ class Ruling(Message):
     by: Literal["arbiter", "steward"] = "arbiter"
 
 
+class Correction(Message):
+    """One that the arbiter makes from the desk, for an upheld challenge."""
+
+    challenge: Id
+    number: int = Field(ge=1, le=MOST_CORRECTIONS)  # so that none is made twice
+    words: tuple[Name, ...] = Field(min_length=1, max_length=12)  # of a script line, after its time
+
+
+class CalledOff(Message):
+    game: Id
+    why: Text
+
+
 class Orders(Message):
     """From the desk to one table."""
 
@@ -51,6 +68,8 @@ class Orders(Message):
     rulings: tuple[Ruling, ...] = Field(default=(), max_length=50)
     steward_pin: Name = ""  # this table's
     arbiter_pin: Name = ""
+    corrections: tuple[Correction, ...] = Field(default=(), max_length=MOST_CORRECTIONS)
+    called_off: CalledOff | None = None  # the game of the table's score, if it is no longer due
 
 
 class Score(Message):
@@ -58,6 +77,7 @@ class Score(Message):
     phase: Literal["pad-check", "deal", "play", "paused", "over"]
     hands: tuple[Count, ...] = Field(default=(), max_length=6)  # by seat
     left_s: Count | None = None
+    match: Id | None = None
 
 
 class Result(Message):
@@ -78,6 +98,26 @@ class Challenge(Message):
     ruling: Ruling | None = None
 
 
+class Seated(Message):
+    name: Name
+    pad: int = Field(ge=0, lt=8)
+    cards: Count
+
+
+class Owed(Message):
+    """How a game stands while it waits for the correction that an upheld challenge is owed."""
+
+    challenge: Id
+    made: Count  # how many of the desk's corrections it has dealt with
+    refusal: Text = ""  # of the last of them
+    said: Text = ""  # last, by the referee
+    deck: Name
+    players: tuple[Seated, ...] = Field(max_length=6)
+    pile: Count
+    total: Count
+    screen: Screen
+
+
 class News(Message):
     """From one table to the desk."""
 
@@ -87,3 +127,31 @@ class News(Message):
     results: tuple[Result, ...] = Field(default=(), max_length=100)
     challenges: tuple[Challenge, ...] = Field(default=(), max_length=50)  # of the present match
     troubles: tuple[Text, ...] = Field(default=(), max_length=8)
+    owed: Owed | None = None
+
+
+class Offer(Message):
+    """A file that a table has for the desk."""
+
+    kind: Literal["record", "finish"]
+    id: Id  # of its game, or of its challenge
+    size: int = Field(gt=0, lt=2**53)
+    sha256: Digest
+
+
+class Part(Message):
+    """From one table to the desk: an offer, alone or with the bytes that were asked for."""
+
+    format: Literal[1] = 1
+    offer: Offer
+    at: int = Field(default=0, ge=0)
+    data: str = ""  # in base 64
+
+
+class Receipt(Message):
+    """From the desk to one table: send the part `at` that byte or, given a `fate`, no more."""
+
+    format: Literal[1] = 1
+    offer: Offer
+    at: int = Field(default=0, ge=0)
+    fate: Text = ""  # "stored", or why it is refused
