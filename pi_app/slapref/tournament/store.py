@@ -10,10 +10,8 @@ from sqlite3 import Row
 from slapref.core.errors import BadInputError
 from slapref.core.files import home, unwritable
 
-FORMAT = 1
 MOST_STRAYS = 500  # results kept from one table, in one event, for games that were not its own
-SCHEMA = f"""
-begin;
+FORMAT_1 = """
 create table events (id text primary key, at real not null, body text not null);
 create table matches (event text, number integer, body text not null, primary key (event, number));
 create table sent (game text primary key, event text, box integer, title text, players text);
@@ -22,9 +20,14 @@ create table results (
     primary key (game, box, body)
 );
 create table notes (event text, at real, text text);
-pragma user_version = {FORMAT};
-commit;
 """
+FORMAT_2 = """
+alter table notes add column kind text not null default 'ruling';
+create table rosters (event text, digest text, primary key (event, digest));
+"""
+MIGRATIONS = (FORMAT_1, FORMAT_2)  # each makes its format from the one before
+FORMAT = len(MIGRATIONS)
+EVENT_TABLES = ("matches", "sent", "results", "notes", "rosters")  # each has a column `event`
 
 
 def path() -> Path:
@@ -40,6 +43,11 @@ def format_of(database: sqlite3.Connection) -> int:
     if found > FORMAT:
         raise BadInputError(f"{path()} was written by a later slapref. Upgrade this one.")
     return found
+
+
+def migrate(database: sqlite3.Connection) -> None:
+    if steps := "".join(MIGRATIONS[format_of(database) :]):
+        database.executescript(f"begin; {steps} pragma user_version = {FORMAT}; commit;")
 
 
 def digests() -> dict[str, str]:
@@ -64,10 +72,9 @@ class Store:
             raise unwritable(path().parent, error) from None
         try:
             self._database = sqlite3.connect(path(), check_same_thread=False)
-            found = format_of(self._database)
+            format_of(self._database)
             self._database.executescript("pragma journal_mode = wal; pragma synchronous = full")
-            if not found:
-                self._database.executescript(SCHEMA)
+            migrate(self._database)
         except sqlite3.Error as error:
             raise unreadable(error) from None
         self._database.row_factory = Row
@@ -91,12 +98,34 @@ class Store:
         query = "insert into events values (?, ?, ?) on conflict (id) do update set body = ?"
         self._run(query, event, time.time(), body, body)
 
+    def make_latest(self, event: str) -> None:
+        query = "update events set rowid = (select max(rowid) + 1 from events) where id = ?"
+        self._run(query, event)
+
+    def drop_event(self, event: str) -> None:
+        self._run("delete from events where id = ?", event)
+        for table in EVENT_TABLES:
+            self._run(f"delete from {table} where event = ?", event)
+
+    def rows(self, table: str, event: str) -> list[dict[str, object]]:
+        """Return an event's rows in one of `EVENT_TABLES`, oldest first."""
+        query = f"select * from {table} where event = ? order by rowid"
+        return [dict(row) for row in self._run(query, event)]
+
+    def put_row(self, table: str, row: dict[str, object]) -> None:
+        """Store a row as `rows` gave it. Its keys go into the query, so no user may choose them."""
+        query = f"insert or ignore into {table} ({', '.join(row)}) values (?{', ?' * (len(row) - 1)})"
+        self._run(query, *row.values())
+
     def matches(self, event: str) -> list[str]:
         rows = self._run("select body from matches where event = ? order by number", event)
         return [row["body"] for row in rows]
 
     def put_match(self, event: str, number: int, body: str) -> None:
         self._run("insert or replace into matches values (?, ?, ?)", event, number, body)
+
+    def drop_match(self, event: str, number: int) -> None:
+        self._run("delete from matches where event = ? and number = ?", event, number)
 
     def put_sent(self, game: str, event: str, table: int, title: str, players: str) -> None:
         query = "insert or ignore into sent values (?, ?, ?, ?, ?)"
@@ -110,6 +139,13 @@ class Store:
     def has_result(self, game: str, table: int, body: str) -> bool:
         query = "select 1 from results where game = ? and box = ? and body = ?"
         return bool(self._run(query, game, table, body))
+
+    def results_of(self, game: str) -> bool:
+        """Whether any table has sent a result of that game."""
+        return bool(self._run("select 1 from results where game = ?", game))
+
+    def change_fate(self, game: str, old: str, new: str) -> None:
+        self._run("update results set fate = ? where game = ? and fate = ?", new, game, old)
 
     def is_flooded(self, event: str, table: int) -> bool:
         query = "select count(*) n from results where event = ? and box = ? and fate != 'counted'"
@@ -135,11 +171,29 @@ class Store:
         """Return the results, in every event, whose digest starts with these digits."""
         return self._results("instr(digest, ?) = 1", digest)
 
-    def note(self, event: str, text: str) -> None:
-        self._run("insert into notes values (?, ?, ?)", event, time.time(), text)
+    def note(self, event: str, text: str, kind: str = "ruling") -> None:
+        self._run("insert into notes values (?, ?, ?, ?)", event, time.time(), text, kind)
 
     def notes(self, event: str) -> list[Row]:
-        return self._run("select at, text from notes where event = ? order by rowid desc", event)
+        query = "select at, text, kind from notes where event = ? order by rowid desc"
+        return self._run(query, event)
+
+    def put_roster(self, event: str, digest: str) -> None:
+        self._run("insert or ignore into rosters values (?, ?)", event, digest)
+
+    def has_roster(self, event: str, digest: str) -> bool:
+        """Whether a roster with that digest was imported into the event."""
+        query = "select 1 from rosters where event = ? and digest = ?"
+        return bool(self._run(query, event, digest))
+
+    def restore(self, copy: Path) -> None:
+        """Replace all that is stored with a copy's contents."""
+        try:
+            with closing(sqlite3.connect(copy)) as source:
+                source.backup(self._database)
+            migrate(self._database)
+        except sqlite3.Error as error:
+            raise unwritable(path().parent, error) from None
 
     def close(self) -> None:
         self._database.close()
