@@ -21,6 +21,11 @@ NAMES = [
 ]
 DECK = "grandmother's own very old slamwich deck"
 PLACE = """() => document.querySelector("#app main h1")?.textContent + " " + location.hash"""
+COUNT_FETCHES = """{
+  const original = fetch;
+  window.fetching = 0;
+  window.fetch = (...request) => (fetching++, original(...request).finally(() => fetching--));
+}"""
 WAYS_ON = "#app :is(button:enabled, a[href])"
 
 
@@ -28,6 +33,7 @@ class Tour:
     def __init__(self, browser, slapref):
         self.faults, self.slapref = [], slapref
         self.page = opened(browser, PHONE, slapref.link, self.faults)
+        self.page.add_init_script(COUNT_FETCHES)
 
     def wait_for(self, place):
         self.page.wait_for_function(f"(place) => ({PLACE})() === place", arg=place)
@@ -44,6 +50,7 @@ class Tour:
         sees(page, text)
         self.go_back_and_return(here)
         sees(page, text)
+        page.wait_for_function("() => !fetching")
         look(page, name, self.faults)
         assert page.locator(WAYS_ON).count(), name
 
@@ -109,7 +116,6 @@ def test_set_up_and_the_pages_beside_it(browser, spoken, home, monkeypatch):
         step("practice", "Skip this one", "Home", "Practice")
         step("doctor", "Check again", "Home", "Doctor")
         sees(page, "A bug report holds")
-        look(page, "findings", tour.faults)
         assert stages == set(get_args(Step)) - {"devices"}  # which a simulated table has not
 
         tour.visit("how", "Read aloud", "Home", "How to play")

@@ -114,7 +114,9 @@ class Store:
 
     def put_row(self, table: str, row: dict[str, object]) -> None:
         """Store a row as `rows` gave it. Its keys go into the query, so no user may choose them."""
-        query = f"insert or ignore into {table} ({', '.join(row)}) values (?{', ?' * (len(row) - 1)})"
+        query = (
+            f"insert or ignore into {table} ({', '.join(row)}) values (?{', ?' * (len(row) - 1)})"
+        )
         self._run(query, *row.values())
 
     def matches(self, event: str) -> list[str]:

@@ -41,12 +41,14 @@ export function mark(cause) {
   if (cause?.matches("input, select, textarea")) cause.setAttribute("aria-invalid", "true");
 }
 
-// Puts the refusal over its cause, or under it if there is no room. With none it stays at the foot.
+// Puts the refusal over a box or under a button, where it hides neither the mend nor the way on.
+// With no cause on the screen it stays at the foot.
 export function placeRefusal() {
   const bubble = document.querySelector(".refusal");
   if (!(bubble instanceof HTMLElement)) return;
-  const box = (marked?.closest("label") ?? marked)?.getBoundingClientRect();
   const isNew = !bubble.dataset.side;
+  const box = (marked?.closest("label") ?? marked)?.getBoundingClientRect();
+  const above = scrollY + (box?.top ?? 0); // before moving the bubble can scroll the page
   bubble.style.cssText = "";
   if (!box?.width) return bubble.removeAttribute("data-side");
   bubble.dataset.side = "above";
@@ -54,8 +56,11 @@ export function placeRefusal() {
   const middle = box.left + box.width / 2;
   const most = document.documentElement.clientWidth - width - EDGE;
   const left = Math.max(EDGE, Math.min(middle - width / 2, most));
-  let top = scrollY + box.top - height - GAP;
-  if (top < 0) [bubble.dataset.side, top] = ["below", scrollY + box.bottom + GAP];
+  const [over, under] = [above - height - GAP, above + box.height + GAP];
+  const hasRoom = !marked?.closest(".game") || under + height < innerHeight;
+  const isUnder = over < 0 || (hasRoom && marked?.matches("button, a"));
+  const top = isUnder ? under : over;
+  if (isUnder) bubble.dataset.side = "below";
   bubble.style.cssText = `width: ${width + 1}px; left: ${left}px; top: ${top}px; --arrow: ${middle - left}px`;
   if (isNew) bubble.scrollIntoView({ block: "nearest" });
 }

@@ -33,7 +33,7 @@ function wedge({ pad, cards, on_turn, called }, seat, all) {
       <polygon points=${points} fill=${COLOURS[pad]} />
       <g transform="translate(${x} ${y}) rotate(${(360 * seat) / length})" font-size=${size}>
         ${placed(pad, 0, -1.2 * size, 2 * size)}
-        <text y=${0.9 * size} font-size=${size * Math.min(1, 10 / label.length)}>${label}</text>
+        <text y=${0.9 * size} font-size=${size * Math.min(1, (length > 4 ? 7 : 10) / label.length)}>${label}</text>
         <text y=${1.8 * size} font-size=${0.6 * size}>${below}</text>
       </g>
     </g>`;
