@@ -75,6 +75,9 @@ class Players:
                     appearance = Appearance(match, seat, names)
                     self._appearances.setdefault(name.casefold(), []).append(appearance)
 
+    def is_current(self, results: Results) -> bool:
+        return results == self.results and load() == self._changes
+
     def names_in(self, match: Result) -> tuple[str | None, ...]:
         changed = self._changes.matches.get(key_of(match), {})
         return tuple(changed.get(place, seat.name) for place, seat in enumerate(match.seats))
@@ -125,6 +128,7 @@ class Players:
     def _hand_over(self, name: str, to: str | None) -> None:
         if self.results.waiting:
             raise BadInputError("the past matches are still being read. Try again in a moment.")
+        changes = load()
         for each in self.appearances(name):
-            self._changes.matches.setdefault(key_of(each.match), {})[each.seat] = to
-        save(path(), self._changes.model_dump_json().encode())
+            changes.matches.setdefault(key_of(each.match), {})[each.seat] = to
+        save(path(), changes.model_dump_json().encode())

@@ -69,10 +69,13 @@ def players_of(request: Request) -> Iterator[Players]:
     state = request.app.state
     with one_at_a_time:
         if not hasattr(state, "results"):
-            state.results = ResultCache()
+            state.results, state.players = ResultCache(), None
         match = match_shown(request)
         seconds = 0 if match and match.phase == "play" else READING_S
-        yield Players(state.results.results(seconds, unfinished_match(request)))
+        results = state.results.results(seconds, unfinished_match(request))
+        if not (state.players and state.players.is_current(results)):
+            state.players = Players(results)
+        yield state.players
 
 
 @contextmanager
