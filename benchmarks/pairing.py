@@ -4,7 +4,7 @@ import random
 import time
 
 from slapref.protocol.desk_setup import Plan, Player
-from slapref.tournament import pairing, rounds, rulings
+from slapref.tournament import pairing, planning, rounds, rulings
 from slapref.tournament.event import Event
 from slapref.tournament.scoring import ranked
 
@@ -17,7 +17,7 @@ def swiss(seats: int, seed: int) -> tuple[float, int]:
     event = Event("e", "", (), Plan(seats=seats, rounds=ROUNDS), players)
     for _ in range(ROUNDS):
         began = time.perf_counter()
-        event = rounds.with_next_round(event) if event.started else rounds.started(event)
+        event = rounds.with_next_round(event, "") if event.started else planning.started(event)
         times.append(time.perf_counter() - began)
         for match in [match for match in event.matches if match.is_open]:
             places = ranked([chance.random() for _ in match.players])

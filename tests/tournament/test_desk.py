@@ -360,7 +360,7 @@ def test_a_store_of_format_1_is_read_and_played_on():
 
 def test_a_later_or_damaged_store_is_refused_and_left_alone():
     with closing(Desk()), closing(sqlite3.connect(store.path())) as database:
-        database.execute("pragma user_version = 2")
+        database.execute(f"pragma user_version = {store.FORMAT + 1}")
     for read in (Desk, store.digests):
         with refused("later slapref"):
             read()

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from hall import names
 from slapref.protocol.desk_setup import Plan, Player
-from slapref.tournament import bracket, pairing, rounds, rulings
+from slapref.tournament import bracket, entries, pairing, planning, rounds, rulings
 from slapref.tournament.event import Event
 from slapref.tournament.scoring import ranked
 from slapref.tournament.standings import standings
@@ -19,7 +19,7 @@ from slapref.tournament.standings import standings
 
 def begun(players, **plan):
     event = Event("e", "", (), Plan(**plan), tuple(map(Player, names(players))), hold=True)
-    return rounds.moved_on(rounds.started(event))
+    return rounds.moved_on(planning.started(event))
 
 
 def played(event, chance):
@@ -63,7 +63,7 @@ def test_swiss_has_as_few_rematches_as_brute_force_finds(players, seats, seed):
             for seating in seatings(list(range(players)), pairing.sizes(players, seats))
             if all(len(table) > 1 or byes[table[0]] == fewest for table in seating)
         )
-        event = rounds.with_next_round(event)
+        event = rounds.with_next_round(event, "")
         ours = rematches(tables_of(event, event.last_round), met)
         assert ours == 0 or ours == min(rematches(seating, met) for seating in fair)
     assert event.last_round == 7
@@ -74,10 +74,10 @@ def test_swiss_has_as_few_rematches_as_brute_force_finds(players, seats, seed):
 def test_all_are_seated_once_a_round_as_players_come_and_go(players, seats, seed):
     event, chance = begun(players, seats=seats, rounds=4), random.Random(seed)
     while not (event := played(event, chance)).over:
-        event = rulings.withdrawn(event, chance.choice(event.players).name)
+        event = entries.withdrawn(event, chance.choice(event.players).name)
         for late in range(chance.randrange(1, 3)):
-            event = rulings.entered(event, Player(f"Late {event.last_round}{late}"))
-        event = rounds.with_next_round(event)
+            event = entries.entered(event, Player(f"Late {event.last_round}{late}"))
+        event = rounds.with_next_round(event, "")
         tables = tables_of(event, event.last_round)
         present = [number for number, player in enumerate(event.players) if not player.withdrawn]
         assert sorted(player for table in tables for player in table) == present
@@ -93,17 +93,17 @@ def test_all_are_seated_once_a_round_as_players_come_and_go(players, seats, seed
 def test_nobody_has_a_second_bye_before_all_have_had_one(players, seed):
     event, chance = begun(players, rounds=2 * players), random.Random(seed)
     while not (event := played(event, chance)).over:
-        event = rounds.with_next_round(event)
-        byes = [row.byes for row in standings(event)]
+        event = rounds.with_next_round(event, "")
+        byes = [row.byes for row in standings(event, event.division(""))]
         assert max(byes) - min(byes) <= 1
-    assert {row.byes for row in standings(event)} == {2}
+    assert {row.byes for row in standings(event, event.division(""))} == {2}
 
 
 @pytest.mark.parametrize("seats", range(2, 7))
 def test_two_hundred_players_never_meet_twice_in_a_usual_swiss(seats):
     event, chance = begun(200, seats=seats), random.Random(seats)
     while not (event := played(event, chance)).over:
-        event = rounds.with_next_round(event)
+        event = rounds.with_next_round(event, "")
     assert event.last_round == 8
     assert max(pairing.meetings([match.players for match in event.matches]).values()) == 1
 
@@ -122,7 +122,7 @@ def test_equal_scores_sit_together(seats):
 def robin(event):
     chance = random.Random(1)
     while not (event := played(event, chance)).over:
-        event = rounds.with_next_round(event)
+        event = rounds.with_next_round(event, "")
     return event, pairing.meetings([match.players for match in event.matches])
 
 
@@ -138,7 +138,7 @@ def test_a_round_robin_has_all_meet_once_in_the_fewest_rounds(players, seats, le
 
 @pytest.mark.parametrize(("players", "seats"), [(8, 3), (10, 4), (13, 6), (7, 2), (8, 2)])
 def test_a_round_robin_with_a_late_entry_goes_on_until_all_have_met(players, seats):
-    event = rulings.entered(begun(players, seats=seats, system="round-robin"), Player("Late"))
+    event = entries.entered(begun(players, seats=seats, system="round-robin"), Player("Late"))
     event, met = robin(event)
     assert set(met) == set(combinations(range(players + 1), 2))
     assert event.last_round <= players + 2
@@ -160,7 +160,9 @@ def test_a_knockout_ends_with_one_champion_and_only_winners_go_on(players, seats
         matches = [match for match in event.matches if match.round == number]
         assert all(len(match.players) <= seats for match in matches)
         still_in = [player for match in matches for player in match.order[:advance]]
-    assert [row.player for row in standings(event) if row.rank == 1] == still_in[:1]
+    assert [
+        row.player for row in standings(event, event.division("")) if row.rank == 1
+    ] == still_in[:1]
 
 
 def test_the_top_seeds_get_the_byes_and_are_kept_apart():
@@ -172,5 +174,5 @@ def test_the_top_seeds_get_the_byes_and_are_kept_apart():
 
 def test_seeds_come_before_ratings_and_ratings_before_the_rest():
     players = (Player("d"), Player("c", rating=900), Player("b", rating=1500), Player("a", seed=1))
-    event = rounds.started(replace(Event("e", "", ()), players=players))
+    event = planning.started(replace(Event("e", "", ()), players=players))
     assert event.names([0, 1, 2, 3]) == ("a", "b", "c", "d")

@@ -12,7 +12,17 @@ class DeskCommand(BaseModel):
 
 
 class Bare(DeskCommand):
-    do: Literal["new_event", "start", "next_round", "be_table"]
+    do: Literal["new_event", "start", "be_table"]
+
+
+class Pair(DeskCommand):
+    do: Literal["next_round", "pair_again"]
+    division: str | None = None  # all, if none is given
+
+
+class Undo(DeskCommand):
+    do: Literal["undo"]
+    what: str = ""  # if given, the last action must be this one
 
 
 class SetPlan(DeskCommand):
@@ -81,9 +91,86 @@ class Rule(DeskCommand):
 class AddNames(DeskCommand):
     do: Literal["add_names"]
     names: list[str]
+    division: str = ""
 
 
-SettingUp = Bare | SetPlan | SetTables | SetHold | AddNames | Named | Rename
-AnyDeskCommand = Annotated[
-    SettingUp | Enter | Decide | PlayAgain | Move | Rule, Field(discriminator="do")
-]
+class CheckIn(DeskCommand):
+    do: Literal["check_in"]
+    names: list[str]
+    here: bool = True
+
+
+class SetPlayer(DeskCommand):
+    """What is left out stays as it is."""
+
+    do: Literal["set_player"]
+    name: str
+    division: str | None = None
+    club: str | None = None
+    consent: bool | Literal["unchanged"] | None = "unchanged"
+
+
+class SkipRound(DeskCommand):
+    do: Literal["skip_round"]
+    name: str
+    round: int = 0  # 0 is the next
+    skip: bool = True
+
+
+class Absent(DeskCommand):
+    do: Literal["absent"]
+    match: int
+    names: list[str]
+
+
+class Slip(DeskCommand):
+    """A game's places by seat, or who did not come to its match."""
+
+    game: str
+    places: list[int] = []
+    absent: list[str] = []
+
+
+class EnterSlips(DeskCommand):
+    do: Literal["enter_slips"]
+    slips: list[Slip]
+    reason: str = "From the slip"
+
+
+class SwapPlayers(DeskCommand):
+    do: Literal["swap_players"]
+    first: str
+    second: str
+
+
+class SwapTables(DeskCommand):
+    do: Literal["swap_tables"]
+    first: int
+    second: int
+
+
+class SettleCut(DeskCommand):
+    do: Literal["settle_cut"]
+    division: str = ""
+    names: list[str]  # those of the level players who go through
+    reason: str
+
+
+class SetDisplay(DeskCommand):
+    do: Literal["set_display"]
+    short_names: bool = False
+    publish_full_names: bool = False
+    top: int = Field(default=0, ge=0, le=200)
+
+
+class SetClock(DeskCommand):
+    do: Literal["set_clock"]
+    seconds: float = Field(ge=0, le=86_400)
+    running: bool
+
+
+SettingUp = Bare | SetPlan | SetTables | SetHold | SetDisplay | SetClock | Undo
+OfPlayers = AddNames | Named | Rename | CheckIn | SetPlayer | SkipRound
+OfRounds = Pair | Move | SwapPlayers | SwapTables | SettleCut
+OfResults = Enter | EnterSlips | Decide | Absent | PlayAgain | Rule
+AnyDeskCommand = Annotated[SettingUp | OfPlayers | OfRounds | OfResults, Field(discriminator="do")]

@@ -1,12 +1,15 @@
 """The JSON that the desk's routes return. Fields may be added, but not changed or removed."""
 
 from collections.abc import Sequence
-from typing import NotRequired
+from typing import Literal, NotRequired
 
 from typing_extensions import TypedDict  # pydantic needs this one before Python 3.12
 
-from slapref.protocol.desk_setup import Plan, Player
+from slapref.protocol.desk_setup import Display, Plan, Player, System
 from slapref.protocol.messages import Challenge
+
+How = Literal["played", "bye", "walkover", "absent", "missed", "due"]
+NoteKind = Literal["ruling", "routine"]
 
 
 class EventGameView(TypedDict):
@@ -39,6 +42,24 @@ class EventMatchView(TypedDict):
     games: list[EventGameView]
     by_hand: bool
     reason: str
+    division: str
+    stage: System
+    group: int
+    round_name: str
+    third_place: bool
+    walkover: bool
+    bye: bool
+    void: bool  # nobody came through to it
+    begun: bool
+
+
+class PlayerRoundView(TypedDict):
+    round: int
+    match: int  # 0 if they missed the round
+    how: How
+    opponents: Sequence[str]
+    place: int  # 0 until the match is over
+    points: float
 
 
 class StandingView(TypedDict):
@@ -50,6 +71,35 @@ class StandingView(TypedDict):
     points: float
     reached: int
     tie_breaks: list[float]
+    division: str  # ranks are within it
+    opening_rank: int  # before the cut, as are `played`, `points` and `tie_breaks`
+    group: int
+    group_rank: int
+    in_cut: bool
+    rounds: list[PlayerRoundView]
+
+
+class TieView(TypedDict):
+    """Players who are level across the cut, and how many of them can go through."""
+
+    names: Sequence[str]
+    places: int
+    group: int
+
+
+class DivisionView(TypedDict):
+    name: str
+    players: int
+    stage: System
+    round: int
+    rounds: list[str]  # the names of those paired so far
+    planned_rounds: int  # before the cut; 0 is as many as it takes
+    groups: int
+    cut: int
+    round_due: bool
+    over: bool
+    champions: list[str]
+    tie_at_cut: TieView | None
 
 
 class EventView(TypedDict):
@@ -68,6 +118,10 @@ class EventView(TypedDict):
     standings: list[StandingView]
     matches: list[EventMatchView]
     players: Sequence[Player]
+    absent: Sequence[Player]  # were not checked in at the start
+    divisions: list[DivisionView]
+    late_entry_warning: str
+    display: Display
 
 
 class ListedEvent(TypedDict):
@@ -97,6 +151,7 @@ class ResultView(TypedDict):
 class NoteView(TypedDict):
     at: float
     text: str
+    kind: NoteKind
 
 
 class LogView(TypedDict):
@@ -115,11 +170,18 @@ class ScoreView(TypedDict):
     phase: str
     hands: Sequence[int]
     left_s: int | None
+    division: str
+
+
+class ClockView(TypedDict):
+    left_s: int
+    running: bool
 
 
 class Scoreboard(TypedDict):
     version: str  # a browser fetches the event again when this changes
     scores: list[ScoreView]
+    clock: NotRequired[ClockView]
 
 
 class TableStatus(TypedDict):
@@ -135,6 +197,22 @@ class WaitingChallenge(Challenge):
     table: int
 
 
+class DivisionForecast(TypedDict):
+    name: str
+    players: int
+    rounds: int
+    knockout_rounds: int
+
+
+class Forecast(TypedDict):
+    """What an event would take if it started now."""
+
+    divisions: list[DivisionForecast]
+    tables: int
+    tables_wanted: int  # for nobody to wait
+    minutes: int
+
+
 class ArbitersView(TypedDict):
     arbiter_pin: str
     paper: Sequence[int]
@@ -143,6 +221,9 @@ class ArbitersView(TypedDict):
     challenges: list[WaitingChallenge]
     trouble: str
     is_table: bool
+    undo: str  # the last action, if there is one to undo
+    warnings: list[str]
+    forecast: Forecast | None  # until the start
 
 
 class DeskLive(TypedDict):

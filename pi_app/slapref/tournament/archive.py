@@ -11,6 +11,7 @@ from slapref.tournament.event import Event, EventMatch
 from slapref.tournament.store import Store, unreadable
 
 EVENT, MATCH = TypeAdapter(Event), TypeAdapter(EventMatch)
+COUNTED, OVERRULED, VOIDED = "counted", "the arbiter overruled it", "a ruling voided it"
 
 
 def new_event() -> Event:
@@ -35,11 +36,34 @@ def save(store: Store, event: Event, before: Event | None) -> None:
     """Write only what has changed, since a long round robin has thousands of matches."""
     if not before or replace(event, matches=()) != replace(before, matches=()):
         store.put_event(event.id, EVENT.dump_json(event, exclude={"matches"}).decode())
-    old = before.matches if before and before.id == event.id else ()
-    for index, match in enumerate(event.matches):
-        if index >= len(old) or match is not old[index]:
+    old = {m.number: m for m in before.matches} if before and before.id == event.id else {}
+    for match in event.matches:
+        was = old.pop(match.number, None)
+        if match is not was:
             store.put_match(event.id, match.number, MATCH.dump_json(match).decode())
+            save_fates(store, was, match)
             for game in match.games:
                 if match.table and not game.places:
                     names = json.dumps(event.names(game.players))
                     store.put_sent(game.id, event.id, match.table, event.title(match, game), names)
+    for was in old.values():
+        store.drop_match(event.id, was.number)
+        save_fates(store, was, None)
+
+
+def fates(match: EventMatch | None) -> dict[str, str]:
+    """Return, for each game with a result, whether a table's result for it would still count."""
+    if not match:
+        return {}
+    return {
+        g.id: OVERRULED if g.reason or match.reason else COUNTED for g in match.games if g.places
+    }
+
+
+def save_fates(store: Store, before: EventMatch | None, after: EventMatch | None) -> None:
+    """Mark the tables' results that a change to a match has overruled, voided or brought back."""
+    old, new = fates(before), fates(after)
+    for game in old | new:
+        was, now = old.get(game, VOIDED), new.get(game, VOIDED)
+        if was != now:
+            store.change_fate(game, was, now)

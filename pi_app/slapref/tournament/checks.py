@@ -45,12 +45,44 @@ def checked_plan(plan: Plan) -> Plan:
             f"the points do not fit. Give {plan.seats} numbers from {MOST_POINTS} down to 0, "
             f"with most for first place, as in {example}."
         )
+    plan = checked_stages(plan)
     for tie_break in plan.tie_breaks:
         if tie_break not in TIE_BREAKS:
             raise unknown("tie-break", tie_break, TIE_BREAKS)
     # A trial deal finds the rules that do not suit this game or this many players.
     even_deal(game, "ABCDEF"[: plan.seats], with_house_rules(Settings(), plan.rules))
     return replace(plan, name=name, game=game.name, tie_breaks=(*dict.fromkeys(plan.tie_breaks),))
+
+
+def checked_stages(plan: Plan) -> Plan:
+    """Check the groups, the cut and the divisions. Drop what the system has no use for."""
+    if plan.system != "round-robin":
+        plan = replace(plan, groups=1)
+    if plan.system == "knockout":
+        return replace(plan, cut=0, divisions=())
+    within("the number of groups", plan.groups, 1, MOST_PLAYERS // 2)
+    within("the number of divisions", len(plan.divisions), 0, MOST_PLAYERS // 2)
+    for own in plan.divisions:
+        checked_label("division", own.name)
+        within("the number of rounds", own.rounds or 0, 0, MOST_ROUNDS)
+    for cut in filter(None, (plan.cut, *(own.cut for own in plan.divisions))):
+        within("the cut", cut, 2, MOST_PLAYERS)
+        if cut % plan.groups:
+            raise BadInputError(
+                f"a cut of {cut} cannot be shared among {plan.groups} groups. "
+                f"Give a multiple of {plan.groups}."
+            )
+    return plan
+
+
+def checked_label(what: str, text: str) -> str:
+    """Check a club's or a division's name, which may be empty."""
+    text = tidy(text)
+    if len(text) > LONGEST_TITLE or not is_text(text):
+        raise BadInputError(
+            f"{text[:50]!r} cannot name a {what}. Use up to {LONGEST_TITLE} letters."
+        )
+    return text
 
 
 def checked_reason(reason: str) -> str:
@@ -64,7 +96,8 @@ def checked_places(places: Sequence[int], players: int) -> tuple[int, ...]:
     if len(places) != players or 1 not in places or not all(1 <= p <= players for p in places):
         raise BadInputError(
             f"the places do not fit. Give each of the {players} players a place from 1 to "
-            f"{players}, with somebody first. Equal places are a draw."
+            f"{players}, with somebody first. Equal places are a draw. "
+            "If nobody came, mark them absent."
         )
     return ranked(places)
 

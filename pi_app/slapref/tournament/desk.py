@@ -1,118 +1,77 @@
-"""The arbiter's desk, with no web in it. Any thread may call it.
+"""The arbiter's commands, with no web in them. Each says what it changes, and what is logged."""
 
-Every change makes a new event, which is stored before anybody sees it. So a refusal or a full disk
-changes nothing, and a table is never told of something that a crash could take back.
-"""
-
-import threading
-from collections.abc import Callable, Iterable, Sequence
+import time
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from typing import Literal
 
 from slapref.core.errors import BadInputError
-from slapref.core.log import log
 from slapref.link import ticket
-from slapref.link.transport import DeskLink
+from slapref.protocol.desk_commands import Slip
 from slapref.protocol.desk_setup import Plan, Player
-from slapref.protocol.messages import MOST_TABLES, News, Orders, Ruling
-from slapref.tournament import archive, rounds, rulings, sync
-from slapref.tournament.checks import checked_plan, checked_reason, within
+from slapref.protocol.desk_views import NoteKind
+from slapref.protocol.messages import MOST_TABLES, Ruling
+from slapref.tournament import archive, cut, entries, planning, rounds, rulings, sync
+from slapref.tournament.checks import checked_label, checked_places, checked_reason, within
 from slapref.tournament.event import Event, EventGame, EventMatch
-from slapref.tournament.store import Store
+from slapref.tournament.keeper import EventKeeper
 
 
-class Desk:
-    """Runs the latest stored event, or else a new one."""
+def listed(names: Sequence[object]) -> str:
+    return ", ".join(map(str, names)) if len(names) <= 6 else f"{len(names)} players"
 
-    def __init__(self) -> None:
-        self.store, self.lock = Store(), threading.RLock()
-        self.news: dict[int, News] = {}  # the latest from each table that has been stored
-        self.heard: set[int] = set()
-        self.version = 0  # goes up with each change
-        self.trouble = ""
-        self._orders: dict[int, tuple[Event, News, Orders]] = {}
-        with self.store.transaction():
-            kept = archive.load(self.store)
-            self.event = kept or archive.new_event()
-            archive.save(self.store, self.event, kept)
 
-    def _change(
-        self, change: Callable[[Event], Event], note: str = "", replay: bool = False
-    ) -> None:
-        with self.lock:
-            with self.store.transaction():
-                event = change(self.event)
-                if event is not self.event:
-                    event = rounds.moved_on(event, replay)
-                event = rounds.dispatched(event, self.heard)
-                if event is not self.event:
-                    archive.save(self.store, event, self.event)
-                if note and event.started:
-                    self.store.note(event.id, note)
-            self.version += event is not self.event
-            self.event = event
-
-    def tick(self, link: DeskLink) -> None:
-        """Store the tables' news, and send their orders. Call it about ten times a second."""
-        received = link.collect()
-
-        def read(event: Event) -> Event:
-            for table, news in received.items():
-                if news != self.news.get(table):
-                    event = sync.with_news(event, self.store, table, news)
-            return event
-
-        with self.lock:
-            heard = {table for table in {*self.news, *received} if link.is_online(table)}
-            for table in sorted(heard ^ self.heard):
-                log.info("table %d %s", table, "is online" if table in heard else "fell silent")
-            self.heard = heard
-            try:
-                self._change(read)
-            except BadInputError as error:  # the tables keep their results, and send them again
-                if str(error) != self.trouble:
-                    log.warning("the tables' news was not stored: %s", error)
-                self.trouble = str(error)
-            else:
-                self.version += any(self._has_new_results(*each) for each in received.items())
-                self.news |= received
-                self.trouble = "" if received else self.trouble
-            event, matches = self.event, self.event.at_tables
-            for table, news in self.news.items():
-                last = self._orders.get(table)
-                if not last or last[0] is not event or last[1] is not news:
-                    last = (event, news, sync.orders(event, table, matches.get(table), news))
-                    self._orders[table] = last
-                link.send(table, last[2])
-
-    def _has_new_results(self, table: int, news: News) -> bool:
-        return not set(news.results) <= set(self.news.get(table, News()).results)
-
+class Desk(EventKeeper):
     def new_event(self) -> None:
         """Begin an event with the last one's plan and tables. The last one stays stored."""
-        self._change(
-            lambda old: replace(
-                archive.new_event(), plan=replace(old.plan, rounds=0), paper=old.paper
-            )
-        )
+
+        def change(old: Event) -> Event:
+            plan = replace(old.plan, rounds=0, divisions=())
+            display = replace(old.display, clock_s=0, clock_from=None)
+            return replace(archive.new_event(), plan=plan, paper=old.paper, display=display)
+
+        self.change(change, "A new event was begun")
 
     def set_plan(self, plan: Plan) -> None:
-        def change(event: Event) -> Event:
-            if event.started:
-                raise BadInputError("the plan is locked, as play has started. Make a new event.")
-            return replace(event, plan=checked_plan(plan))
-
-        self._change(change)
+        with self.lock:
+            new = planning.replanned(self.event, plan)
+            how = planning.changes(self.event.plan, new.plan) if new.started else ""
+            self.change(lambda _: new, "The plan changed", reason=how)
 
     def set_tables(self, paper: Iterable[int] = (), closed: Iterable[int] = ()) -> None:
         """Set which tables have no box (`paper`), and which get no more matches (`closed`)."""
         paper, closed = tuple(sorted({*paper})), tuple(sorted({*closed}))
         for table in paper + closed:
             within("a table's number", table, 1, MOST_TABLES)
-        self._change(lambda event: replace(event, paper=paper, closed=closed))
+        self.change(lambda event: replace(event, paper=paper, closed=closed))
 
     def set_hold(self, hold: bool) -> None:
         """Set whether each round waits for `next_round`."""
-        self._change(lambda event: replace(event, hold=hold))
+        self.change(lambda event: replace(event, hold=hold))
+
+    def set_display(
+        self, short_names: bool = False, publish_full_names: bool = False, top: int = 0
+    ) -> None:
+        def change(event: Event) -> Event:
+            shown = replace(event.display, short_names=short_names, top=top)
+            return replace(event, display=replace(shown, publish_full_names=publish_full_names))
+
+        self.change(change)
+
+    def set_clock(self, seconds: float, running: bool) -> None:
+        """Set the clock of the tables with no box. Starting it begins their games."""
+
+        def change(event: Event) -> Event:
+            if running or not seconds:
+                event = rulings.with_paper_begun(event, bool(seconds))
+            since = time.time() if running else None
+            return replace(event, display=replace(event.display, clock_s=seconds, clock_from=since))
+
+        self.change(change)
+
+    def be_table(self) -> None:
+        """Make this box a table of its own event."""
+        ticket.store(ticket.Ticket())
 
     def add_players(self, players: Sequence[Player], instead: bool = False) -> None:
         """Add all of these players or none. After the start they are late entries."""
@@ -124,79 +83,178 @@ class Desk:
                 )
             event = replace(event, players=()) if instead else event
             for player in players:
-                event = rulings.entered(event, player)
+                event = entries.entered(event, player)
             return event
 
-        self._change(change, f"Entered late: {', '.join(player.name for player in players)}")
+        what = "Entered late" if self.event.started else "Imported" if instead else "Entered"
+        self.change(change, f"{what}: {listed([player.name for player in players])}")
 
-    def add_names(self, names: Sequence[str]) -> None:
-        if not (players := [Player(name) for name in names if name.strip()]):
+    def add_names(self, names: Sequence[str], division: str = "") -> None:
+        if not (players := [Player(name, division=division) for name in names if name.strip()]):
             raise BadInputError("no name was given. Type one on each line.")
         self.add_players(players)
 
-    def be_table(self) -> None:
-        """Make this box a table of its own event."""
-        ticket.store(ticket.Ticket())
+    def check_in(self, names: Sequence[str], here: bool = True) -> None:
+        def change(event: Event) -> Event:
+            for name in names:
+                event = entries.checked_in(event, name, here)
+            return event
+
+        self.change(change, f"Checked {'in' if here else 'out'}: {listed(names)}", "routine")
+
+    def set_player(
+        self,
+        name: str,
+        division: str | None = None,
+        club: str | None = None,
+        consent: bool | Literal["unchanged"] | None = "unchanged",
+    ) -> None:
+        def edit(player: Player) -> Player:
+            if club is not None:
+                player = replace(player, club=checked_label("club", club))
+            return player if consent == "unchanged" else replace(player, consent=consent)
+
+        def change(event: Event) -> Event:
+            event = entries.edited(event, name, edit)
+            return event if division is None else entries.in_division(event, name, division)
+
+        self.change(change, f"{name}'s details changed", "routine")
 
     def rename(self, name: str, to: str) -> None:
-        self._change(lambda event: rulings.renamed(event, name, to), f"{name} is renamed {to}")
+        note = f"{name} is renamed {to}"
+        self.change(lambda event: entries.renamed(event, name, to), note, "routine")
+
+    def _earlier(self) -> Event | None:
+        return self.steps[-1].before if self.steps else None
 
     def withdraw(self, name: str) -> None:
-        self._change(lambda event: rulings.withdrawn(event, name), f"{name} withdrew")
+        note = f"{name} withdrew" if self.event.started else f"Removed: {name}"
+        self.change(lambda event: entries.withdrawn(event, name, self._earlier()), note)
 
     def bring_back(self, name: str) -> None:
-        self._change(lambda event: rulings.returned(event, name), f"{name} came back")
+        note = f"{name} came back"
+        self.change(lambda event: entries.returned(event, name, self._earlier()), note)
+
+    def skip_round(self, name: str, round: int = 0, skip: bool = True) -> None:
+        with self.lock:
+            number = round or self.event.division_of(self.event.player(name)).last_round + 1
+            note = f"{name} will {'miss' if skip else 'play'} round {number}"
+            self.change(lambda event: entries.skipping(event, name, number, skip), note)
 
     def start(self) -> None:
-        self._change(rounds.started, "The event started")
+        self.change(planning.started, "The event started", "routine")
 
-    def next_round(self) -> None:
+    def _divisions(self, name: str | None) -> list[str]:
+        return [*self.event.divisions] if name is None else [self.event.division(name).name]
+
+    def next_round(self, division: str | None = None) -> None:
         def change(event: Event) -> Event:
-            if event.over or not rounds.is_between_rounds(event):
+            names = self._divisions(division)
+            due = [name for name in names if rounds.is_round_due(event, event.divisions[name])]
+            if not due:
                 raise BadInputError("no round is due. Each match needs a result first.")
-            return rounds.with_next_round(event)
+            for name in due:
+                event = rounds.with_next_round(event, name)
+            return event
 
-        self._change(change)
+        self.change(change, "The next round was paired", "routine")
+
+    def pair_again(self, division: str | None = None) -> None:
+        def change(event: Event) -> Event:
+            for name in self._divisions(division):
+                event = rulings.paired_again(event, event.divisions[name])
+            return event
+
+        self.change(change, "The round was paired again")
+
+    def settle_cut(self, names: Sequence[str], reason: str, division: str = "") -> None:
+        def change(event: Event) -> Event:
+            return cut.settled(event, rounds.tie_at_cut(event, event.division(division)), names)
+
+        note = f"The tie at the cut went to {listed(names)}"
+        self.change(change, note, reason=checked_reason(reason))
+
+    def swap_players(self, first: str, second: str) -> None:
+        note = f"{first} and {second} were swapped"
+        self.change(lambda event: rulings.with_players_swapped(event, first, second), note)
+
+    def swap_tables(self, first: int, second: int) -> None:
+        note = f"Tables {first} and {second} were swapped"
+        self.change(
+            lambda event: rulings.with_tables_swapped(event, first, second), note, "routine"
+        )
+
+    def move(self, match: int, table: int) -> None:
+        note = f"Match {match} moved to table {table}"
+        self.change(lambda event: rulings.moved(event, match, table), note, "routine")
 
     def enter(self, game: str, places: Sequence[int], reason: str, replay: bool = False) -> None:
         """Enter one game's places, by seat. `replay` agrees to undo later matches of a knockout."""
         reason = checked_reason(reason)
-
-        def change(event: Event) -> Event:
-            match, old = rulings.found_game(event, game)
-            changed = rulings.with_game_result(event, game, places, reason)
-            what = f"Match {match.number} ({event.title(match, old)})"
-            self._note_result(what, old, places, reason)
-            return changed
-
-        self._change(change, replay=replay)
+        with self.lock:
+            match, old = rulings.found_game(self.event, game)
+            what = f"Match {match.number} ({self.event.title(match, old)})"
+            self.change(
+                lambda event: rulings.with_game_result(event, game, places, reason),
+                self._result_note(what, old, places),
+                "ruling" if old.places else self._kind([match]),
+                reason=reason,
+                replay=replay,
+            )
 
     def decide(self, match: int, places: Sequence[int], reason: str, replay: bool = False) -> None:
         """Enter a whole match's places, in the order of its players."""
         reason = checked_reason(reason)
+        with self.lock:
+            old = rulings.playable(self.event, match)
+            self.change(
+                lambda event: rulings.decided(event, match, places, reason),
+                self._result_note(f"Match {match}", old, places),
+                "ruling" if old.places or any(g.places for g in old.games) else self._kind([old]),
+                reason=reason,
+                replay=replay,
+            )
 
-        def change(event: Event) -> Event:
-            changed, old = rulings.decided(event, match, places, reason), event.match(match)
-            self._note_result(f"Match {match}", old, places, reason)
-            return changed
-
-        self._change(change, replay=replay)
-
-    def _note_result(
-        self, what: str, old: EventGame | EventMatch, places: Sequence[int], why: str
-    ) -> None:
-        names = self.event.names(old.players)
-        now = ", ".join(f"{name} {place}" for name, place in zip(names, places, strict=True))
+    def _result_note(self, what: str, old: EventGame | EventMatch, places: Sequence[int]) -> str:
+        placed = zip(
+            self.event.names(old.players), checked_places(places, len(old.players)), strict=True
+        )
+        now = ", ".join(f"{name} {place}" for name, place in placed)
         was = f", in place of {', '.join(map(str, old.places))}" if old.places else ""
-        self.store.note(self.event.id, f"{what} entered by hand as {now}{was}: {why}")
+        return f"{what} entered by hand as {now}{was}"
+
+    def _kind(self, matches: Sequence[EventMatch]) -> NoteKind:
+        """Return how to log first results. They are routine, unless a box was to give them."""
+        at_box = any(match.table not in (0, *self.event.paper) for match in matches)
+        return "ruling" if at_box else "routine"
+
+    def enter_slips(self, slips: Sequence[Slip], reason: str = "From the slip") -> None:
+        """Enter all of these slips or none."""
+        reason = checked_reason(reason)
+        with self.lock:
+            matches = [rulings.found_game(self.event, slip.game)[0] for slip in slips]
+            numbers = sorted({match.number for match in matches})
+            absent = [*dict.fromkeys(name for slip in slips for name in slip.absent)]
+            which = f"match {listed(numbers)}" if len(numbers) <= 6 else f"{len(numbers)} matches"
+            self.change(
+                lambda event: rulings.with_slips(event, slips, reason),
+                f"Slips entered for {which}"
+                + (f", with {listed(absent)} absent" if absent else ""),
+                "ruling" if absent else self._kind(matches),
+                reason=reason,
+            )
+
+    def absent(self, match: int, names: Sequence[str]) -> None:
+        note = f"{listed(names)} did not come to match {match}"
+        self.change(lambda event: rulings.with_absent(event, match, names), note)
 
     def play_again(self, match: int, reason: str, replay: bool = False) -> None:
-        note = f"Match {match} is to be played again: {checked_reason(reason)}"
-        self._change(lambda event: rulings.replayed(event, match), note, replay)
-
-    def move(self, match: int, table: int) -> None:
-        note = f"Match {match} moved to table {table}"
-        self._change(lambda event: rulings.moved(event, match, table), note)
+        self.change(
+            lambda event: rulings.replayed(event, match),
+            f"Match {match} is to be played again",
+            reason=checked_reason(reason),
+            replay=replay,
+        )
 
     def rule(self, table: int, challenge: str, upheld: bool, reason: str) -> None:
         def change(event: Event) -> Event:
@@ -210,8 +268,4 @@ class Desk:
                     return sync.with_challenge(event, self.store, table, ruled)
             raise BadInputError("that challenge is not waiting. It may have been ruled on already.")
 
-        self._change(change)
-
-    def close(self) -> None:
-        with self.lock:
-            self.store.close()
+        self.change(change)

@@ -12,6 +12,8 @@ from itertools import combinations
 import numpy as np
 from numpy.typing import NDArray
 
+from slapref.tournament import lookahead
+
 BYE = -1
 FOUR_TIMES = ((0, 0, 0, 0), (0, 1, 2, 3), (0, 2, 3, 1), (0, 3, 1, 2))  # in the field of four
 SWAPS, PATIENCE, BRANCHES = 1500, 150, 150_000
@@ -44,15 +46,17 @@ def matching(weights: Mapping[tuple[int, int], int]) -> Tables:
     return sorted(tuple(sorted((graph[a], graph[b]))) for a, b in pairs)
 
 
-def swiss(scores: Mapping[int, float], met: Met, byes: Mapping[int, int], seats: int) -> Tables:
-    """Seat a Swiss round, with the leaders' table first. A table of one is a bye."""
+def swiss(
+    scores: Mapping[int, float], met: Met, byes: Mapping[int, int], seats: int, later: int = 0
+) -> Tables:
+    """Seat a Swiss round that has `later` after it, leaders first. A table of one is a bye."""
     order = sorted(scores, key=lambda player: (-scores[player], player))
     spread = (scores[order[0]] - scores[order[-1]]) or 1
     levels = {
         player: round(100 * (scores[player] - scores[order[-1]]) / spread) for player in order
     }
     if seats == 2:
-        tables = swiss_pairs(order, levels, met, byes)
+        tables = swiss_pairs(order, levels, met, byes, later)
     else:
         tables = grouped(first_try(order, levels, seats), levels, met)
     rank = {player: place for place, player in enumerate(order)}
@@ -60,7 +64,7 @@ def swiss(scores: Mapping[int, float], met: Met, byes: Mapping[int, int], seats:
 
 
 def swiss_pairs(
-    order: list[int], levels: dict[int, int], met: Met, byes: Mapping[int, int]
+    order: list[int], levels: dict[int, int], met: Met, byes: Mapping[int, int], later: int
 ) -> Tables:
     # Each aim outweighs all that the later ones can add up to.
     gap = len(order) ** 3
@@ -83,6 +87,9 @@ def swiss_pairs(
                 costs[BYE, player] = gap * levels[player] ** 2 + below * len(order)
     most = max(costs.values()) + 1
     pairs = matching({pair: most - cost for pair, cost in costs.items()})
+    if later and len(order) <= lookahead.MOST_PLAYERS:
+        new = {pair: cost for pair, cost in costs.items() if not met[pair]}
+        pairs = lookahead.safest(pairs, new, later)
     return [tuple(player for player in pair if player != BYE) for pair in pairs]
 
 

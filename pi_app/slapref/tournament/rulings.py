@@ -1,49 +1,15 @@
-"""What the arbiter may change in an event. Each function gives a new event, or refuses."""
+"""The arbiter's changes to matches. Each function gives a new event, or refuses."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
 from slapref.core.errors import BadInputError
-from slapref.protocol.desk_setup import Player
+from slapref.protocol.desk_commands import Slip
 from slapref.protocol.messages import MOST_TABLES
-from slapref.tournament import bracket
-from slapref.tournament.checks import check_room, checked_places, unused_name, within
-from slapref.tournament.event import Event, EventGame, EventMatch
-from slapref.tournament.scoring import going_through, new_game, seated, settled
-
-
-def entered(event: Event, player: Player) -> Event:
-    if event.over:
-        raise BadInputError("this event is over. Make a new event.")
-    check_room(event.players)
-    player = replace(player, name=unused_name(player.name, event.players), late=event.started)
-    event = replace(event, players=(*event.players, player))
-    drawn = event.started and event.plan.system == "knockout"
-    return bracket.with_late_entry(event) if drawn else event
-
-
-def renamed(event: Event, old: str, new: str) -> Event:
-    number = event.player(old)
-    if any(number in match.players for match in event.at_tables.values()):
-        raise BadInputError(f"{old} is at a table. Rename them after the match.")
-    name = unused_name(new, [player for player in event.players if player.name != old])
-    return event.with_player(number, replace(event.players[number], name=name))
-
-
-def withdrawn(event: Event, name: str) -> Event:
-    number = event.player(name)
-    if not event.started:
-        return replace(event, players=event.players[:number] + event.players[number + 1 :])
-    event = event.with_player(number, replace(event.players[number], withdrawn=True))
-    for match in event.matches:
-        if match.is_open and number in match.players and number not in match.gone:
-            event = event.with_match(settled(event, replace(match, gone=(*match.gone, number))))
-    return event
-
-
-def returned(event: Event, name: str) -> Event:
-    number = event.player(name)
-    return event.with_player(number, replace(event.players[number], withdrawn=False))
+from slapref.tournament import bracket, rounds
+from slapref.tournament.checks import checked_places, within
+from slapref.tournament.event import Division, Event, EventGame, EventMatch
+from slapref.tournament.scoring import at_table, going_through, ranked, seated, settled
 
 
 def found_game(event: Event, game_id: str) -> tuple[EventMatch, EventGame]:
@@ -58,11 +24,49 @@ def with_game_result(event: Event, game_id: str, places: Sequence[int], reason: 
         raise BadInputError(
             f"match {match.number} was decided as a whole. Decide it again, or have it replayed."
         )
-    game = replace(game, places=checked_places(places, len(game.players)), reason=reason)
+    if checked_places(places, len(game.players)) == game.places:
+        return event
+    game = replace(game, places=ranked(places), reason=reason)
     changed = settled(event, match.with_game(game))
     if match.places and not changed.places:
         changed = replace(changed, table=0)  # its old table may have other players by now
     return event.with_match(changed)
+
+
+def with_slips(event: Event, slips: Sequence[Slip], reason: str) -> Event:
+    """Enter slips. One that is in already is passed over, and none may overrule a result."""
+    numbers = [found_game(event, slip.game)[0].number for slip in slips]
+    # Absences come last, since they call off games that other slips may name.
+    for number, slip in sorted(zip(numbers, slips, strict=True), key=lambda n: bool(n[1].absent)):
+        try:
+            event = with_slip(event, number, slip, reason)
+        except BadInputError as error:
+            raise BadInputError(f"match {number}: {error}") from None
+    return event
+
+
+def with_slip(event: Event, number: int, slip: Slip, reason: str) -> Event:
+    if slip.absent and slip.places:
+        raise BadInputError("the slip has both places and absences. Give one or the other.")
+    if slip.absent:
+        return with_absent(event, number, slip.absent)
+    changed = with_game_result(event, slip.game, slip.places, reason)
+    if changed is not event and found_game(event, slip.game)[1].places:
+        raise BadInputError("that game has another result. Open the match to overrule it.")
+    return changed
+
+
+def with_absent(event: Event, number: int, names: Sequence[str]) -> Event:
+    """Mark players as absent from one match. They stay in the event."""
+    match, absent = event.match(number), {event.player(name) for name in names}
+    if not absent or not absent <= set(match.players):
+        raise BadInputError(f"that does not say who was absent. Choose players of match {number}.")
+    if absent <= set(match.gone):
+        return event
+    if match.places and match.has_play:
+        raise BadInputError(f"match {number} has a result. Have it played again first.")
+    gone = tuple(player for player in match.players if player in absent or player in match.gone)
+    return event.with_match(settled(event, replace(match, gone=gone)))
 
 
 def playable(event: Event, number: int) -> EventMatch:
@@ -77,7 +81,12 @@ def decided(event: Event, number: int, places: Sequence[int], reason: str) -> Ev
     places, cut = checked_places(places, len(match.players)), going_through(event, match)
     if 0 < cut < len(places) and sorted(places)[cut - 1] == sorted(places)[cut]:
         raise BadInputError("that does not say who goes through. Give them different places.")
+    if match.reason and match.places == places:
+        return event
     games = tuple(game for game in match.games if game.places)
+    if match.is_open and match.gone:  # the others played on
+        places = ranked([(p in match.gone, n) for p, n in zip(match.players, places, strict=True)])
+        return event.with_match(replace(match, games=games, places=places, reason=reason))
     return event.with_match(replace(match, games=games, places=places, reason=reason, gone=()))
 
 
@@ -87,7 +96,6 @@ def replayed(event: Event, number: int) -> Event:
 
 
 def moved(event: Event, number: int, table: int) -> Event:
-    """Move a match. Unplayed games get new ids, so that the old table's results cannot count."""
     match, taken = event.match(number), event.at_tables
     within("the table", table, 1, MOST_TABLES)
     if not match.is_open:
@@ -97,8 +105,66 @@ def moved(event: Event, number: int, table: int) -> Event:
     for other in taken.values():
         if other is not match and set(other.players) & set(match.players):
             raise BadInputError(f"a player is still in match {other.number}. Let that end first.")
-    games = tuple(
-        game if game.places else new_game(event, game.players, 0, game.sudden_death)
-        for game in match.games
-    )
-    return event.with_match(settled(event, replace(match, table=table, games=games)))
+    return event.with_match(at_table(event, match, table))
+
+
+def check_not_begun(matches: Sequence[EventMatch]) -> None:
+    for match in matches:
+        if match.has_play:
+            raise BadInputError(
+                f"play has begun in match {match.number}. Have it played again first, or leave it."
+            )
+
+
+def with_tables_swapped(event: Event, first: int, second: int) -> Event:
+    taken = event.at_tables
+    if first == second or first not in taken or second not in taken:
+        raise BadInputError(
+            "a swap needs two tables that each have a match. Choose two, or move one."
+        )
+    check_not_begun([taken[first], taken[second]])
+    event = event.with_match(at_table(event, taken[first], second))
+    return event.with_match(at_table(event, taken[second], first))
+
+
+def with_players_swapped(event: Event, first: str, second: str) -> Event:
+    """Swap two players in the latest round that both are in. The matches keep their tables."""
+    a, b = event.player(first), event.player(second)
+    seats = [{m.round: m for m in event.division_of(a).matches if p in m.players} for p in (a, b)]
+    number = max(seats[0].keys() & seats[1].keys(), default=0)
+    if not number or event.players[a].group != event.players[b].group:
+        raise BadInputError(
+            f"{first} and {second} are not paired in one division, group and round. Choose others."
+        )
+    matches = seats[0][number], seats[1][number]
+    if matches[0] is matches[1]:
+        raise BadInputError(f"{first} and {second} are in the same match. Choose another player.")
+    check_not_begun(matches)
+    if not event.is_knockout(matches[0]) and number < event.division_of(a).last_round:
+        raise BadInputError(f"round {number} is over. Choose two players of the latest round.")
+    # In a bracket, the way into a match goes with the player.
+    feeds = [f for m in matches for f in m.feeds if bracket.fed(event, f) in ([a], [b])]
+    other_feed, other = dict(zip(feeds, reversed(feeds), strict=True)), {a: b, b: a}
+    for match in matches:
+        fresh = replace(match, feeds=tuple(other_feed.get(feed, feed) for feed in match.feeds))
+        fresh = seated(event, fresh, [other.get(player, player) for player in match.players])
+        keeps_table = match.is_open and fresh.is_open
+        event = event.with_match(replace(fresh, table=match.table if keeps_table else 0))
+    return event
+
+
+def paired_again(event: Event, division: Division) -> Event:
+    """Pair a division's latest round again, from the players and results as they now are."""
+    if not division.matches or event.plan.system == "knockout":
+        raise BadInputError("there is no round to pair again. In a knockout, swap players instead.")
+    check_not_begun(matches := rounds.latest_round(division))
+    return rounds.paired_again(event, matches)
+
+
+def with_paper_begun(event: Event, begun: bool) -> Event:
+    """Set whether the next game has begun at each table that has no box."""
+    for table, match in event.at_tables.items():
+        if table in event.paper:
+            game = next(game for game in match.games if not game.places)
+            event = event.with_match(match.with_game(replace(game, begun=begun)))
+    return event

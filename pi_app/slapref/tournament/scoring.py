@@ -37,9 +37,19 @@ def game_points(scale: Sequence[float], match: EventMatch) -> dict[int, float]:
 
 def going_through(event: Event, match: EventMatch) -> int:
     """Return how many go through from a match, or 0 where a draw may stand."""
-    if event.plan.system != "knockout":
+    if not event.is_knockout(match):
         return 0
-    return 1 if match.round == event.last_round else event.plan.advance
+    return 1 if match.round == event.divisions[match.division].last_round else event.plan.advance
+
+
+def finishers(event: Event, match: EventMatch) -> list[int]:
+    """Return those who can go on from a match, best first."""
+    order = match.order if match.places else []
+    return order if event.scoring == 1 else [p for p in order if p not in match.gone]
+
+
+def through(event: Event, match: EventMatch) -> list[int]:
+    return finishers(event, match)[: going_through(event, match)]
 
 
 def new_game(
@@ -55,18 +65,24 @@ def seated(event: Event, match: EventMatch, players: Sequence[int]) -> EventMatc
     """Return the match with these players, and nothing played."""
     gone = tuple(player for player in players if event.players[player].withdrawn)
     attempt = match.attempt + bool(match.players)
-    fresh = EventMatch(
-        match.number, match.round, tuple(players), match.feeds, gone, attempt=attempt
+    blank = replace(match, table=0, games=(), places=(), reason="", void=False)
+    return settled(event, replace(blank, players=tuple(players), gone=gone, attempt=attempt))
+
+
+def at_table(event: Event, match: EventMatch, table: int) -> EventMatch:
+    """Put a match at a table, or at none. Unplayed games get ids that no table has been sent."""
+    games = tuple(
+        game if game.places else new_game(event, game.players, 0, game.sudden_death)
+        for game in match.games
     )
-    return settled(event, fresh)
+    return settled(event, replace(match, table=table, games=games))
 
 
 def settled(event: Event, match: EventMatch) -> EventMatch:
     """Return the match with the games that it still needs, or else with its places."""
     if not match.players or match.reason:
         return match
-    present = [player for player in match.players if player not in match.gone]
-    cut = going_through(event, match)
+    present, cut = match.present, going_through(event, match)
     walkover = len(present) <= max(cut, 1)
     games = [game for game in match.games if not game.sudden_death]
     if walkover:

@@ -53,7 +53,7 @@ def with_challenge(event: Event, store: Store, table: int, challenge: Challenge)
     if known:
         if not ruling or ruling == known.challenge.ruling:
             return event
-        fresh = Dispute(table, known.challenge.model_copy(update={"ruling": ruling}))
+        fresh = replace(known, challenge=known.challenge.model_copy(update={"ruling": ruling}))
         disputes = tuple(fresh if dispute is known else dispute for dispute in event.disputes)
     else:
         full = sum(dispute.challenge.game == challenge.game for dispute in mine) >= MOST_DISPUTES

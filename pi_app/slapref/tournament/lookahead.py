@@ -1,0 +1,65 @@
+"""Keeps a small Swiss at tables of two from pairing itself into a rematch in a later round.
+
+The pairs who have yet to meet are a graph, with the bye as one more player. Rounds with no rematch
+are perfect matchings of it that share no edge. A set of pairs is held as the bits of an integer.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
+from itertools import combinations
+
+MOST_PLAYERS = 12
+
+Pair = tuple[int, int]
+
+
+def rounds_of(players: Sequence[int], bits: Mapping[Pair, int]) -> Iterator[int]:
+    """Yield each way to pair all of these players."""
+    if not players:
+        yield 0
+    for other in players[1:]:
+        if bit := bits.get((players[0], other)):
+            rest = [player for player in players[1:] if player != other]
+            yield from (bit | pairs for pairs in rounds_of(rest, bits))
+
+
+def safest(
+    best: list[tuple[int, ...]], costs: Mapping[Pair, int], later: int
+) -> list[tuple[int, ...]]:
+    """Return the cheapest round of those that leave the most `later` rounds free of rematches.
+
+    `costs` has each pair that has yet to meet, and `best` is the cheapest round of all.
+    """
+    players = sorted(player for pair in best for player in pair)
+    bits = {pair: 1 << bit for bit, pair in enumerate(costs)}
+    if not all(pair in bits for pair in best):
+        return best
+
+    def leaving(group: Sequence[int]) -> int:
+        return sum(bit for (a, b), bit in bits.items() if (a in group) != (b in group))
+
+    # In every round, somebody in a group of odd size must play somebody outside it.
+    sizes = range(1, len(players) // 2 + 1, 2)
+    crossings = [leaving(group) for size in sizes for group in combinations(players, size)]
+    rounds = list(rounds_of(players, bits))
+
+    @cache
+    def allows(unmet: int, count: int) -> bool:
+        if not count:
+            return True
+        if any((unmet & crossing).bit_count() < count for crossing in crossings):
+            return False
+        fewest = min((unmet & own for own in crossings[: len(players)]), key=int.bit_count)
+        pair = fewest & -fewest  # either one of the rounds has this pair, or none does
+        using = (each for each in rounds if each & pair and each & unmet == each)
+        return any(allows(unmet ^ each, count - 1) for each in using) or allows(unmet ^ pair, count)
+
+    def pairs_in(chosen: int) -> list[Pair]:
+        return [pair for pair, bit in bits.items() if bit & chosen]
+
+    unmet = sum(bits.values())
+    spare = next(n for n in range(min(later, len(players)), -1, -1) if allows(unmet, n + 1))
+    if allows(unmet ^ sum(bits[a, b] for a, b in best), spare):
+        return best
+    by_cost = sorted(rounds, key=lambda each: sum(map(costs.__getitem__, pairs_in(each))))
+    return [*pairs_in(next(each for each in by_cost if allows(unmet ^ each, spare)))]
