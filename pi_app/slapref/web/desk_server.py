@@ -61,10 +61,7 @@ def whole_event(request: Request, event: str = "", round: int = 0) -> Response:
 def event_log(request: Request, event: str = "") -> LogView:
     desk, event = request.app.state.desk, event_of(request, event).id
     with desk.lock:
-        return {
-            "notes": [{"at": at, "text": text} for at, text in desk.store.notes(event)],
-            "uncounted": [views.result_view(row) for row in desk.store.uncounted(event)],
-        }
+        return views.log_view(desk.store, event)
 
 
 @paired.get("/events")
