@@ -60,7 +60,7 @@ class Tour:
             page.go_back()
             press(page, "No, go back")
         elif page.locator(".game").count():
-            if self.slapref.play(0).match.phase == "play":  # otherwise Back leaves, losing nothing
+            if self.slapref.play(0).match.phase == "play":  # otherwise Back leaves: see below
                 page.go_back()
                 press(page, "No, go back")
         elif page.evaluate("history.state.depth"):
@@ -160,6 +160,13 @@ def test_a_game_for_six(browser, spoken, home):
         look(page, "sure", tour.faults)
         tour.visit("over", "Rematch", "Yes")
         tour.visit("coached", "The deal", "Menu", "Play with a coach")
+        page.go_back()  # from a deal, which loses nothing
+        press(page, "Seats")
+        press(page, f"More: {NAMES[5]}")
+        press(page, f"Leave: {NAMES[5]}")
+        for button in ("Yes, leave", "Done", "Play", "Start", "Pause"):
+            press(page, button)
+        tour.visit("newcomer", "Who is joining?", "Come and go", "Someone new")
         tour.end()
 
 
@@ -171,6 +178,7 @@ def test_a_round_of_slam_for_four(browser, spoken, home):
         tour.visit("slam-rules", "House rules", "Rules")
         tour.visit("slam-deal", "Stock", "Done", "Play")
         tour.visit_game("slam-play", lambda view: all(p.cards for p in view.match.screen.piles))
+        tour.visit_game("slam-round", lambda view: view.match.screen.round == 2)
     with closing(Demo("--set-up", "--players", 4, port=slapref.port)):
         tour.visit("offer", "Go on with the last game?")
         tour.end()
@@ -193,6 +201,8 @@ def test_the_devices_and_their_pages(browser, spoken, home):
         ):
             page = opened(browser, PHONE, slapref.address + path, tour.faults)
             page.wait_for_url(lambda url: pairing.key() not in url)
+            sees(page, text)
+            page.reload()
             sees(page, text)
             look(page, name, tour.faults)
         tour.end()

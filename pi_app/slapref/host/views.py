@@ -112,12 +112,12 @@ def lines_of(phrase: Phrase) -> list[str]:
     return [words.after_headline(phrase.sentence, phrase.headline)]
 
 
-def deal_lines(deal: Deal, how: Phrase) -> list[str]:
+def deal_lines(match: Match, how: Phrase) -> list[str]:
     """Each step of the deal on its own line, and then how to start."""
-    steps = deal.steps if deal.game.counts_cards else []
-    start = how.sentence.removeprefix(" ".join(steps)).strip()
-    first, *rest = *steps, start
-    return [line for line in (words.after_headline(first, how.headline), *rest) if line]
+    deal = match.deal
+    if not deal.game.counts_cards:
+        return lines_of(how)
+    return [*deal.steps, match.how_to_start(deal.players)]
 
 
 def stopped_banner(match: Match, question: CallView | None, screen: Screen) -> Banner | None:
@@ -127,7 +127,7 @@ def stopped_banner(match: Match, question: CallView | None, screen: Screen) -> B
     if not match.started:
         how, leader = words.how_to_start(deal, names), deal.seats[:1]
         return Banner(
-            kind="deal", headline=how.headline, lines=deal_lines(deal, how), seats=leader,
+            kind="deal", headline=how.headline, lines=deal_lines(match, how), seats=leader,
             pictures=[slaps("", leader)],
         )  # fmt: skip
     said, told = news(match, screen), news_pictures(match, screen)

@@ -207,7 +207,7 @@ def how_to_start(deal: Deal, names: Sequence[str]) -> Phrase:
     if not deal.game.counts_cards:
         return phrase_for(deal.game, "start")
     start = phrase_for(deal.game, "start").sentence.format(who=names[0])
-    return Phrase(" ".join([*deal.steps, start]), f"Deal {deal.hands[0]} cards each")
+    return Phrase(" ".join([*deal.steps, start]), "The deal")
 
 
 def after_headline(said: str, headline: str) -> str:
