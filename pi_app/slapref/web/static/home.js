@@ -1,10 +1,13 @@
-import { badge, padsOnly } from "./art.js";
+import { padsOnly } from "./art.js";
 import { ask, pairingPage } from "./client.js";
 import { playButtons } from "./coach.js";
 import * as place from "./place.js";
 import { tonight } from "./player_parts.js";
+import { roll, rollLine } from "./roll.js";
 import { go, send, state } from "./state.js";
-import { button, html, link, page, playerName, row, warning } from "./ui.js";
+import { button, html, link, page, row, warning } from "./ui.js";
+
+export { roll, rollLine };
 
 const STEPS = /** @type {const} */ ([
   ["devices", "Devices"],
@@ -25,7 +28,7 @@ export const banner = (kind, key, pictures, headline, lines) => html`
   </section>`;
 
 // Every other screen has Back and Home above it.
-const AT_THE_TOP = ["home", "event", "game", "offer", "waiting", "pair"];
+const AT_THE_TOP = ["home", "event", "game", "challenged", "offer", "waiting", "pair"];
 
 export function header(key) {
   const { match, paired } = state.view ?? {};
@@ -99,12 +102,6 @@ export function deleter(what, remove, others) {
 }
 
 const TITLE = html`<img class="logo" src="/static/icon.svg" alt="" />slapref`;
-
-export const rollLine = (name, pad, ...more) =>
-  html`<li class="line">
-    <span class="line wide">${badge(pad)}${playerName(name)}</span>${more}
-  </li>`;
-export const roll = (lines) => html`<ul class="roll">${lines}</ul>`;
 
 export const waiting = (why) =>
   page("waiting", TITLE, html`${padsOnly()}<p class="lead">${why}</p>`);
