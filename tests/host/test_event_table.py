@@ -7,11 +7,12 @@ from unittest.mock import Mock
 import pytest
 
 from evening import Evening
+from event_table import FRAMES, film
 from slapref.core import log
 from slapref.core.clock import SECOND
 from slapref.devices.panel import Press
-from slapref.link import table_state, ticket
-from slapref.protocol.messages import AssignedGame, Orders, Ruling
+from slapref.link import evidence, table_state, ticket
+from slapref.protocol.messages import AssignedGame, CalledOff, Correction, Orders, Ruling
 from slapref.storage import history, journal
 from slapref.vision.decks import catalog
 from slapref.vision.messages import LearnView
@@ -35,6 +36,9 @@ class Desk:
     def exchange(self, news):
         self.news = news
         return None if self.trouble else self.orders
+
+    def show(self, challenged):
+        self.challenged = challenged
 
     def close(self):
         pass
@@ -214,7 +218,9 @@ FORMAT_1 = """{"format":1,"orders":{"format":1,"event":"Cup","game":"snap","game
 def test_what_a_table_kept_in_format_1_opens_whole(home):
     table_state.path().parent.mkdir(parents=True)
     table_state.path().write_text(FORMAT_1)
-    assert table_state.load(pytest.fail).model_dump(mode="json") == json.loads(FORMAT_1)
+    assert table_state.load(pytest.fail).model_dump(mode="json", exclude_unset=True) == json.loads(
+        FORMAT_1
+    )
 
 
 def test_signing_leaves_no_pin_in_the_log(table, home):
@@ -237,3 +243,162 @@ def test_a_taught_deck_learns_nothing_at_an_event(desk, tmp_path):
         table.do("correct", words=["card", "egg"], **STEWARD)
         assert (table.match.deck, table.match.screen.piles[0].cards[-1]) == ("lunch", "egg")
         assert not [each for each in table.camera.commands if isinstance(each, LearnView)]
+
+
+def upheld(table, desk):
+    """Have Flo challenge Ed's pile, and the desk uphold it. Return a way to correct from there."""
+    (challenge,) = table.do("challenge", seat=2).wait(0.2) and desk.news.challenges
+    desk.order(rulings=(Ruling(challenge=challenge.id, upheld=True, reason="Flo was first"),))
+    table.wait(0.5)
+
+    def correct(*words):
+        number = len(desk.orders.corrections) + 1
+        made = Correction(challenge=challenge.id, number=number, words=words)
+        desk.order(corrections=(*desk.orders.corrections, made))
+        return table.wait(1)
+
+    return correct, str(challenge.t)
+
+
+def test_an_upheld_challenge_holds_play_until_the_desk_has_corrected_it(table, desk):
+    correct, t = upheld(table, desk)
+    assert table.view.event.challenges.owed.player == "Flo"
+    assert table.hit(0).hit(1).hit(2).match.paused
+    assert correct("overrule", t, "Flo").hands == [16, 17, 19]
+    assert table.match.paused
+    assert (desk.news.owed.made, [each.cards for each in desk.news.owed.players]) == (
+        1,
+        table.hands,
+    )
+    assert not correct("resume").match.paused
+    assert (desk.news.owed, table.view.event.challenges.owed) == (None, None)
+    (entry,) = entries("correction")
+    assert (entry["by"], entry["reason"]) == ("arbiter", "Flo was first")
+
+
+@pytest.mark.parametrize("words", [("award", "Zed"), ("flip", "5C"), ("join", "Zed"), ("",)])
+def test_a_correction_that_the_table_cannot_make_is_refused_to_the_desk(table, desk, words):
+    correct, _ = upheld(table, desk)
+    assert correct(*words).hands == [16, 19, 17]
+    assert desk.news.owed.refusal
+    assert not entries("correction")
+
+
+def test_a_crash_neither_repeats_a_correction_nor_forgets_that_one_is_owed(table, desk, begin):
+    correct, t = upheld(table, desk)
+    correct("overrule", t, "Flo")
+    table = begin().wait(2).hit(0).hit(1).hit(2)
+    assert table.match.paused
+    assert (table.hands, len(entries("correction")), desk.news.owed.made) == ([16, 17, 19], 1, 1)
+
+
+def test_a_correction_that_comes_after_the_steward_has_played_on_is_not_made(table, desk):
+    correct, t = upheld(table, desk)
+    table.do("correct", words=["resume"], **STEWARD)
+    assert correct("overrule", t, "Flo").hands == [16, 19, 17]
+
+
+def test_a_challenges_evidence_has_its_frames_slaps_and_a_taught_decks_cards(desk, tmp_path):
+    desk.order(game="slamwich")
+    table = Evening(tmp_path, 0, {"open_link": lambda _: desk}, deck=catalog.PRINTED)
+    with closing(table.host):
+        table.host.open()
+        film(table.wait(1).hit(0).hit(1).hit(2).hit(0).wait(1).flip("egg", "egg").hit(1).wait(2))
+        table.do("challenge", seat=0).wait(1)
+        sent = evidence.Evidence.model_validate_json(evidence.packed(*desk.challenged[1:]))
+    assert [jpeg[:2] for jpeg in sent.frames.values()] == [b"\xff\xd8"] * FRAMES
+    assert [slap.seat for slap in sent.finish.slaps] == [1]
+    assert sent.cards["egg"].startswith(b"\x89PNG")
+
+
+@pytest.mark.parametrize("why", ["Ed withdrew", None])  # a desk of the first release does not say
+def test_a_game_that_is_called_off_stops_and_says_why(table, desk, why):
+    desk.order(games=(), called_off=why and CalledOff(game="e-1", why=why))
+    said = f"The game is called off. {why or 'The desk took it back'}."
+    assert not table.wait(1).match
+    assert (table.said[-1], table.view.event.called_off) == (f"Stop! {said}", said)
+    assert not desk.news.results
+
+
+def test_a_game_whose_calling_off_is_undone_goes_on_where_it_was(table, desk, home, slapref):
+    desk.order(games=())
+    table.wait(1)
+    desk.order(games=(FIRST,))
+    assert table.wait(1).hit(0).hit(1).hit(2).hands == [16, 19, 17]
+    table.do("correct", words=["end"], **STEWARD).wait(22)
+    assert slapref("verify", home / "records" / "e-1.slapref").status == 0
+
+
+def test_renaming_a_player_does_not_stop_their_game(table, desk):
+    desk.order(games=(FIRST.model_copy(update={"players": ("Di", "Eddie", "Flo")}),))
+    assert table.wait(1).hands == [16, 19, 17]
+
+
+@pytest.mark.parametrize("flag", ["--record", "--report"])
+def test_a_record_is_withheld_until_its_game_is_final(table, slapref, tmp_path, flag):
+    assert "Provisional" in slapref("export", "last", flag, tmp_path / "out").err
+    table.do("correct", words=["end"], **STEWARD).wait(10)
+    assert "not final" in slapref("export", "last", flag, tmp_path / "out").err
+    table.wait(12)
+    assert slapref("export", "last", flag, tmp_path / "out").status == 0
+
+
+@pytest.mark.parametrize(
+    ("what", "fields"),
+    [
+        ("go", {"stage": "camera"}),
+        ("go", {"stage": "seats"}),
+        ("set", {"changes": {"deck": "standard"}}),
+        ("set", {"changes": {"camera": "none"}}),
+        ("draft", {}),
+        ("keep", {"name": "mine"}),
+        ("join", {"code": "here"}),
+        ("leave", {}),
+        ("unlock", {"pin": "123456"}),
+    ],
+)
+def test_only_an_official_changes_a_table_between_games(begin, desk, what, fields):
+    desk.order(games=())
+    table = begin()
+    assert "Give their PIN" in table.do(what, **fields).error[1]
+    assert (table.view.stage, table.view.event.locked) == ("home", True)
+
+
+def test_an_officials_pin_unlocks_the_table_for_five_minutes_or_until_the_deal(begin):
+    table = begin().do("go", stage="deck", pin="111111")
+    assert not table.do("set", changes={"deck": "standard"}).do("go", stage="home").error[0]
+    table.now += 300 * SECOND
+    assert table.wait(1).view.event.locked
+    assert not table.do("unlock", pin="222222").view.event.locked
+    assert start(table).view.event.locked
+
+
+def test_a_box_that_was_taken_home_leaves_with_no_pin(begin, desk):
+    desk.order(games=())
+    table = begin()
+    desk.trouble = "the desk is not answering."
+    assert not table.do("leave").view.event
+
+
+def test_a_ticket_that_is_cut_short_is_restored(table, desk, begin):
+    table.do("correct", words=["end"], **STEWARD).wait(22)
+    ticket.path().write_text(ticket.path().read_text()[:-3])
+    table = begin()
+    assert "restored from its copy" in table.outputs.warn.call_args.args[0]
+    assert table.view.event.unsent == 1
+
+
+def test_a_ticket_that_is_past_restoring_is_told_of_and_loses_no_result(table, begin):
+    table.do("correct", words=["end"], **STEWARD).wait(22)
+    for path in (ticket.path(), ticket.copy_path()):
+        path.write_text("")
+    table = begin().wait(3)
+    assert "Its results are kept" in table.view.paired.set_up.troubles["event"]
+    assert table.outputs.warn.call_count == 1
+    assert table.do("join", code="here").view.event.unsent == 1
+
+
+def test_a_state_of_a_later_format_asks_for_an_upgrade_and_stays(begin):
+    table_state.path().write_text(later := '{"format": 2, "results": "new"}')
+    assert "Upgrade slapref" in begin().view.paired.set_up.troubles["event"]
+    assert table_state.path().read_text() == later

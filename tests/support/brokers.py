@@ -29,7 +29,7 @@ class Broker:
 
     def start(self):
         command = [sys.executable, "-m", "slapref", "broker", "--json", "--address", "127.0.0.1"]
-        command += ["--tables", str(self._tables), "--port", str(self.port)]
+        command += ["--host", "127.0.0.1", "--tables", str(self._tables), "--port", str(self.port)]
         self.process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
         with self.process.stdout as lines:
             self.codes = [json.loads(lines.readline())["code"] for _ in range(self._tables)]

@@ -2,34 +2,17 @@
 
 import json
 import os
-import socket
 from argparse import Namespace
 from pathlib import Path
 
 from slapref.cli.output import notice, write
-from slapref.core.errors import BadInputError
-from slapref.core.network import home_address, listening
 from slapref.link import broker as mosquitto
 from slapref.link import ticket
-from slapref.protocol.messages import MOST_TABLES
 
 
 def broker(options: Namespace) -> None:
     """Issue the tickets and replace this process with Mosquitto, so that both stop together."""
-    kept = mosquitto.stored_tickets()
-    tables = options.tables or (len(kept) - 1 if kept else 8)
-    if tables > MOST_TABLES:
-        raise BadInputError(f"the limit is {MOST_TABLES} tables. Give fewer --tables.")
-    wanted = options.port or (kept[0].port if kept else mosquitto.USUAL_PORT)
-    with listening(wanted, host=options.host) as probe:
-        port, host = probe.getsockname()[1], options.address or home_address(options.host)
-    try:
-        socket.inet_pton(socket.AF_INET, host)
-    except OSError:
-        raise BadInputError(
-            f"{host[:40]} is no IPv4 address. Join the event's network, or give --address."
-        ) from None
-    tickets = mosquitto.issue(tables, host, port)
+    tickets = mosquitto.issue(notice, options.host, options.tables, options.port, options.address)
     command = mosquitto.configure(tickets, options.host)
     for each in tickets[1:]:
         as_json = json.dumps({"table": each.table, "code": each.code})
@@ -47,5 +30,5 @@ def join(options: Namespace) -> None:
 
 
 def leave(options: Namespace) -> None:
-    ticket.path().unlink(missing_ok=True)
+    ticket.discard()
     write(json.dumps({"table": None}) if options.json else "This table is in no event.")

@@ -2,13 +2,15 @@
 
 import json
 from argparse import Namespace
+from pathlib import Path
 
-from slapref.cli.output import write
+from slapref.cli.output import notice, write
+from slapref.core.calls import Kind
 from slapref.core.errors import BadInputError
 from slapref.notation.script import read_script
 from slapref.notation.transcript import Transcript
 from slapref.rules import deal
-from slapref.storage import journal, record
+from slapref.storage import history, journal, record
 from slapref.storage.record import verifying
 from slapref.tournament import store
 
@@ -22,10 +24,23 @@ def replay(options: Namespace) -> None:
     transcript.close(state.table)
 
 
+def check_final(match: Path) -> None:
+    """Refuse an event's game whose result is not final, and warn of one that is still in play."""
+    from slapref.link import table_state  # `verify` need not load pydantic
+
+    if table_state.is_provisional(match):
+        calls = history.standing(history.calls_of(journal.read_match(match)))
+        if any(call["call"] == Kind.WINNER for call in calls):
+            raise BadInputError(table_state.NOT_FINAL)
+        notice("Provisional: that game is not over, and the desk will get another digest.")
+
+
 def export(options: Namespace) -> None:
     match = journal.find_match(options.match)
     if options.record and options.record == options.report:
         raise BadInputError("--record and --report name one file. Give each its own.")
+    if options.record or options.report:
+        check_final(match)
     if options.record:
         digest = record.write(match, options.record)
         written = {"record": str(options.record), "digest": digest}

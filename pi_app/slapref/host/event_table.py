@@ -1,12 +1,11 @@
 """This table's part in an event: the desk's games, one after another, and their results."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from slapref.core.calls import Kind
 from slapref.core.clock import MS, NEVER, SECOND, DeviceTime
 from slapref.core.errors import BadInputError
-from slapref.core.files import home
 from slapref.core.log import log, logged
 from slapref.core.observations import Observation, Pad
 from slapref.devices.pads.kinds import SeatedPads
@@ -16,10 +15,10 @@ from slapref.host.challenges import Challenges, Officials, reason_in
 from slapref.host.match import Match
 from slapref.host.outputs import Outputs
 from slapref.host.pad_check import PadCheck
-from slapref.link import table_state, ticket
+from slapref.link import table_state, uploads
 from slapref.link.ticket import Ticket
 from slapref.link.transport import TableLink
-from slapref.protocol.commands import ChallengeCall, Leave, RuleOnChallenge, Signed
+from slapref.protocol.commands import ChallengeCall, Join, Leave, RuleOnChallenge, Signed
 from slapref.protocol.event_views import TableEventView
 from slapref.protocol.messages import AssignedGame, News, Result, Ruling, Score
 from slapref.protocol.preferences import Preferences
@@ -35,20 +34,22 @@ NEWS_APART = 100 * MS
 
 
 class EventTable:
-    def __init__(self, joined: Ticket, link: TableLink, outputs: Outputs) -> None:
-        self.ticket, self.link, self._outputs = joined, link, outputs
+    def __init__(
+        self, joined: Ticket, open_link: Callable[[Ticket], TableLink], outputs: Outputs
+    ) -> None:
+        self._state, self._officials = table_state.load(outputs.warn), Officials()
+        self.ticket, self.link, self._outputs = joined, open_link(joined), outputs
         self.game: AssignedGame | None = None
         self.chosen: Preferences | None = None  # for that game
         self.challenges: Challenges | None = None
         self._check: PadCheck | None = None
-        self._state, self._officials = table_state.load(outputs.warn), Officials()
-        self._trouble, self._unstored = "", False
+        self._trouble, self._called_off, self._unstored = "", "", False
         self._over_at, self._sent_at, self._tried_at = NEVER, -NEVER, -NEVER
         log.info("joined an event as table %d", joined.table)
 
     def cut_short(self) -> Resumable | None:
-        """The game that was being played when slapref last stopped."""
-        if game := self._state.playing:
+        """The game that is due, if it was being played when slapref or the desk stopped it."""
+        if game := self._state.unfinished:
             with logged(BadInputError, ValueError):
                 stored = journal.read_match(journal.find_match(str(self._state.number)))
                 games = [json.loads(body)["game"] for body in stored.bodies("event")]
@@ -101,6 +102,8 @@ class EventTable:
     def begin(self, match: Match) -> None:
         game, state = self.game, self._state
         assert game
+        self._officials.lock()
+        self._called_off = ""
         self._over_at, self.challenges = NEVER, Challenges(match, game, state, self._outputs)
         if not match.started:
             about = {"event": state.orders.event, "table": self.ticket.table, "game": game.id}
@@ -116,38 +119,56 @@ class EventTable:
         stopped = self.challenges and self.challenges.hold_play()
         self._over_at = min(self._over_at, now) if match.referee.done and not stopped else NEVER
         withdrawn = not match.started and self._state.next_game != self.game
-        return withdrawn or now - self._over_at >= LAST_WORD
+        return withdrawn or self._is_called_off(match) or now - self._over_at >= LAST_WORD
+
+    def _is_called_off(self, match: Match) -> bool:
+        due = (game.id for game in self._state.orders.games)
+        return bool(self.game and match.started and self.game.id not in due)
 
     def finish(self, match: Match) -> None:
         """Keep a closed match's result. If it was not over, the game is played again."""
         game, state, path = self.game, self._state, match.journal.path
+        if called_off := game and self._is_called_off(match):
+            told = state.orders.called_off
+            why = told.why if told and game and told.game == game.id else "The desk took it back"
+            self._called_off = f"The game is called off. {why}."
+            self._outputs.hush()
+            self._outputs.tell(f"Stop! {self._called_off}")
         if game and match.table.over:
             digest, order = "", places(match.table, journal.read_match(path))
             try:
-                digest = record.write(path, home() / "records" / f"{game.id}.slapref")
+                digest = record.write(path, uploads.records_folder() / f"{game.id}.slapref")
             except BadInputError as error:
                 self._outputs.warn(str(error))
+            with logged(OSError):
+                uploads.prune(uploads.records_folder())
             result = Result(game=game.id, places=order, hands=match.table.hands, digest=digest)
             state.results, state.played = [*state.results, result], [*state.played[-200:], game.id]
-        state.challenges = [challenge for challenge in state.challenges if challenge.ruling]
-        state.playing = self.game = self.challenges = self.chosen = None
+        if match.table.over or (match.started and not called_off):  # the desk may yet undo that
+            state.playing, state.owed = None, ""
+            state.challenges = [challenge for challenge in state.challenges if challenge.ruling]
+        self.game = self.challenges = self.chosen = None
         self._store()
 
     def authorise(self, command: Signed, words: Sequence[str], now: int) -> None:
         """Refuse all but an official with a reason, and write down who and why."""
         by, challenges = self._officials.signed(command, self._state.orders, now), self.challenges
         assert challenges
-        if words[0] in ("resume", "confirm") and challenges.busy:
-            raise BadInputError("a challenge is open. Rule on it first.")
-        if words[0] in ("pause", "resume"):
-            challenges.held = words[0] == "pause"
-        elif words[0] != "confirm":
+        if words[0] in ("resume", "confirm"):
+            challenges.play_on()
+        elif words[0] == "pause":
+            challenges.held = True
+        else:
             challenges.note("correction", by=by, reason=reason_in(command), words=words)
 
-    def leave(self, command: Leave, now: int) -> None:
-        if self.game:
-            self._officials.signed(command, self._state.orders, now)
-        ticket.path().unlink(missing_ok=True)
+    def unlock(self, command: object, now: int) -> None:
+        """Refuse a change to the table unless an official makes it."""
+        self._officials.unlock(command, self._state.orders, now)
+
+    def allow_leaving(self, command: Join | Leave, now: int) -> None:
+        """As `unlock`, but a box with no game and no desk has been taken home, and needs no PIN."""
+        if self.game or not self.link.trouble:
+            self.unlock(command, now)
 
     def obey(self, command: ChallengeCall | RuleOnChallenge, now: int) -> None:
         assert self.challenges
@@ -174,13 +195,18 @@ class EventTable:
             results=tuple(state.results[:100]),
             challenges=tuple(state.challenges[-50:]),
             troubles=tuple(trouble[:300] for trouble in (*troubles, self._trouble) if trouble),
+            owed=self.challenges.news() if self.challenges else None,
         )
+        self.link.show(self.challenges.for_the_desk if self.challenges else None)
         if (orders := self.link.exchange(news)) and orders != state.orders:
             state.orders, self._unstored = orders, True
             state.results = [result for result in state.results if result.game not in orders.stored]
         if self.challenges and self.challenges.open:
             for ruling in state.orders.rulings:
                 self.challenges.rule(ruling)
+        if self.challenges:
+            for correction in state.orders.corrections:
+                self.challenges.correct(correction)
         if self._unstored and not match:  # since a slow disk must hold up no call
             self._store()
 
@@ -211,6 +237,8 @@ class EventTable:
             unsent=len(self._state.results),
             trouble=self._trouble,
             link_trouble=self.link.trouble,
+            called_off=self._called_off,
+            locked=self._officials.is_locked(self._state.orders, now),
         )
 
 

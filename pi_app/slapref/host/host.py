@@ -53,6 +53,7 @@ class Host:
         self._practice: Practice | None = None
         self._how: tuple[object, guide.HowToPlay] | None = None  # and what it was made from
         self._error, self._looked_at = (0, ""), -NEVER
+        self._cannot_join = ""  # why not, although there is a ticket
         self._receipts: deque[int] = deque(maxlen=50)  # for changes that a browser sent
 
     @property
@@ -128,8 +129,12 @@ class Host:
     def view(self) -> View:
         now, offer, event = self._devices.now(), self._offer, self._event
         names = offer.state.rules.table.deal.players if offer else ()
+        set_up = self._set_up.view(event.chosen if event and self.match else None)
+        if self._cannot_join:
+            troubles = {**set_up.troubles, "event": self._cannot_join}
+            set_up = set_up.model_copy(update={"troubles": troubles})
         paired = PairedView(
-            set_up=self._set_up.view(event.chosen if event and self.match else None),
+            set_up=set_up,
             sound=sound.view(self._outputs),
             offer=list(zip(names, offer.stored.pads if offer else (), strict=True)),
             address=self.address, simulated=self._mode.simulated, recorded=self._mode.recorded,
@@ -212,21 +217,30 @@ class Host:
             case do.Go() if event and match and match.started:
                 event.authorise(command, ["abandon"], now)
                 self._go("home")
+            case do.Unlock() if event:
+                event.unlock(command, now)
             case do.Go():
+                if event and command.stage != "home":
+                    event.unlock(command, now)
                 if self._offer:
                     decline(self._offer, self._outputs.warn)
                 self._go(command.stage)
             case _ if isinstance(command, OfSetUp) and not match:
+                if event:
+                    event.unlock(command, now)
                 set_up.obey(command)
             case SetPreferences(changes=wanted) if (
                 match and match.table.over and not event and wanted.model_fields_set == {"players"}
             ):
                 set_up.obey(command)  # such as a head start for the rematch
             case do.Join() if self._mode.open_link and not match and not (event and event.game):
+                if event:
+                    event.allow_leaving(command, now)
                 ticket.store(ticket.from_code(command.code))
                 self._look_for_a_ticket()
             case do.Leave() if event and not match:
-                event.leave(command, now)
+                event.allow_leaving(command, now)
+                ticket.discard()
                 self._look_for_a_ticket()
             case do.ChallengeCall() | do.RuleOnChallenge() if event and match:
                 event.obey(command, now)
@@ -351,7 +365,16 @@ class Host:
 
     def _look_for_a_ticket(self) -> None:
         """Join the event that the stored ticket is for, or leave one whose ticket has gone."""
-        event, joined = self._event, ticket.stored() if self._mode.open_link else None
+        was, self._cannot_join = self._cannot_join, ""
+        try:
+            self._join(ticket.stored(self._outputs.warn) if self._mode.open_link else None)
+        except BadInputError as error:
+            self._cannot_join = str(error)
+            if self._cannot_join != was:
+                self._outputs.warn(self._cannot_join)
+
+    def _join(self, joined: ticket.Ticket | None) -> None:
+        event = self._event
         if joined == (event and event.ticket):
             return
         if event:
@@ -360,7 +383,7 @@ class Host:
         if joined and self._mode.open_link:
             from slapref.host.event_table import EventTable  # a family's box need not load it
 
-            self._event = EventTable(joined, self._mode.open_link(joined), self._outputs)
+            self._event = EventTable(joined, self._mode.open_link, self._outputs)
             self._go("home")
             if cut_short := self._event.cut_short():
                 with self._refusals_shown():
@@ -378,4 +401,7 @@ class Host:
             if event.is_finished(self.match, now):
                 self._go("home")
         elif set_up.step == "home" and event.is_ready(set_up.chosen, self._devices.pads, hits):
-            self.deal(event.chosen)
+            if cut_short := event.cut_short():
+                self._resume(cut_short)
+            else:
+                self.deal(event.chosen)

@@ -1,27 +1,37 @@
-"""Writes Mosquitto's configuration: a password for each table, and only its own two topics."""
+"""Writes Mosquitto's configuration: a password for each table, and only its own topics."""
 
 import getpass
 import os
+import re
 import secrets
 import shutil
+import socket
 import subprocess
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 from slapref.core.errors import BadInputError
 from slapref.core.files import home, read_lines, save
-from slapref.core.log import logged
-from slapref.core.network import EVERY_ADDRESS
-from slapref.link.ticket import FORMAT, SECRET_BYTES, Ticket, from_code, text_of
+from slapref.core.log import log
+from slapref.core.network import EVERY_ADDRESS, home_address, listening
+from slapref.link.ticket import FORMAT, SECRET_BYTES, Ticket, from_code, read, text_of
 from slapref.protocol.messages import LONGEST_MESSAGE, MOST_TABLES
 
 USUAL_PORT = 8421  # Debian starts a Mosquitto of its own on 1883
+USUAL_TABLES = 8
+LOOPBACK = "127.0.0.1"
 RIGHTS = """\
 pattern write slapref/%u/news
 pattern read slapref/%u/orders
+pattern write slapref/%u/files
+pattern read slapref/%u/receipts
 
 user desk
 topic read slapref/+/news
 topic write slapref/+/orders
+topic read slapref/+/files
+topic write slapref/+/receipts
 """
 
 
@@ -37,13 +47,37 @@ def tickets_path() -> Path:
     return folder() / "tickets.txt"
 
 
-def stored_tickets() -> list[Ticket]:
-    """Return the tickets that were last issued, with the desk's own first."""
-    if os.path.exists(tickets_path()):
-        with logged(BadInputError):
-            lines = read_lines(tickets_path())
-            return [from_code(line) for line in lines if line and not line.startswith("#")]
+def ticket_path(table: int) -> Path:
+    return folder() / f"table-{table}.txt"
+
+
+def lines_of(path: Path) -> list[str]:
+    with suppress(BadInputError):
+        return read_lines(path) if os.path.exists(path) else []
     return []
+
+
+def issued_tables() -> set[int]:
+    """Return who was last given a password, by Mosquitto's own file. The desk is table 0."""
+    users = (re.match(r"desk:|table(\d{1,3}):", line) for line in lines_of(folder() / "passwords"))
+    return {int(found[1] or 0) for found in users if found}
+
+
+def stored_tickets(warn: Callable[[str], None] = log.warning) -> list[Ticket]:
+    """Return the tickets that were last issued, by table. Any lost from the list are looked for."""
+    tickets: dict[int, Ticket] = {}
+    for line in lines_of(tickets_path()):
+        with suppress(BadInputError):
+            ticket = from_code(line)
+            tickets[ticket.table] = ticket
+    if os.path.exists(tickets_path()) and (lost := issued_tables() - tickets.keys()):
+        for table in lost:
+            with suppress(BadInputError):
+                tickets[table] = read(ticket_path(table))
+        gone = ", ".join(map(str, sorted(lost - {0, *tickets})))
+        fate = f"These tables need new codes: {gone}." if gone else "Every table keeps its code."
+        warn(f"{tickets_path()} is damaged. {fate}")
+    return [tickets[table] for table in sorted(tickets)]
 
 
 def program(name: str) -> str:
@@ -53,11 +87,26 @@ def program(name: str) -> str:
     return found
 
 
-def issue(tables: int, host: str, port: int) -> list[Ticket]:
+def issue(
+    warn: Callable[[str], None], host: str, tables: int | None = None, port: int | None = None,
+    address: str | None = None,
+) -> list[Ticket]:  # fmt: skip
     """Return a ticket for the desk and each table. Each keeps its secret through a restart."""
-    kept = {ticket.table: ticket.secret for ticket in stored_tickets()}
+    kept = {ticket.table: ticket for ticket in stored_tickets(warn)}
+    tables = tables or max({*kept, *issued_tables()}, default=USUAL_TABLES)
+    if tables > MOST_TABLES:
+        raise BadInputError(f"the limit is {MOST_TABLES} tables. Give fewer.")
+    with listening(port or next((t.port for t in kept.values()), USUAL_PORT), host=host) as probe:
+        port, address = probe.getsockname()[1], address or home_address(host)
+    try:
+        socket.inet_pton(socket.AF_INET, address)
+    except OSError:
+        raise BadInputError(
+            f"{address[:40]} is no IPv4 address. Join the event's network, or give --address."
+        ) from None
+    secret = {table: ticket.secret for table, ticket in kept.items()}
     return [
-        Ticket(table, host, port, kept.get(table) or secrets.token_hex(SECRET_BYTES))
+        Ticket(table, address, port, secret.get(table) or secrets.token_hex(SECRET_BYTES))
         for table in range(tables + 1)
     ]
 
@@ -81,12 +130,13 @@ def configure(tickets: list[Ticket], host: str = EVERY_ADDRESS) -> list[str]:
         f"max_packet_size {LONGEST_MESSAGE + 200}",
         "log_type error",
         f"listener {tickets[0].port} {host}",
-        f"max_connections {3 * MOST_TABLES}",
+        f"max_connections {6 * MOST_TABLES}",
         "set_tcp_nodelay true",
+        *([] if host in (EVERY_ADDRESS, LOOPBACK) else [f"listener {tickets[0].port} {LOOPBACK}"]),
     )
     save(settings, "\n".join([*lines, ""]).encode())
     for ticket in tickets[1:]:
-        save(folder() / f"table-{ticket.table}.txt", text_of(ticket).encode())
+        save(ticket_path(ticket.table), text_of(ticket).encode())
     codes = "".join(f"{ticket.code}\n" for ticket in tickets)
     save(tickets_path(), f"# format {FORMAT}\n{codes}".encode())
     return [mosquitto, "-c", str(settings)]

@@ -6,12 +6,14 @@ import re
 import struct
 import zlib
 from base64 import b32decode, b32encode
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from slapref.core.errors import BadInputError
 from slapref.core.files import home, located, read_lines, save
-from slapref.core.log import logged
+from slapref.core.log import log, logged
 
 FORMAT = 1
 SECRET_BYTES = 6
@@ -71,12 +73,38 @@ def path() -> Path:
     return home() / "tournament" / "ticket.txt"
 
 
-def stored() -> Ticket | None:
-    if os.path.exists(path()):
+def copy_path() -> Path:
+    return path().with_suffix(".copy")
+
+
+def stored(warn: Callable[[str], None] = log.warning) -> Ticket | None:
+    """Return this table's ticket. A damaged one is restored from its copy, or else refused."""
+    if not os.path.exists(path()):
+        return None
+    copy = None
+    with suppress(BadInputError):
+        copy = read(copy_path())
+    try:
+        found = read(path())
+    except BadInputError:
+        if not copy:
+            raise BadInputError(
+                f"{path()} is damaged, so this table cannot reach the desk. Its results are kept. "
+                "Join again with its code."
+            ) from None
+        warn(f"{path()} was damaged, and is restored from its copy. This is table {copy.table}.")
+        found, copy = copy, None
+    if found != copy:
         with logged(BadInputError):
-            return read(path())
-    return None
+            store(found)
+    return found
 
 
 def store(ticket: Ticket) -> None:
-    save(path(), text_of(ticket).encode(), private=True)
+    for each in (path(), copy_path()):
+        save(each, text_of(ticket).encode(), private=True)
+
+
+def discard() -> None:
+    for each in (path(), copy_path()):
+        each.unlink(missing_ok=True)

@@ -84,6 +84,12 @@ class Leave(Signed):
     do: Literal["leave"]
 
 
+class Unlock(Signed):
+    """An official opens an event's table to changes, for a while."""
+
+    do: Literal["unlock"]
+
+
 class Confirm(Signed):
     do: Literal["confirm"]
 
@@ -98,7 +104,7 @@ class RuleOnChallenge(Signed):
     upheld: bool
 
 
-AtAnEvent = Join | Leave | Confirm | ChallengeCall | RuleOnChallenge
+AtAnEvent = Join | Leave | Unlock | Confirm | ChallengeCall | RuleOnChallenge
 OfSound = Speak | Say | SetVolume
 OfPlay = Bare | DealCards | ReadAloud
 Command = OfPlay | OfSound | Correct | Go | OfSetUp | AtAnEvent

@@ -18,6 +18,8 @@ class OpenChallenge(Model):
 class ChallengesView(Model):
     asking: bool  # whose it is
     open: OpenChallenge | None
+    owed: OpenChallenge | None  # it was upheld, and play waits for its correction
+    said: str  # last, by the referee, while one is owed
     left: list[int]  # by seat
 
 
@@ -31,3 +33,5 @@ class TableEventView(Model):
     unsent: int
     trouble: str
     link_trouble: str
+    called_off: str  # why the last game was stopped
+    locked: bool  # set-up and what is stored may not be changed without an official's PIN

@@ -20,7 +20,8 @@ MOST_BYTES = {"record": 100_000_000, "finish": 5_000_000}
 
 Name = Annotated[str, Field(max_length=MAX_NAME)]
 Text = Annotated[str, Field(max_length=300)]
-Id = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]{1,40}$")]
+ID = "[A-Za-z0-9_-]{1,40}"
+Id = Annotated[str, Field(pattern=f"^{ID}$")]
 Count = Annotated[int, Field(ge=0, le=1_000_000)]
 Digest = Annotated[str, Field(pattern=r"^([0-9a-f]{64})?$")]
 
@@ -77,7 +78,6 @@ class Score(Message):
     phase: Literal["pad-check", "deal", "play", "paused", "over"]
     hands: tuple[Count, ...] = Field(default=(), max_length=6)  # by seat
     left_s: Count | None = None
-    match: Id | None = None
 
 
 class Result(Message):
@@ -135,7 +135,7 @@ class Offer(Message):
 
     kind: Literal["record", "finish"]
     id: Id  # of its game, or of its challenge
-    size: int = Field(gt=0, lt=2**53)
+    size: int = Field(ge=0, lt=2**53)
     sha256: Digest
 
 

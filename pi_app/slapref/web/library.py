@@ -13,6 +13,7 @@ from starlette.background import BackgroundTask
 
 from slapref.core.errors import BadInputError
 from slapref.core.observations import BACK
+from slapref.link import table_state
 from slapref.protocol.match_views import MatchView
 from slapref.protocol.views import View
 from slapref.storage import history, journal, past_decks
@@ -31,9 +32,22 @@ def stored(number: int) -> journal.StoredMatch:
     return journal.read_match(journal.find_match(str(number)))
 
 
+def final_match(number: int) -> Path:
+    if table_state.is_provisional(match := journal.find_match(str(number))):
+        raise BadInputError(table_state.NOT_FINAL)
+    return match
+
+
 def match_shown(request: Request) -> MatchView | None:
     view: View | None = request.app.state.view
     return view.match if view else None
+
+
+def must_be_unlocked(request: Request) -> None:
+    """Refuse to change what an event's table has stored, unless an official has unlocked it."""
+    view: View | None = request.app.state.view
+    if request.method != "GET" and view and view.event and view.event.locked:
+        raise HTTPException(403, "only an official may. Press Unlock on the table's first screen.")
 
 
 def must_be_unused(deck: str, request: Request) -> None:
@@ -75,7 +89,7 @@ def delete_match(number: int, request: Request) -> None:
 @router.get("/matches/{number}/record")
 def export_record(number: int) -> Response:
     """Send a record by way of the disk, since a long match's frames are too much to hold."""
-    match = journal.find_match(str(number))
+    match = final_match(number)
     try:
         folder = Path(tempfile.mkdtemp(prefix="slapref-"))
     except OSError as error:
@@ -93,7 +107,7 @@ def export_record(number: int) -> Response:
 @router.get("/matches/{number}/report")
 def export_report(number: int) -> Response:
     """Send a report as a download, since the server's policy would strip its styles."""
-    report = records.report(journal.find_match(str(number)))
+    report = records.report(final_match(number))
     return download(f"match-{number}.html", report, "text/html")
 
 

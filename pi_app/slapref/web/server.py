@@ -13,7 +13,7 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 
 import uvicorn
-from fastapi import APIRouter, FastAPI, HTTPException, Request, Response
+from fastapi import APIRouter, Depends, FastAPI, HTTPException, Request, Response
 
 from slapref.core import log
 from slapref.core.errors import BadInputError
@@ -77,7 +77,10 @@ def application(
     slap: Callable[[PadMessage], None] = lambda _: None,
 ) -> FastAPI:  # fmt: skip
     public = [anyone, pads.anyone, cameras.anyone, players.anyone]
-    private = [paired, library.router, doctor.router, pads.paired, cameras.paired, players.paired]
+    stored = APIRouter(dependencies=[Depends(library.must_be_unlocked)])
+    for router in (library.router, players.paired):
+        stored.include_router(router)
+    private = [paired, stored, doctor.router, pads.paired, cameras.paired]
     app = guarded(live, pairing, address, public, private)
     app.state.scratch, app.state.view = scratch, None
     app.state.slap, app.state.pad_sockets, app.state.phone = slap, [], cameras.Phone()

@@ -1,13 +1,23 @@
 // A table at a tournament: joining, the pad check, challenges, and an official's signature.
 
 import { badge, hand, sign } from "./art.js";
-import { ask } from "./client.js";
+import { ask, redraw } from "./client.js";
 import { photoFinish } from "./finish.js";
-import { banner, roll, rollLine, troubles } from "./home.js";
-import { go, remember, send, sendSigned, state } from "./state.js";
+import { banner, troubles } from "./home.js";
+import { openScreen } from "./place.js";
+import { roll, rollLine } from "./roll.js";
+import { correct, remember, send, sendSigned, state } from "./state.js";
 import { button, empty, field, form, html, input, link, page, panel, row, warning } from "./ui.js";
 
 const REASONS = ["The photo finish shows it", "A card was misread", "A pad failed", "A miscount"];
+
+// Sends a command that changes the table, after asking for a PIN if the table is locked.
+/** @param {ToTable.Command} command */
+function asOfficial(command) {
+  if (!state.view?.event?.locked) return send(command);
+  state.unsigned.push(command);
+  redraw();
+}
 
 export function join() {
   const giveCode = (data) => send({ do: "join", code: data.get("code") });
@@ -22,7 +32,7 @@ export function signature() {
   const routine = state.unsigned.every((command) =>
     command.do === "correct"
       ? command.words[0] === "pause" || command.words[0] === "resume"
-      : command.do === "confirm" || command.do === "leave",
+      : command.do !== "rule" && !(command.do === "go" && state.view?.match),
   );
   const sign = (data) => {
     for (const command of state.unsigned.splice(0))
@@ -60,10 +70,13 @@ function padCheck({ pads, passed }) {
 
 /** @param {Table.TableEventView} event @param {Table.PairedView | null} paired */
 export function betweenGames(event, paired, inControl) {
-  const { name, table, title, check, trouble } = event;
+  const { name, table, title, check, trouble, called_off, locked } = event;
+  /** @param {ToTable.Go["stage"]} stage */
+  const go = (stage) => asOfficial({ do: "go", stage });
+  const takenHome = event.link_trouble && !title;
   const leave = () =>
     ask("Leave the event?", "To come back you need its code.", "Yes", () =>
-      sendSigned({ do: "leave" }),
+      (takenHome ? send : asOfficial)({ do: "leave" }),
     );
   const menu = html`
     <div class="menu">
@@ -74,9 +87,11 @@ export function betweenGames(event, paired, inControl) {
       ${link("Past matches", "#/matches")}
       ${link("Add a phone or a TV", "#/invite")}
       ${button("Leave the event", leave)}
+      ${locked && button("Unlock", () => asOfficial({ do: "unlock" }))}
     </div>`;
   const body = html`
     <p class="lead"><b>${name}</b>${title && ` · ${title}`}</p>
+    ${called_off && warning(called_off, "alert")}
     ${paired && troubles(paired.set_up)}
     ${trouble && warning(trouble, "alert")}
     ${linkTrouble(event)}
@@ -86,10 +101,22 @@ export function betweenGames(event, paired, inControl) {
 }
 
 /** @param {Table.MatchView} match @param {Table.ChallengesView} challenges */
-export function challengeNews({ players }, { asking, open, left }, inControl) {
+export function challengeNews({ players, number }, { asking, open, owed, said, left }, inControl) {
   if (open) {
     const call = html`<p>${open.call}</p>`;
     return banner("ask", "challenge", sign("ask"), `${open.player} challenges`, call);
+  }
+  if (owed && !asking) {
+    const ways = row(
+      link("Photo finish", `#/matches/${number}/${owed.t}`),
+      button("Correct it", () => openScreen({ fix: "menu" })),
+      button("Play on", () => correct("resume"), "go"),
+    );
+    const body = html`
+      <p>A correction is owed. Leave the cards until an official says to play on.</p>
+      ${said && html`<p class="why">${said}</p>`}
+      ${inControl && ways}`;
+    return banner("ask", "owed", sign("ask"), `${owed.player} is right`, body);
   }
   const claims = players.map(({ name, pad }, seat) =>
     button([badge(pad), `${name} (${left[seat]} left)`], () => send({ do: "challenge", seat })),

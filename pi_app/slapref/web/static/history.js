@@ -104,6 +104,15 @@ function scores({ match, players, faults, counts_cards }) {
   return html`<ul class="lines match-scores">${players.map(score)}</ul>`;
 }
 
+function files(path, number) {
+  if (state.view?.event && state.view.match?.number === number)
+    return html`<p class="caption">Its report and record are offered once the result is final.</p>`;
+  return row(
+    link("Report to print", `${path}/report`, "quiet", { download: "" }),
+    link("Match record", `${path}/record`, "quiet", { download: "" }),
+  );
+}
+
 export function summary(number) {
   const path = `/api/matches/${Number(number)}`;
   /** @type {Table.Summary | undefined} */
@@ -127,10 +136,7 @@ export function summary(number) {
       <div class="list">
         <div class="panel">${scores(summary)}</div>
         ${summary.counts_cards && html`<div class="panel"><h2>Cards in hand</h2>${chart(summary)}</div>`}
-        <div class="row">
-          ${link("Report to print", `${path}/report`, "quiet", { download: "" })}
-          ${link("Match record", `${path}/record`, "quiet", { download: "" })}
-        </div>
+        ${files(path, match.number)}
       </div>
       <div class="panel"><h2>Every call</h2><ol class="calls">${calls}</ol></div>
     </div>
