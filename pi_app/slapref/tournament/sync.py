@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from slapref.protocol.messages import AssignedGame, Challenge, News, Orders, Result
+from slapref.protocol.messages import AssignedGame, CalledOff, Challenge, News, Orders, Result
 from slapref.tournament.event import Dispute, Event, EventMatch
 from slapref.tournament.scoring import ranked, settled
 from slapref.tournament.store import Store
@@ -94,13 +94,18 @@ def orders(event: Event, table: int, match: EventMatch | None, news: News) -> Or
         if match and not game.places
     )
     asked = {challenge.id for challenge in news.challenges}
-    ours = (d.challenge for d in event.disputes if d.table == table and d.challenge.id in asked)
+    ours = [d for d in event.disputes if d.table == table and d.challenge.id in asked]
+    owed = (d for d in ours if news.owed and d.challenge.id == news.owed.challenge)
+    scored = news.score.game if news.score else ""
+    why = "" if scored in (game.id for game in games) else event.why_called_off(scored)
     return Orders(
         event=event.plan.name,
         game=event.plan.game,
         games=games,
         stored=tuple(result.game for result in news.results),
-        rulings=tuple(challenge.ruling for challenge in ours if challenge.ruling),
+        rulings=tuple(d.challenge.ruling for d in ours if d.challenge.ruling),
+        corrections=next((d.corrections for d in owed), ()),
+        called_off=CalledOff(game=scored, why=why[:300]) if why else None,
         steward_pin=event.steward_pins[table - 1],
         arbiter_pin=event.arbiter_pin,
     )

@@ -1,6 +1,6 @@
 // What the arbiter needs to defend a result: digests, the log, and past events.
 
-import { request } from "../client.js";
+import { ask, request } from "../client.js";
 import {
   button,
   dateAndTime,
@@ -14,6 +14,7 @@ import {
   warning,
 } from "../ui.js";
 import { champions, downloads, placed, standings } from "./boards.js";
+import { recordsPanel } from "./game_records.js";
 import { current, logOf, newEvent, remember, state } from "./state.js";
 
 const NONE = html`<p>None yet.</p>`;
@@ -23,7 +24,7 @@ const when = (at) => dateAndTime(at * 1000);
 function results(all, events = []) {
   const items = all.map((sent) => {
     const event = events.find(({ id }) => id === sent.event);
-    const fate = sent.fate === "counted" ? "Counted when it came" : `Not counted: ${sent.fate}`;
+    const fate = sent.fate === "counted" ? "Counted" : `Not counted: ${sent.fate}`;
     return html`
       <li>
         <b>${[event?.name, `Table ${sent.table}`, sent.title].filter(Boolean).join(", ")}</b>
@@ -51,10 +52,19 @@ function finder(events) {
 /** @param {Desk.EventView} event */
 function log(event) {
   const { notes = [], uncounted = [] } = logOf(event) ?? {};
-  const lines = notes.map(({ at, text }) => html`<li><small>${when(at)} </small>${text}</li>`);
+  const line = ({ at, text }) => html`<li><small>${when(at)} </small>${text}</li>`;
+  const lines = (some) => html`<ul class="list">${some.map(line)}</ul>`;
+  const rulings = notes.filter(({ kind }) => kind !== "routine");
+  const routine = notes.filter(({ kind }) => kind === "routine");
+  const folded = html`
+    <details><summary>Routine entries (${routine.length})</summary>${lines(routine)}</details>`;
   return [
     uncounted.length > 0 && panel("Results kept but not counted", results(uncounted)),
-    panel("Rulings and changes", lines.length ? html`<ul class="list">${lines}</ul>` : NONE),
+    panel("Rulings and changes", [
+      rulings.length ? lines(rulings) : NONE,
+      routine.length > 0 && folded,
+    ]),
+    recordsPanel(event),
   ];
 }
 
@@ -65,9 +75,9 @@ export function recordsPage(event) {
   const past = events
     .filter(({ id }) => id !== event.id)
     .map(({ id, name, at }) => link(`${name}, ${when(at)}`, `#/past/${id}`));
-  const sure = () =>
-    event.over || confirm("This event is not over, and cannot be taken up again. Leave it?");
-  const leave = event.started && button("New event", () => sure() && newEvent());
+  const loss = event.over ? "This one is kept here." : "This one is not over. Its boxes will stop.";
+  const sure = () => ask("Begin a new event?", loss, "Yes", newEvent);
+  const leave = event.started && button("New event", sure);
   const pastPanel = panel("Past events", [past.length ? past : NONE, leave]);
   return html`<div class="sides">${finder(events)}${pastPanel}</div>${log(event)}`;
 }
