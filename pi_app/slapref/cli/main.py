@@ -164,6 +164,13 @@ def parser() -> Parser:
 
     desk = command("desk", "desk", "Run a tournament from the arbiter's page.")
     desk.add_argument("--roster", type=Path, metavar="FILE", help="import players: CSV or xlsx")
+    desk.add_argument(
+        "--choose",
+        action="append",
+        default=[],
+        metavar="KEY=VALUE",
+        help="how to read the roster, such as name=B or sheet=Players; may be repeated",
+    )
     desk.add_argument("--port", type=port, help="the page's (default: 8430, or any that is free)")
     broker = command("broker", "events", "Start Mosquitto for an event with several tables.")
     broker.add_argument("--tables", type=seed, help="how many have a box (default: 8)")

@@ -84,16 +84,26 @@ def read_bytes(path: Path, max_mb: int) -> bytes:
     return data
 
 
-def read_lines(path: Path) -> list[str]:
-    """Return a text file's lines, whatever encoding and line ends an editor gave it."""
+def decoded(data: bytes) -> tuple[str, str]:
+    """Return some bytes as text, and which of `ENCODINGS` they were read in."""
     from charset_normalizer import from_bytes
 
-    data = read_bytes(path, MAX_TEXT_MB)
     fits = from_bytes(data, cp_isolation=ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
     # Its own ranking takes some short files in UTF-8 for Windows-1252.
-    text = str(min(fits, key=lambda fit: ENCODINGS.index(fit.encoding)))
+    fit = min(fits, key=lambda fit: ENCODINGS.index(fit.encoding))
+    return str(fit), fit.encoding
+
+
+def read_lines(path: Path) -> list[str]:
+    """Return a text file's lines, whatever encoding and line ends an editor gave it."""
+    text, _ = decoded(read_bytes(path, MAX_TEXT_MB))
+    with located(path):
+        return lines_of(text)
+
+
+def lines_of(text: str) -> list[str]:
     if "\0" in text:
-        raise BadInputError(f"{path}: this is not a text file. Save it as plain text or CSV.")
+        raise BadInputError("this is not a text file. Save it as plain text or CSV.")
     invisible = dict.fromkeys(map(ord, "\ufeff\u200b\x1a"))
     text = text.translate(invisible).replace("\u00a0", " ")
     lines = unicodedata.normalize("NFC", text).splitlines()

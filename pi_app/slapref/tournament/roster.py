@@ -1,233 +1,300 @@
-"""Reads players from a CSV or xlsx file. It gives all of them, or names the row at fault."""
+"""Reads players from a CSV or xlsx file. It gives all of them, or asks what it cannot tell."""
 
-import csv
-import io
+import hashlib
 import re
-import tempfile
-import warnings
-import zipfile
-from collections.abc import Iterator
-from pathlib import Path
+import shlex
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 
-from slapref.core.errors import BadInputError
-from slapref.core.files import located, read_bytes, read_lines
-from slapref.core.log import log
+from slapref.core.errors import BadInputError, unknown
+from slapref.protocol.desk_roster import Answer, Question, RosterPreview
 from slapref.protocol.desk_setup import Player
-from slapref.tournament.checks import check_room, checked_name, folded, is_text, tidy
+from slapref.tournament import roster_file as file
+from slapref.tournament import roster_words as words
+from slapref.tournament.checks import folded
+from slapref.tournament.desk import Desk
+from slapref.tournament.roster_choices import Choices, parsed
+from slapref.tournament.roster_file import Row, Sheet
+from slapref.tournament.roster_layout import (
+    LETTERS,
+    NO_HEADING,
+    TITLE_ROWS,
+    Layout,
+    known,
+    layout_of,
+)
+from slapref.tournament.roster_rows import Entry, entries_of
 
-MOST_MB, MOST_UNPACKED_MB, MOST_PARTS = 2, 8, 300
-MOST_ROWS, MOST_COLUMNS, MOST_SHEETS = 2000, 60, 10
-NO_SEPARATOR = "\0"  # no text file has one, so each line is one cell
+MOST_KEPT, MOST_NOTICES = 10, 10
+DIVISIONS = "divisions?|(age)?(group|category)|section"
 
-PEOPLE = "player|participant|entrant|competitor|student|pupil|member|spieler|joueur|jugador"
-HEADINGS = {
-    "name": rf"(({PEOPLE})s?)?(full|display)?(names?)?|nom|nombre|naam",
-    "first": r"(player)?(first|given|fore|christian)(names?)?|vorname|prénom|voornaam",
-    "last": r"(player)?(last|family|sur)(names?)?|nachname|apellidos?|achternaam",
-    "seed": r"seed(ing|no|number)?|rank(ing)?",
-    "rating": r"(elo)?(rating)?|rtg",
-    "club": r"(club|team|school)(name)?|verein",
-}
-NOT_A_NAME = r"e?mail(address)?|phone|id|no|number|age|score|points|country|city|notes?|date"
-NO_NUMBER = ("", "-", "\u2013", "\u2014", "?", "na", "n/a", "#n/a", "none", "unrated", "unseeded")
-TITLE_ROWS = 20
-
-Rows = list[tuple[int, list[str]]]  # none is blank
-Columns = dict[str, int]
-
-
-def readings(path: Path) -> list[Rows]:
-    """Return each sheet of a workbook, or a text file split at each separator that it may use."""
-    data = read_bytes(path, MOST_MB)
-    if data.startswith(b"PK\x03\x04"):
-        return sheets(path, data)
-    if data.startswith(b"\xd0\xcf\x11\xe0"):
-        raise BadInputError(f"{path}: this is an old or locked workbook. Save it as xlsx or CSV.")
-    lines = read_lines(path)
-    while lines and not lines[-1].strip(" \t,;"):
-        lines.pop()
-    if len(lines) > MOST_ROWS:
-        raise BadInputError(f"{path}: the limit is {MOST_ROWS} rows. Keep only the players.")
-    if lines and lines[0].casefold().startswith("sep="):  # a hint to Excel
-        lines[0] = ""
-    try:
-        return [list(split(lines, separator)) for separator in (NO_SEPARATOR, *",;\t|")]
-    except csv.Error:
-        raise BadInputError(f"{path}: a cell is far too long. Look for a stray quote.") from None
+Spelling = Callable[[dict[str, str]], str]  # writes choices as a command or a route takes them
 
 
-def split(lines: list[str], separator: str) -> Iterator[tuple[int, list[str]]]:
-    reader = csv.reader((f"{line}\n" for line in lines), delimiter=separator, skipinitialspace=True)
-    number = 1
-    for row in reader:
-        cells = [tidy(cell) for cell in row[:MOST_COLUMNS]]
-        # A quote left open would swallow the players below it.
-        if reader.line_num == len(lines) > number and row[-1].endswith("\n"):
-            cells = ['"']
-        if any(cell.strip(",; ") for cell in cells):
-            yield number, cells
-        number = reader.line_num + 1
+@dataclass
+class Source:
+    """The rows that are read, and where in the file they came from."""
+
+    rows: list[Row]
+    sheets: list[str] = field(default_factory=list)
+    sheet: int = 0
+    encoding: str = ""
+    separator: str = ""
+    questions: list[Question] = field(default_factory=list)
+    notices: list[str] = field(default_factory=list)
 
 
-def sheets(path: Path, data: bytes) -> list[Rows]:
-    import openpyxl
+@dataclass(frozen=True)
+class Roster:
+    source: Source
+    layout: Layout
+    entries: list[Entry]
+    questions: list[Question]
+    notices: list[str]
 
-    try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            parts = archive.infolist()
-            # zipfile never unpacks more than the size that a part declares.
-            if len(parts) > MOST_PARTS or sum(p.file_size for p in parts) > MOST_UNPACKED_MB * 1e6:
-                raise BadInputError(
-                    f"{path}: it unpacks to more than {MOST_UNPACKED_MB} MB or {MOST_PARTS} parts. "
-                    "Save only the roster's sheet, as CSV."
-                )
-            if any(b"<!ENTITY" in archive.read(part).replace(b"\0", b"") for part in parts):
-                raise ValueError("no spreadsheet writes entities, and they can swell without end")
-        with warnings.catch_warnings(action="ignore"):  # about styles, which are not needed
-            book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-            shown = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
-            shown.sort(key=lambda sheet: sheet is not book.active)
-            found = []
-            for sheet in shown[:MOST_SHEETS]:
-                rows = sheet.iter_rows(1, MOST_ROWS, 1, MOST_COLUMNS, values_only=True)
-                cells = ([as_text(value) for value in row] for row in rows)
-                found.append([(number, row) for number, row in enumerate(cells, 1) if any(row)])
-            return found
-    except BadInputError:
-        raise
-    except Exception as error:  # noqa: BLE001 - a damaged workbook can raise almost anything
-        log.warning("%s was not read: %r", path, error)
-        raise BadInputError(f"{path}: this is no xlsx workbook. Save it as xlsx or CSV.") from None
+    @property
+    def players(self) -> list[Player]:
+        return [entry.player for entry in self.entries if entry.player]
+
+    @property
+    def digest(self) -> str:
+        """Tell this roster from another, however its file was saved."""
+        listed = [
+            (p.name, p.club, p.seed, p.rating, p.division, p.consent, p.columns)
+            for p in self.players
+        ]
+        return hashlib.sha256(ascii(listed).encode()).hexdigest()
 
 
-def as_text(value: object) -> str:
-    if isinstance(value, float):
-        return f"{value:.0f}" if value.is_integer() else f"{value:.4f}"
-    return "" if value is None else tidy(str(value)[:1000])
+def fit(sheet: Sheet) -> tuple[int, int]:
+    """Score a sheet, or a way to split a text: by its known headings, and then by its cells."""
+    headed = [(known(row), len(row.cells)) for row in sheet.rows[:TITLE_ROWS] if known(row)]
+    return max(headed, default=(0, 0))
 
 
-def heading(cell: str) -> str:
-    return re.sub(r"\(.*\)|['\u2019]s\b|[\W_]", "", cell[:60].casefold())
-
-
-def columns_of(cells: list[str]) -> Columns:
-    """Return the place of each known heading, or nothing if this row heads no list of names."""
-    found: Columns = {}
-    for place, word in enumerate(map(heading, cells)):
-        for column, spelt in HEADINGS.items():
-            if word and re.fullmatch(spelt, word):
-                # "Player" beside "Name" is most often a number.
-                if column not in found or word.endswith("name"):
-                    found[column] = place
-                break
-    if "name" in found and "first" in found and "last" not in found:  # as in "Vorname;Name"
-        found["last"] = found.pop("name")
-    elif "name" in found and "last" in found and "first" not in found:  # as in "Name,Surname"
-        found["first"] = found.pop("name")
-    return found if {"name", "first", "last"} & {*found} else {}
-
-
-def header_of(rows: Rows) -> tuple[int, Columns]:
-    """Find the row with most headings. Of a title such as "Players" and the next, take the next."""
-    found = [columns_of(cells) for _, cells in rows[:TITLE_ROWS]] or [{}]
-    best = max(range(len(found)), key=lambda index: len(found[index]))
-    if best + 1 < len(found) and 0 < len(found[best]) == len(found[best + 1]):
-        best += 1
-    return best, found[best]
-
-
-def bare_list(path: Path, choices: list[Rows]) -> Rows:
-    """Return the names of a list with no heading, which must have a single column."""
-    choices = [rows for rows in choices if rows]
-    if not choices:
-        return []
-    rows = [(number, [cell for cell in cells if cell]) for number, cells in choices[0]]
-    for reading in choices[1:] if len(choices[0][0][1]) == 1 else []:  # other ways to split a text
-        if sum(len(cells) > 1 for _, cells in reading) > len(reading) / 2:
-            rows = [(number, [cell for cell in cells if cell]) for number, cells in reading]
-    wide = next((number for number, cells in rows if len(cells) > 1), 0)
-    top = heading(rows[0][1][0])
-    if wide or (top and re.fullmatch("|".join([NOT_A_NAME, *HEADINGS.values()]), top)):
-        raise BadInputError(
-            f"{path}, row {wide or rows[0][0]}: there is no name column. Head one column Name, "
-            "or two First name and Last name."
-        )
-    if columns_of(re.split("[,;]", rows[0][1][0])):
-        raise BadInputError(
-            f"{path}, row {rows[0][0]}: all the headings are in one cell. Split it into columns."
-        )
-    gaps = [index for index in range(1, len(rows)) if rows[index][0] > rows[index - 1][0] + 1]
-    has_title = len(gaps) == 1 and gaps[0] == 1 and len(rows) > 2
-    return rows[1:] if has_title else rows
-
-
-def number(what: str, text: str) -> float | None:
-    if text.casefold() in NO_NUMBER:
-        return None
-    plain = re.sub(r"[\s'\u2019#]", "", text).replace("\u2212", "-")
-    # No rating has three decimals, so 1,850 and 1.850 are both thousands.
-    plain = re.sub(r"^([1-9]\d{0,2})[.,](\d{3})(?=$|[.,])", r"\1\2", plain).replace(",", ".")
-    if not re.fullmatch(r"[-+]?[0-9]{1,9}(\.[0-9]{0,20})?([eE]\+?0?[0-9])?", plain):
-        raise BadInputError(f"the {what} {text[:40]!r} is no number. Give one, or leave it empty.")
-    return float(plain)
-
-
-def player_of(cells: list[str], columns: Columns) -> Player:
-    row = {column: cells[place] if place < len(cells) else "" for column, place in columns.items()}
-    name = row.get("name") or f"{row.get('first', '')} {row.get('last', '')}"
-    name = checked_name(name.strip(",; "))
-    if not any(letter.isalpha() for letter in name) or name.startswith(("#N/A", "#REF", "#NAME")):
-        raise BadInputError(f"{name!r} is no name. Put the players' names under the heading Name.")
-    seed, rating = (number(what, row.get(what, "")) for what in ("seed", "rating"))
-    if seed is not None and (seed < 0 or not seed.is_integer()):
-        raise BadInputError(f"the seed {row['seed']} is no whole number. Count seeds from 1.")
-    club = row.get("club", "")[:60]
-    return Player(name, club if is_text(club) else "", int(seed) if seed else None, rating)
-
-
-def fit(rows: Rows, start: int, columns: Columns) -> tuple[int, int]:
-    """Score a way to split the text: by its known headings, and then by its cells."""
-    return len(columns), len(rows[start][1]) if columns else 0
-
-
-def read(path: Path) -> list[Player]:
-    choices = readings(path)
-    found = [(rows, *header_of(rows)) for rows in choices]
-    rows, start, columns = max(found, key=lambda each: fit(*each), default=([], 0, {}))
-    if columns:
-        header, rows = rows[start][1], rows[start + 1 :]
+def from_workbook(data: bytes, choices: Choices) -> Source:
+    sheets = file.sheets(data)
+    notices = []
+    if sheets[file.MOST_SHEETS :]:
+        notices.append(f"Only its first {file.MOST_SHEETS} sheets were looked at.")
+    sheets = sheets[: file.MOST_SHEETS]
+    names, filled = [sheet.name for sheet in sheets], [sheet for sheet in sheets if sheet.rows]
+    if choices.sheet:
+        likely = [sheet for sheet in sheets if sheet.name.casefold() == choices.sheet.casefold()]
+        if not likely:
+            raise unknown("sheet", choices.sheet, names)
     else:
-        header, rows, columns = [], bare_list(path, choices), {"name": 0}
-    players: list[Player] = []
-    rows_of: dict[str, int] = {}
-    for row, cells in rows:
-        first = next(cell for cell in cells if cell)
-        if cells == header or re.match(r"(?i)#\s|(grand )?totals?\b(?! \D)", first):
-            continue  # the heading again, a comment or a sum
-        with located(f"{path}, row {row}"):
-            if header and any(cells[len(header) :]):
-                raise BadInputError(
-                    "it has more cells than the heading. Quote a name with a comma."
-                )
-            if cells == ['"']:
-                raise BadInputError("a quote is never closed. Close it, or remove it.")
-            player = player_of(cells, columns)
-            if earlier := rows_of.get(folded(player.name)):
-                raise BadInputError(
-                    f"{player.name} is also on row {earlier}. Remove one, or add an initial."
-                )
-            check_room(players)
-        players.append(player)
-        rows_of[folded(player.name)] = row
-    if not players:
-        raise BadInputError(f"{path}: it names no players. Give one name on each row.")
-    return players
+        # A sheet that is called Players needs no heading to be a rival of one that has it.
+        called = [s for s in filled if words.mentions(f"{words.PLAYER}|roster", s.name)]
+        likely = [s for s in filled if s.rows[1:] and (fit(s)[0] or s in called)]
+        likely = likely or [sheet for sheet in filled if sheet.rows[1:]] or filled[:1]
+        if len(called) == 1 and fit(called[0])[0]:
+            likely = called
+    if not likely:
+        return Source([])
+    top = likely[0].rows[0] if likely[0].rows else NO_HEADING
+    parts = Row(0, re.split("[,;]", top.filled[0] if len(top.filled) == 1 else ""))
+    if not fit(likely[0])[0] and known(parts) and choices.heading is None:
+        raise BadInputError(
+            f"row {top.number}: all the headings are in one cell. Split it into columns."
+        )
+    source = Source(likely[0].rows, names, names.index(likely[0].name) + 1, notices=notices)
+    if any(sheet.rows != source.rows for sheet in likely):
+        answers: list[Answer] = [
+            {"label": f"{sheet.name}: {len(sheet.rows)} rows", "choices": {"sheet": sheet.name}}
+            for sheet in likely
+        ]
+        source.questions.append({"text": "Which sheet holds the players?", "answers": answers})
+    elif filled[1:] and not choices.sheet:
+        notices.append(f"Only the sheet {likely[0].name} was read.")
+    return source
 
 
-def uploaded(name: str, data: bytes) -> list[Player]:
-    with tempfile.TemporaryDirectory() as folder:
-        (path := Path(folder) / "roster").write_bytes(data)
-        try:
-            return read(path)
-        except BadInputError as error:
-            raise BadInputError(str(error).replace(str(path), name[:80])) from None
+def from_text(data: bytes, choices: Choices) -> Source:
+    text, encoding = file.text_of(data, choices.encoding)
+    splits = {sheet.name: sheet for sheet in file.splittings(text)}
+    if choices.separator and choices.separator not in splits:
+        raise unknown("separator", choices.separator, splits)
+
+    def split_rows(sheet: Sheet) -> int:
+        wide = sum(len(row.cells) > 1 for row in sheet.rows)
+        return wide if wide > len(sheet.rows) / 2 else 0
+
+    best = max(splits.values(), key=fit)
+    best = best if fit(best)[0] else max(splits.values(), key=split_rows)
+    best = splits.get(choices.separator, best)
+    return Source(best.rows, encoding=encoding, separator=best.name)
+
+
+def which_encoding(name: str) -> Question:
+    """Ask by showing a name that was read as Windows-1252 in each encoding that can read it."""
+    data = b"".join(c.encode("cp1252", "ignore") or c.encode("latin-1", "ignore") for c in name)
+    answers: list[Answer] = []
+    for encoding, label in file.ENCODINGS.items():
+        with suppress(UnicodeError):
+            text = data.decode(encoding)
+            plain = (
+                re.fullmatch(r"([^\W\d]|[ ,.'-])+", text) and text.replace(" ", "").isprintable()
+            )
+            if encoding == "windows-1252" or (plain and encoding != "utf-16"):
+                answers.append({"label": f"{text} ({label})", "choices": {"encoding": encoding}})
+    return {
+        "text": "Read as Western European, it looks garbled. Which encoding is right?",
+        "answers": answers,
+    }
+
+
+def column_notices(layout: Layout, entries: list[Entry], choices: Choices) -> list[str]:
+    notices = []
+    if (place := layout.columns.get("consent")) is not None:
+        cells = [entry.row.at(place) for entry in entries if entry.player]
+        if unclear := [cell for cell in cells if words.consent(cell) is None]:
+            notices.append(f"A consent that is no plain yes, as {unclear[0][:40]!r}, counts as no.")
+    for role, pattern in (("division", DIVISIONS), ("consent", r"\w*(consent|permission)\w*")):
+        if role not in {*layout.columns, *choices.columns}:
+            notices += [
+                f"Column {LETTERS[place]}, {cell[:60]}, is not used. It could give the {role}."
+                for place, cell in enumerate(layout.heading.cells)
+                if re.fullmatch(pattern, words.squeezed(cell))
+                and place not in {*layout.kept, *layout.columns.values()}
+            ][:1]
+    return notices
+
+
+def read(data: bytes, given: Sequence[str] = (), entered: Sequence[Player] = ()) -> Roster:
+    """Read a roster as the choices say. `entered` are the players whom it is to join."""
+    if len(data) > file.MOST_MB * 10**6:
+        raise BadInputError(
+            f"the limit is {file.MOST_MB} MB. Save only the roster's sheet, as CSV."
+        )
+    choices = parsed(given)
+    source = (from_workbook if file.is_workbook(data) else from_text)(data, choices)
+    if len(source.rows) > file.MOST_ROWS:
+        raise BadInputError(file.TOO_LONG)
+    layout = layout_of(source.rows, choices)
+    if len(layout.kept) > MOST_KEPT:
+        raise BadInputError(f"the limit is {MOST_KEPT} kept columns. Keep fewer.")
+    entries = entries_of(source.rows, layout, choices, entered)
+    questions, notices = [*source.questions, *layout.questions], source.notices
+    if source.encoding == "windows-1252" and not choices.encoding:
+        names = [entry.name for entry in entries if not entry.left_out and not entry.name.isascii()]
+        if garbled := [name for name in names if words.is_garbled(name)]:
+            questions.insert(0, which_encoding(garbled[0][:60]))
+        elif not data.isascii():
+            notices.append(
+                f"It was read as Western European{f', as in {names[0]}' if names else ''}. If that "
+                "is misspelt, choose an encoding such as windows-1250, or save it as CSV UTF-8."
+            )
+    notices += column_notices(layout, entries, choices)
+    return Roster(source, layout, entries, questions, notices)
+
+
+def as_flags(choices: dict[str, str]) -> str:
+    return " ".join(f"--choose {shlex.quote(f'{key}={value}')}" for key, value in choices.items())
+
+
+def as_query(choices: dict[str, str]) -> str:
+    return "&".join(f"choose={key}={value}" for key, value in choices.items())
+
+
+def settled(
+    name: str, data: bytes, given: Sequence[str], spelt: Spelling, entered: Sequence[Player] = ()
+) -> Roster:
+    """Return a roster that leaves nothing to ask, or refuse and name the choices."""
+    try:
+        roster = read(data, given, entered)
+    except BadInputError as error:
+        raise BadInputError(
+            f"{name}{',' if re.match(r'row .*:', str(error)) else ':'} {error}"
+        ) from None
+    if roster.questions:
+        question = roster.questions[0]
+        answers = (
+            f'{spelt(each["choices"])} for "{each["label"]}"' for each in question["answers"]
+        )
+        raise BadInputError(
+            f"{name}: {question['text']} Give {'; or '.join(answers)}. "
+            "Or import it on the desk's page, which shows each choice."
+        )
+    for entry in roster.entries:
+        if entry.fault:
+            row = entry.row.number
+            raise BadInputError(
+                f"{name}, row {row}: {entry.fault} {spelt({f'row{row}': 'NAME'})} names that "
+                f"row's player, and {spelt({'skip': str(row)})} leaves it out."
+            )
+    if not roster.players:
+        raise BadInputError(f"{name}: it names no players. Give one name on each row.")
+    return roster
+
+
+def replace_players(desk: Desk, roster: Roster) -> None:
+    """Enter a roster in place of the event's players. Those who have checked in stay so."""
+    with desk.lock:
+        here = {folded(player.name) for player in desk.event.players if player.here}
+        desk.add_players([replace(p, here=folded(p.name) in here) for p in roster.players], True)
+        with desk.store.transaction():
+            desk.store.put_roster(desk.event.id, roster.digest)
+
+
+def remarks(roster: Roster) -> list[str]:
+    """Return what to tell somebody who imports a roster without seeing its preview."""
+    heading = roster.layout.heading
+    left_out = [
+        f"Row {entry.row.number} ({', '.join(entry.row.filled)[:40]}) was left out. "
+        + entry.left_out
+        for entry in roster.entries
+        if entry.left_out and not (entry.row == heading and known(heading))
+    ]
+    if more := len(left_out[MOST_NOTICES:]):
+        left_out[MOST_NOTICES:] = [f"{more} more rows were left out."]
+    return [*roster.notices, *left_out]
+
+
+def details(player: Player) -> list[str]:
+    said = [
+        player.division,
+        player.club,
+        player.seed and f"seed {player.seed}",
+        player.rating is not None and f"rated {player.rating:g}",
+        player.consent is False and "no consent to publish",
+        *(cell and f"{heading}: {cell}" for heading, cell in player.columns),
+    ]
+    return [str(each) for each in said if each]
+
+
+def preview(roster: Roster) -> RosterPreview:
+    source, layout = roster.source, roster.layout
+    roles = dict.fromkeys(layout.kept, "keep") | {p: role for role, p in layout.columns.items()}
+    return {
+        "sheets": source.sheets,
+        "sheet": source.sheet,
+        "encodings": file.ENCODINGS if source.encoding else {},
+        "encoding": source.encoding,
+        "separator": source.separator,
+        "heading": layout.heading.number,
+        "columns": [
+            {
+                "letter": LETTERS[place],
+                "heading": layout.heading.at(place)[:80],
+                "samples": [cell[:40] for cell in layout.values(place)[:3]],
+                "taken_for": roles.get(place, ""),
+            }
+            for place in layout.places
+        ],
+        "rows": [
+            {
+                "number": entry.row.number,
+                "cells": [cell[:60] for cell in entry.row.filled[:12]],
+                "name": entry.name[:80],
+                "details": details(entry.player) if entry.player else [],
+                "left_out": entry.left_out,
+                "fault": entry.fault,
+            }
+            for entry in roster.entries
+        ],
+        "players": len(roster.players),
+        "questions": roster.questions,
+        "notices": roster.notices,
+    }

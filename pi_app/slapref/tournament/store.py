@@ -35,7 +35,7 @@ def path() -> Path:
 
 
 def unreadable(error: Exception) -> BadInputError:
-    return BadInputError(f"{path()} cannot be read ({error}). Restore a copy, or move it away.")
+    return BadInputError(f"{path()} cannot be read ({error}). Start `slapref desk` to mend it.")
 
 
 def format_of(database: sqlite3.Connection) -> int:
@@ -48,6 +48,12 @@ def format_of(database: sqlite3.Connection) -> int:
 def migrate(database: sqlite3.Connection) -> None:
     if steps := "".join(MIGRATIONS[format_of(database) :]):
         database.executescript(f"begin; {steps} pragma user_version = {FORMAT}; commit;")
+
+
+def drop_event(database: sqlite3.Connection, event: str) -> None:
+    database.execute("delete from events where id = ?", (event,))
+    for table in EVENT_TABLES:
+        database.execute(f"delete from {table} where event = ?", (event,))
 
 
 def digests() -> dict[str, str]:
@@ -103,9 +109,12 @@ class Store:
         self._run(query, event)
 
     def drop_event(self, event: str) -> None:
-        self._run("delete from events where id = ?", event)
-        for table in EVENT_TABLES:
-            self._run(f"delete from {table} where event = ?", event)
+        drop_event(self._database, event)
+
+    def compact(self) -> None:
+        """Rewrite the file, so that nothing which was deleted is left in it."""
+        with self.transaction():
+            self._database.executescript("vacuum; pragma wal_checkpoint(truncate)")
 
     def rows(self, table: str, event: str) -> list[dict[str, object]]:
         """Return an event's rows in one of `EVENT_TABLES`, oldest first."""
@@ -183,10 +192,9 @@ class Store:
     def put_roster(self, event: str, digest: str) -> None:
         self._run("insert or ignore into rosters values (?, ?)", event, digest)
 
-    def has_roster(self, event: str, digest: str) -> bool:
-        """Whether a roster with that digest was imported into the event."""
-        query = "select 1 from rosters where event = ? and digest = ?"
-        return bool(self._run(query, event, digest))
+    def events_of_roster(self, digest: str) -> list[str]:
+        """Return the events into which a roster with that digest was imported."""
+        return [row[0] for row in self._run("select event from rosters where digest = ?", digest)]
 
     def restore(self, copy: Path) -> None:
         """Replace all that is stored with a copy's contents."""
