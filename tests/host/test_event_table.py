@@ -5,6 +5,7 @@ from contextlib import closing
 from unittest.mock import Mock
 
 import pytest
+from starlette.testclient import TestClient
 
 from evening import Evening
 from event_table import FRAMES, film
@@ -16,6 +17,9 @@ from slapref.protocol.messages import AssignedGame, CalledOff, Correction, Order
 from slapref.storage import history, journal
 from slapref.vision.decks import catalog
 from slapref.vision.messages import LearnView
+from slapref.web.live import Live
+from slapref.web.pairing import Pairing
+from slapref.web.server import application, show
 
 RULES = ("tie_ms=7", "limit_s=600")
 FIRST = AssignedGame(id="e-1", match="m", title="Game 1", players=("Di", "Ed", "Flo"), rules=RULES)
@@ -362,6 +366,23 @@ def test_only_an_official_changes_a_table_between_games(begin, desk, what, field
     table = begin()
     assert "Give their PIN" in table.do(what, **fields).error[1]
     assert (table.view.stage, table.view.event.locked) == ("home", True)
+
+
+def test_every_route_that_changes_what_is_stored_needs_an_official(begin, tmp_path):
+    here = "http://localhost:8420"
+    app = application(Live(print), Pairing("ab" * 16, "123456"), tmp_path, here)
+    show(app, begin().view)
+    client = TestClient(app, here, headers={"origin": here})
+    client.post("/pair", content="123456")
+    routes = app.openapi()["paths"]
+    unlocked = {
+        path
+        for path in routes.keys() - {"/pair"}
+        for method in routes[path].keys() - {"get"}
+        if path.startswith("/api/camera/")  # a phone that was lost must be able to come back
+        or client.request(method, path.format(number=1, name="a", view="0")).status_code != 403
+    }
+    assert unlocked == {"/api/camera/frames", "/api/camera/secure"}
 
 
 def test_an_officials_pin_unlocks_the_table_for_five_minutes_or_until_the_deal(begin):
