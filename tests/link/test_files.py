@@ -129,6 +129,11 @@ def test_a_full_disk_leaves_the_record_at_its_table(hall, monkeypatch):
     assert "nearly full" in receiver.trouble
 
 
+def test_no_record_is_refused_while_a_backup_is_on_offer(hall, monkeypatch):
+    monkeypatch.setattr("slapref.tournament.recovery.is_waiting", lambda: True)
+    assert fate_of(Receiver(hall.desk), 1, upload("in-the-backup")) is None
+
+
 def test_the_desk_finds_what_is_wrong_with_a_record(hall, slapref, home):
     slapref("demo", "--headless", "--seed", 1, "--game", "snap")
     lines = contents.lines_of(journal.read_match(next(home.rglob("matches/*.sqlite"))))

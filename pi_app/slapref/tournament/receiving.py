@@ -14,7 +14,7 @@ from slapref.core.files import flush_folder, flush_to_disk
 from slapref.core.log import log, logged
 from slapref.link.endpoints import SILENT_S, DeskEndpoint
 from slapref.protocol.messages import MOST_BYTES, PART_BYTES, Offer, Part, Receipt
-from slapref.tournament import disputes, records
+from slapref.tournament import disputes, records, recovery
 from slapref.tournament.desk import Desk
 
 AT_ONCE = 4  # records; more would fill a slow network's queues, and scores would wait in them
@@ -80,6 +80,8 @@ class Receiver:
 
     def _begin(self, table: int, offer: Offer) -> Receipt | None:
         desk, is_record = self._desk, offer.kind == "record"
+        if recovery.is_waiting():  # until then the desk knows no game, and would refuse them all
+            return None
         if is_record:
             with desk.lock:
                 event = desk.store.sent_to(offer.id, table)

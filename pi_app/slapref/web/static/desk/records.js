@@ -13,6 +13,7 @@ import {
   panel,
   warning,
 } from "../ui.js";
+import { backupsPanel } from "./backups.js";
 import { champions, downloads, placed, standings } from "./boards.js";
 import { recordsPanel } from "./game_records.js";
 import { current, logOf, newEvent, remember, state } from "./state.js";
@@ -79,7 +80,7 @@ export function recordsPage(event) {
   const sure = () => ask("Begin a new event?", loss, "Yes", newEvent);
   const leave = event.started && button("New event", sure);
   const pastPanel = panel("Past events", [past.length ? past : NONE, leave]);
-  return html`<div class="sides">${finder(events)}${pastPanel}</div>${log(event)}`;
+  return html`<div class="sides">${finder(events)}${pastPanel}</div>${log(event)}${backupsPanel(event)}`;
 }
 
 export function pastPage(_, __, id) {
