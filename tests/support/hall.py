@@ -2,6 +2,9 @@
 
 import hashlib
 
+import pytest
+
+from slapref.core.errors import BadInputError
 from slapref.protocol.desk_setup import Plan, Player
 from slapref.protocol.messages import News, Result, Score
 from slapref.tournament.desk import Desk
@@ -15,6 +18,10 @@ def digest_of(game):
 
 def names(count):
     return [f"P{number:03}" for number in range(1, count + 1)]
+
+
+def refused(words):
+    return pytest.raises(BadInputError, match=words)
 
 
 class Hall:
@@ -76,12 +83,33 @@ class Hall:
                 self.play(table, key)
         return self.view
 
+    def decide_round(self):
+        """Decide by hand each match that is open now. Say whether there was one."""
+        matches = [match for match in self.desk.event.matches if match.is_open]
+        for match in matches:
+            self.desk.decide(match.number, ranked(match.players), "From the slip")
+        return bool(matches)
+
+    def decide_all(self):
+        while self.decide_round():
+            pass
+        return self.view
+
+    def settle_ties(self):
+        for division in self.view["divisions"]:
+            if tie := division["tie_at_cut"]:
+                self.desk.settle_cut(tie["names"][: tie["places"]], "By lot", division["name"])
+
+    def notes(self, kind):
+        notes = self.desk.store.notes(self.desk.event.id)
+        return [note["text"] for note in notes if note["kind"] == kind]
+
     @property
     def view(self):
         return event_view(self.desk.event, private=True)
 
     def match(self, number):
-        return self.view["matches"][number - 1]
+        return next(match for match in self.view["matches"] if match["number"] == number)
 
     @property
     def points(self):

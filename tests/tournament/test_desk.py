@@ -10,8 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from hall import Hall, digest_of
-from slapref.core.errors import BadInputError
+from hall import Hall, digest_of, refused
 from slapref.protocol.desk_setup import Plan, Player
 from slapref.protocol.messages import Challenge, Result, Ruling, Score
 from slapref.tournament import archive, spreadsheet, store, views
@@ -25,10 +24,6 @@ def level(_):
 
 def upset(name):
     return -int(name[1:])
-
-
-def refused(words):
-    return pytest.raises(BadInputError, match=words)
 
 
 def test_a_table_gets_its_whole_match_with_seats_rotated_and_rules_locked():

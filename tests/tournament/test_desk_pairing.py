@@ -69,6 +69,50 @@ def test_swiss_has_as_few_rematches_as_brute_force_finds(players, seats, seed):
     assert event.last_round == 7
 
 
+def has_schedule(players, unmet, count):
+    """Whether some `count` rounds have no rematch, by trying every pairing."""
+
+    def pairings(left):
+        if not left:
+            yield frozenset()
+        for other in left[1:]:
+            if (pair := (left[0], other)) in unmet:
+                yield from (rest | {pair} for rest in pairings([p for p in left[1:] if p != other]))
+
+    def some(options, count):
+        return not count or any(
+            some([other for other in options[index + 1 :] if other.isdisjoint(first)], count - 1)
+            for index, first in enumerate(options)
+        )
+
+    return some(list(pairings(players)), count)
+
+
+@settings(max_examples=60)
+@given(st.integers(2, 12), st.integers(0, 4), st.integers(0, 999))
+def test_a_swiss_has_no_rematch_where_a_schedule_avoids_it(players, spare, seed):
+    count = max(1, players - 1 + players % 2 - spare)  # a round robin shows that there is one
+    event, met = robin(begun(players, rounds=count), seed)
+    assert (event.last_round, max(met.values())) == (count, 1)
+    assert max(row.byes for row in standings(event, event.division(""))) <= 1
+
+
+@settings(max_examples=40)
+@given(st.sampled_from([6, 8, 10]), st.integers(1, 4), st.integers(2, 4), st.integers(0, 999))
+def test_after_withdrawals_a_rematch_comes_only_if_no_schedule_avoids_it(players, done, left, seed):
+    event, chance = begun(players, rounds=done + left), random.Random(seed)
+    for _ in range(done - 1):
+        event = rounds.with_next_round(played(event, chance), "")
+    event = played(event, chance)
+    for name in chance.sample(names(players), 2):
+        event = entries.withdrawn(event, name)
+    present = [number for number, player in enumerate(event.players) if not player.withdrawn]
+    met = pairing.meetings([match.players for match in event.matches])
+    avoidable = has_schedule(present, set(combinations(present, 2)) - set(met), left)
+    _, met = robin(event, seed)
+    assert (max(met.values()) == 1) == avoidable
+
+
 @settings(max_examples=25)
 @given(st.integers(4, 45), st.integers(2, 6), st.integers(0, 999))
 def test_all_are_seated_once_a_round_as_players_come_and_go(players, seats, seed):
@@ -119,8 +163,8 @@ def test_equal_scores_sit_together(seats):
     assert [{scores[player] for player in table} for table in tables] == [{2}, {1}, {0}]
 
 
-def robin(event):
-    chance = random.Random(1)
+def robin(event, seed=1):
+    chance = random.Random(seed)
     while not (event := played(event, chance)).over:
         event = rounds.with_next_round(event, "")
     return event, pairing.meetings([match.players for match in event.matches])

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from slapref.protocol.desk_setup import Plan
+from slapref.protocol.messages import Correction
 
 
 class DeskCommand(BaseModel):
@@ -88,6 +89,12 @@ class Rule(DeskCommand):
     reason: str
 
 
+class Correct(DeskCommand):
+    do: Literal["correct"]
+    table: int
+    correction: Correction
+
+
 class AddNames(DeskCommand):
     do: Literal["add_names"]
     names: list[str]
@@ -124,7 +131,7 @@ class Absent(DeskCommand):
 
 
 class Slip(DeskCommand):
-    """A game's places by seat, or who did not come to its match."""
+    """Who did not come to a game's match, and the places of the others by seat."""
 
     game: str
     places: list[int] = []
@@ -159,7 +166,6 @@ class SettleCut(DeskCommand):
 class SetDisplay(DeskCommand):
     do: Literal["set_display"]
     short_names: bool = False
-    publish_full_names: bool = False
     top: int = Field(default=0, ge=0, le=200)
 
 
@@ -172,5 +178,5 @@ class SetClock(DeskCommand):
 SettingUp = Bare | SetPlan | SetTables | SetHold | SetDisplay | SetClock | Undo
 OfPlayers = AddNames | Named | Rename | CheckIn | SetPlayer | SkipRound
 OfRounds = Pair | Move | SwapPlayers | SwapTables | SettleCut
-OfResults = Enter | EnterSlips | Decide | Absent | PlayAgain | Rule
+OfResults = Enter | EnterSlips | Decide | Absent | PlayAgain | Rule | Correct
 AnyDeskCommand = Annotated[SettingUp | OfPlayers | OfRounds | OfResults, Field(discriminator="do")]

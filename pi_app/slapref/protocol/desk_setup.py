@@ -55,7 +55,6 @@ class Display:
     """What the hall sees."""
 
     short_names: bool = False  # on the projector and the public routes
-    publish_full_names: bool = False
     top: int = 0  # how many places are shown; 0 is all
     clock_s: float = 0  # what the clock was set to, or had left when paused; 0 is no clock
     clock_from: float | None = None  # when it was started, in seconds since 1970

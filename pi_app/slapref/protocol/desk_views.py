@@ -6,6 +6,7 @@ from typing import Literal, NotRequired
 from typing_extensions import TypedDict  # pydantic needs this one before Python 3.12
 
 from slapref.protocol.desk_setup import Display, Plan, Player, System
+from slapref.protocol.dispute_views import DisputeView
 from slapref.protocol.messages import Challenge
 
 How = Literal["played", "bye", "walkover", "absent", "missed", "due"]
@@ -221,6 +222,7 @@ class ArbitersView(TypedDict):
     challenges: list[WaitingChallenge]
     trouble: str
     is_table: bool
+    disputes: list[DisputeView]
     undo: str  # the last action, if there is one to undo
     warnings: list[str]
     forecast: Forecast | None  # until the start

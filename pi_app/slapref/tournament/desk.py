@@ -10,8 +10,8 @@ from slapref.link import ticket
 from slapref.protocol.desk_commands import Slip
 from slapref.protocol.desk_setup import Plan, Player
 from slapref.protocol.desk_views import NoteKind
-from slapref.protocol.messages import MOST_TABLES, Ruling
-from slapref.tournament import archive, cut, entries, planning, rounds, rulings, sync
+from slapref.protocol.messages import MOST_TABLES, Correction, Ruling
+from slapref.tournament import archive, cut, disputes, entries, planning, rounds, rulings, sync
 from slapref.tournament.checks import checked_label, checked_places, checked_reason, within
 from slapref.tournament.event import Event, EventGame, EventMatch
 from slapref.tournament.keeper import EventKeeper
@@ -49,12 +49,9 @@ class Desk(EventKeeper):
         """Set whether each round waits for `next_round`."""
         self.change(lambda event: replace(event, hold=hold))
 
-    def set_display(
-        self, short_names: bool = False, publish_full_names: bool = False, top: int = 0
-    ) -> None:
+    def set_display(self, short_names: bool = False, top: int = 0) -> None:
         def change(event: Event) -> Event:
-            shown = replace(event.display, short_names=short_names, top=top)
-            return replace(event, display=replace(shown, publish_full_names=publish_full_names))
+            return replace(event, display=replace(event.display, short_names=short_names, top=top))
 
         self.change(change)
 
@@ -267,5 +264,11 @@ class Desk(EventKeeper):
                     ruled = asked.model_copy(update={"ruling": ruling})
                     return sync.with_challenge(event, self.store, table, ruled)
             raise BadInputError("that challenge is not waiting. It may have been ruled on already.")
+
+        self.change(change)
+
+    def correct(self, table: int, correction: Correction) -> None:
+        def change(event: Event) -> Event:
+            return disputes.corrected(event, self.store, table, correction, self.news.get(table))
 
         self.change(change)

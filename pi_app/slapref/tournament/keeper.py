@@ -55,7 +55,6 @@ class EventKeeper:
         self.version = 0  # goes up with each change
         self.trouble = ""
         self.steps: deque[Step] = deque(maxlen=MOST_STEPS)  # that can be undone, the last last
-        self.after_change: list[Callable[[Event, Event], None]] = []  # given the old and the new
         self._orders: dict[int, tuple[Event, News, Orders]] = {}
         self.reload()
 
@@ -111,8 +110,6 @@ class EventKeeper:
                     self.steps.append(Step(note, before, changed))
                 elif not note and (event.plan, event.players) != (before.plan, before.players):
                     self.steps.clear()  # undoing an earlier step would undo this one in silence
-                for listener in self.after_change:
-                    listener(before, event)
 
     def undo(self, what: str = "") -> None:
         """Undo the last action. `what` makes sure that it is the one that the arbiter saw."""

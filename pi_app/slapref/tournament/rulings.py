@@ -35,23 +35,27 @@ def with_game_result(event: Event, game_id: str, places: Sequence[int], reason: 
 
 def with_slips(event: Event, slips: Sequence[Slip], reason: str) -> Event:
     """Enter slips. One that is in already is passed over, and none may overrule a result."""
-    numbers = [found_game(event, slip.game)[0].number for slip in slips]
-    # Absences come last, since they call off games that other slips may name.
-    for number, slip in sorted(zip(numbers, slips, strict=True), key=lambda n: bool(n[1].absent)):
+    for slip, (match, game) in [(slip, found_game(event, slip.game)) for slip in slips]:
         try:
-            event = with_slip(event, number, slip, reason)
+            if slip.absent:
+                event = with_absent(event, match.number, slip.absent)
+            if slip.places or not slip.absent:
+                names = [name for name in event.names(game.players) if name not in slip.absent]
+                places = dict(zip(names, checked_places(slip.places, len(names)), strict=True))
+                event = with_slip(event, match.number, match.games.index(game), places, reason)
         except BadInputError as error:
-            raise BadInputError(f"match {number}: {error}") from None
+            raise BadInputError(f"match {match.number}: {error}") from None
     return event
 
 
-def with_slip(event: Event, number: int, slip: Slip, reason: str) -> Event:
-    if slip.absent and slip.places:
-        raise BadInputError("the slip has both places and absences. Give one or the other.")
-    if slip.absent:
-        return with_absent(event, number, slip.absent)
-    changed = with_game_result(event, slip.game, slip.places, reason)
-    if changed is not event and found_game(event, slip.game)[1].places:
+def with_slip(event: Event, number: int, turn: int, places: dict[str, int], reason: str) -> Event:
+    """Enter a game by its turn and its players' names, since an absence reseats it."""
+    games = event.match(number).games
+    if turn >= len(games) or set(event.names(games[turn].players)) != set(places):
+        raise BadInputError("the places are not of those who came. Check who was absent.")
+    by_seat = [places[name] for name in event.names(games[turn].players)]
+    changed = with_game_result(event, games[turn].id, by_seat, reason)
+    if changed is not event and games[turn].places:
         raise BadInputError("that game has another result. Open the match to overrule it.")
     return changed
 
@@ -66,7 +70,8 @@ def with_absent(event: Event, number: int, names: Sequence[str]) -> Event:
     if match.places and match.has_play:
         raise BadInputError(f"match {number} has a result. Have it played again first.")
     gone = tuple(player for player in match.players if player in absent or player in match.gone)
-    return event.with_match(settled(event, replace(match, gone=gone)))
+    games = tuple(game if game.places else replace(game, begun=False) for game in match.games)
+    return event.with_match(settled(event, replace(match, gone=gone, games=games)))
 
 
 def playable(event: Event, number: int) -> EventMatch:

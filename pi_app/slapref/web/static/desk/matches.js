@@ -3,6 +3,7 @@
 import * as ui from "../ui.js";
 import { button, empty, field, html, input, link, submitted } from "../ui.js";
 import { bracket, matchCard, ofRound, ordinal, placed, tiles, treeStart } from "./boards.js";
+import { gameRecord } from "./game_records.js";
 import { current, remember, send, state } from "./state.js";
 
 const REASONS = ["From the signed slip", "Did not turn up", "Entered wrongly before"];
@@ -84,7 +85,8 @@ function gamePanel(event, match, game, onPaper) {
     <p>${played ? html`<b>${placed(game)}</b>` : `Seats: ${game.players.join(", ")}`}</p>
     ${hands.length > 0 && html`<small>Cards at the box: ${hands.join(", ")}</small>`}
     ${game.reason && html`<p>By hand: ${game.reason}</p>`}
-    ${game.digest && html`<small>Digest <code>${game.digest}</code></small>`}`;
+    ${game.digest && html`<small>Digest <code>${game.digest}</code></small>`}
+    ${played && gameRecord(event, id)}`;
   return ui.panel(game.title, [body, !match.by_hand && byHand]);
 }
 

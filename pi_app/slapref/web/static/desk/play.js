@@ -1,53 +1,79 @@
 // The arbiter's main screen: challenges first, then every table, then who is waiting.
 
+import { ask } from "../client.js";
 import * as ui from "../ui.js";
 import { button, count, html, link, row, warning } from "../ui.js";
 import { champions, matchCard, scoreCard, tiles } from "./boards.js";
+import { disputes } from "./disputes.js";
+import { forecast } from "./forecast.js";
 import { logOf, newEvent, send, state } from "./state.js";
-
-/** @param {Desk.WaitingChallenge} challenge @param {Desk.ArbitersView} desk */
-function challenge({ table, id, player, call, slaps }, desk) {
-  const address = desk.tables.find((each) => each.table === table)?.address;
-  const rule = (data, verdict) => {
-    const upheld = verdict === "uphold";
-    return send({ do: "rule", table, challenge: id, upheld, reason: data.get("reason") });
-  };
-  const newTab = { target: "_blank", rel: "noreferrer" };
-  return html`
-    <form class="panel challenge" key="${table}/${id}" onsubmit=${ui.submitted(rule)}>
-      <h2>Table ${table}: ${player} challenges</h2>
-      <p>The call was “${call}”</p>
-      <ul>${slaps.map((slap) => html`<li>${slap}</li>`)}</ul>
-      ${address && link("See the photo finish at the table", address, "", newTab)}
-      ${ui.field("Reason", ui.input("reason", { maxlength: 300 }))}
-      <!-- Enter presses the first button, and a ruling must be chosen. -->
-      <button disabled hidden />
-      <div class="row">
-        <button class="go" value="uphold">Uphold</button>
-        <button class="danger" value="reject">Reject</button>
-      </div>
-    </form>`;
-}
+import { undoButton } from "./undo.js";
 
 /** @param {Desk.EventView} event @param {Desk.ArbitersView} desk */
-function starter(event, desk) {
-  const usable = desk.tables.filter(
-    ({ table, heard }) => (heard || desk.paper.includes(table)) && !desk.closed.includes(table),
-  );
-  const { system, seats, games } = event.plan;
-  const noTable = "no table is ready, so matches will wait for one. See Tables.";
+function starter({ plan, players }, desk) {
+  const here = players.filter((player) => player.here).length;
+  const missing = here && players.length - here;
+  const start = () => send({ do: "start" });
+  const loss = `${count(missing, "player")} did not check in. One who comes later is a late entry.`;
+  const confirm = () => ask(`Start with the ${here} who are here?`, loss, "Start", start);
+  const who = here
+    ? `${here} of ${players.length} here.`
+    : "Nobody has checked in, so everyone on the list plays.";
   return html`
     <section class="panel">
       <h2>Ready?</h2>
       <p>
-        ${count(event.players.length, "player")} and ${count(usable.length, "table")}.
-        A ${system === "swiss" ? "Swiss" : system} event, with ${seats} at a table
-        and ${count(games, "game")} in a match.
+        ${players.length ? who : "No players yet."}
+        ${` ${plan.seats} at a table, and ${count(plan.games, "game")} in a match.`}
       </p>
-      ${!usable.length && warning(noTable)}
-      <small>Starting locks the plan and the seeds.</small>
-      ${button("Start the event", () => send({ do: "start" }), "go big")}
+      ${forecast(plan, desk)}
+      <small>Starting locks the seeds, and the plan but for its name and stages.</small>
+      ${button("Start the event", missing ? confirm : start, "go big")}
     </section>`;
+}
+
+/** @param {Desk.DivisionView} division */
+function tieAtCut({ name: division, tie_at_cut: tie }) {
+  if (!tie) return null;
+  const settle = (names, reason) => send({ do: "settle_cut", division, names, reason });
+  const byLot = () => {
+    const lots = tie.names.map((name) => ({ name, lot: Math.random() }));
+    const names = lots.sort((a, b) => a.lot - b.lot).map(({ name }) => name);
+    settle(names.slice(0, tie.places), "By lot, drawn by the desk");
+  };
+  const choice = (name) =>
+    html`<label class="line switch"><input type="checkbox" name="name" value=${name} />${name}</label>`;
+  const where = [division, tie.group && `group ${tie.group}`].filter(Boolean).join(", ");
+  const save = ui.submitted((data) => settle(data.getAll("name"), data.get("reason")));
+  return html`
+    <form class="panel tie" key=${tie.names.join()} onsubmit=${save}>
+      <h2>A tie at the cut${where && `: ${where}`}</h2>
+      <p>No tie-break parts these players. Choose ${tie.places} to go through.</p>
+      ${tie.names.map(choice)}
+      ${ui.field("Reason, such as a play-off", ui.input("reason", { maxlength: 300 }))}
+      ${row(html`<button class="go">Send them through</button>`, button("Draw lots", byLot))}
+    </form>`;
+}
+
+/** @param {Desk.DivisionView} division */
+function pairer({ name, round_due, rounds, planned_rounds, cut }) {
+  const next = rounds.length + 1;
+  const known = !cut || next <= planned_rounds;
+  const what = known
+    ? `Pair round ${next}`
+    : planned_rounds
+      ? "Draw the knockout"
+      : "Pair the next round";
+  const pair = () => send({ do: "next_round", division: name });
+  return round_due && button(name ? `${name}: ${what}` : what, pair, "go big");
+}
+
+/** @param {Desk.EventView} event */
+function newEventButton({ over, plan }) {
+  const unfinished = over ? "" : "It is not over, and its tables will stop. ";
+  const loss = `${unfinished}It stays under Records, where you can reopen it.`;
+  const confirm = () => ask(`Leave ${plan.name}?`, loss, "Begin a new event", newEvent);
+  return button("New event", confirm, over ? "" : "quiet");
 }
 
 /** @param {Desk.EventView} event @param {Desk.ArbitersView} desk */
@@ -59,18 +85,19 @@ export function playPage(event, desk) {
   );
   const uncounted = logOf(event)?.uncounted.length ?? 0;
   const setHold = (hold) => send({ do: "set_hold", hold });
-  const pairRound = () => send({ do: "next_round" });
   const hold =
     event.plan.system !== "knockout" &&
     ui.tick("Wait for me before each round", event.hold, setHold);
   return html`
-    <div class="sides">${desk.challenges.map((each) => challenge(each, desk))}</div>
+    ${disputes(desk)}
+    ${undoButton(desk)}
+    ${event.divisions.map(tieAtCut)}
     ${champions(event)}
     ${uncounted > 0 && link(`${count(uncounted, "result")} kept but not counted`, "#/records", "quiet")}
     ${troubles}
-    ${event.over && row(link("See the standings", "#/standings"), button("New event", newEvent))}
-    ${event.round_due && button(`Pair round ${event.rounds.length + 1}`, pairRound, "go big")}
+    ${event.over && row(link("See the standings", "#/standings"), newEventButton(event))}
+    ${event.divisions.map(pairer)}
     ${tiles(state.view?.event.scores ?? [], scoreCard, true)}
     ${waiting.length > 0 && html`<h2>Waiting for a table</h2>${tiles(waiting, matchCard, true)}`}
-    ${!event.over && row(link("Slips to print", "#/slips"), hold)}`;
+    ${!event.over && row(link("Slips to print", "#/slips"), link("Enter slips", "#/enter"), hold, newEventButton(event))}`;
 }

@@ -2,6 +2,7 @@
 
 import { complain } from "../client.js";
 import { button, empty, html, link, textBox, tick, warning, words } from "../ui.js";
+import { boxesPanel } from "./broker.js";
 import { current, remember, send, state } from "./state.js";
 
 function spelt(tables) {
@@ -46,24 +47,6 @@ function table({ table, heard, code, steward_pin, address, troubles }, { paper, 
     </li>`;
 }
 
-/** @param {Desk.ArbitersView} desk */
-function boxes(desk) {
-  if (desk.tables.some(({ code }) => code)) {
-    return html`
-      <p>
-        At each box, run <code>slapref join CODE</code> with its code or ticket file,
-        then <code>slapref play</code>.
-      </p>`;
-  }
-  const isTable = html`<p>This box is a table. Run <code>slapref play</code> on it too.</p>`;
-  return html`
-    ${desk.is_table ? isTable : button("This box is table 1", () => send({ do: "be_table" }))}
-    <p>
-      For several boxes, run <code>slapref broker</code> on this computer. Their codes then show
-      here.
-    </p>`;
-}
-
 /** @param {Desk.EventView} event @param {Desk.ArbitersView} desk */
 export function tablesPage(event, desk) {
   const { revealed } = state.local;
@@ -75,7 +58,7 @@ export function tablesPage(event, desk) {
   const tables = html`<ul class="tiles">${desk.tables.map((each) => table(each, desk))}</ul>`;
   return html`
     <div class="sides">
-      <section class="panel"><h2>Tables with a box</h2>${boxes(desk)}</section>
+      ${boxesPanel(desk)}
       <section class="panel">
         <h2>Tables with no box</h2>
         ${textBox("Their numbers, such as 3, 5-8", spelt(desk.paper), change, { maxlength: 300 })}
