@@ -215,6 +215,14 @@ def test_no_name_is_dropped_as_a_heading_or_a_title_unasked(text):
     assert names(text, "heading=none") == text.split()
 
 
+@pytest.mark.parametrize(
+    "name", ["Junior", "Page", "Max", "Ana de la Cruz García López", "@Zoë", "=A1", "<b>Zoë 2</b>"]
+)
+@pytest.mark.parametrize("heading", ["", "Name\n"])
+def test_an_unusual_name_is_taken_unasked(heading, name):
+    assert names(f"{heading}{name}\nBen\nCy\nDee\n") == [name, "Ben", "Cy", "Dee"]
+
+
 def test_another_encoding_is_asked_about_or_else_noticed():
     with pytest.raises(BadInputError, match='encoding=windows-1251 for "Иван'):
         read("\n".join(["Name", *RUSSIAN]).encode("cp1251"))

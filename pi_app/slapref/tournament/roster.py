@@ -122,7 +122,10 @@ def from_text(data: bytes, choices: Choices) -> Source:
         return wide if wide > len(sheet.rows) / 2 else 0
 
     best = max(splits.values(), key=fit)
-    best = best if fit(best)[0] else max(splits.values(), key=split_rows)
+    widest = max(splits.values(), key=split_rows)
+    # Under a lone heading, a comma is part of a name.
+    if not fit(best)[0] or (best.name == "none" and widest.name != "comma"):
+        best = widest
     best = splits.get(choices.separator, best)
     return Source(best.rows, encoding=encoding, separator=best.name)
 

@@ -48,9 +48,10 @@ def name_in(row: Row, columns: Columns) -> str:
 
 def known(row: Row) -> int:
     """Count a row's known headings, or none if it heads no list of names."""
-    roles = {role_of(cell) for cell in row.filled if squeezed(cell) not in words.ALSO_NAMES}
+    cells = [*row.filled[:1], *(cell for cell in row.filled[1:] if not words.is_answer(cell))]
+    roles = {role_of(cell) for cell in cells if squeezed(cell) not in words.ALSO_NAMES}
     if roles & {"first", "last"}:
-        roles = {*map(role_of, row.filled)}
+        roles = {*map(role_of, cells)}
     return len(roles - {""}) if roles & {*NAME_ROLES} else 0
 
 
@@ -68,13 +69,10 @@ def is_title_of(upper: Row, lower: Row, rows: list[Row]) -> bool:
         says_more = mentions(words.NAME, lower.filled[0]) or upper.filled[0].endswith(("s", "S"))
         return says_more and rows.index(lower) == rows.index(upper) + 1
     all_known = all(map(role_of, lower.filled))
-    apart = lower.number - upper.number > rows.index(lower) - rows.index(upper)
     narrower = len(upper.filled) < len(lower.filled)
     if known(lower) == known(upper):
         return narrower and (len(upper.filled) == 1 or upper.filled[0].endswith(":"))
-    return known(lower) > known(upper) and (
-        narrower or apart or all_known or ":" in upper.filled[0]
-    )
+    return known(lower) > known(upper) and (narrower or all_known or ":" in upper.filled[0])
 
 
 def may_be_a_player(heading: Row, rows: list[Row]) -> bool:
@@ -86,7 +84,9 @@ def may_be_a_player(heading: Row, rows: list[Row]) -> bool:
         return False
     if len(heading.filled) > 1:
         return not above[-1].filled[0].endswith(":")
-    return not any(mentions(words.TITLES, row.filled[0]) for row in above)
+    below = [" " in row.filled[0] for row in rows[index + 1 :]][:1]
+    unlike = len(above) == 1 and below != [" " in above[0].filled[0]]
+    return not unlike and not any(mentions(words.TITLES, row.filled[0]) for row in above)
 
 
 def which_heading(rows: Sequence[Row], text: str = "Which row has the headings?") -> Question:
@@ -104,20 +104,21 @@ def which_heading(rows: Sequence[Row], text: str = "Which row has the headings?"
 def bare_list_heading(rows: list[Row]) -> tuple[Row, Question | None]:
     """Return the title or heading, if any, of one column that has no known heading."""
     top, *rest = (row.filled[0] for row in rows)
+    rest = [cell for cell in rest if not words.is_sum(cell)]
     gaps = [below for above, below in pairwise(rows) if below.number > above.number + 1]
-    apart = bool(rest) and gaps == [rows[1]] and len(rest) > 1
+    apart = len(rest) > 1 and gaps == [rows[1]]
     if looks_like_heading(rows[0]) or role_of(top) not in ("", *NAME_ROLES):
         return rows[0], None
     if apart and mentions(words.TITLES, top):
         return rows[0], None
 
     def odd(cell: str) -> bool:
-        named = mentions(f"{words.NAME}|{words.PLAYER}|{words.TITLES}", cell)
-        return named or not words.could_be_name(cell)
+        named = mentions(f"{words.NAME}|{words.TITLES}", cell) and cell[0].isalnum()
+        return named or words.is_label(cell) or cell.endswith("?")
 
     # An unknown heading is most often one word, above names of two.
     shorter = len(rest) > 1 and " " not in top and all(" " in cell for cell in rest)
-    if apart or shorter or (odd(top) and rest and not any(map(odd, rest[:3])) and top[-1:] != "1"):
+    if apart or shorter or (odd(top) and sum(map(odd, rest)) < len(rest) / 2):
         return NO_HEADING, which_heading(rows[:1], f"Is {top[:60]!r} a heading, or a player?")
     return NO_HEADING, None
 
@@ -130,6 +131,9 @@ def found_heading(rows: list[Row]) -> tuple[Row, Question | None]:
             best = row if is_title_of(best, row, top) else best
         if rivals := [row for row in candidates if known(row) > known(best)]:
             return best, which_heading([best, *rivals])
+        below = [row for row in top if row.number > best.number][:1]
+        if len(best.filled) == 1 and any(r.filled[1:] and looks_like_heading(r) for r in below):
+            return below[0], which_heading([*below, best])
         if may_be_a_player(best, top):
             return top[0], which_heading([top[0], best])
         return best, None
@@ -241,7 +245,8 @@ def found_names(layout: Layout) -> tuple[Columns, list[Columns]]:
         rivals = [s for s in likely if not stated or says(words.PLAYER, s)]
         if known(layout.heading) == 1 and is_only(words.PEOPLE, *headings_of(layout, best)[:1]):
             # With no heading at all, "Ana,Player" is a player and her kind of ticket.
-            rivals += [s for s in unheaded if s["name"] < min(best.values())]
+            kinds = sum(" " not in name for name in names_of(layout, best)) > len(layout.body) / 2
+            rivals += [s for s in unheaded if kinds and s["name"] < min(best.values())]
         if all(agree(layout, best, rival) for rival in rivals):
             return best, []
         likely += [rival for rival in rivals if rival not in likely]
@@ -294,8 +299,9 @@ def layout_of(rows: list[Row], choices: Choices) -> Layout:
     heading, question = (chosen, None) if chosen else found_heading(rows)
     layout = Layout(heading, [row for row in rows if row.number > heading.number])
     layout.questions += [question] if question else []
-    for place, cell in reversed(list(enumerate(heading.cells))):
-        if (role := role_of(cell)) in ("seed", "rating", "club"):
+    for place, cell in enumerate(heading.cells):
+        role, named = role_of(cell), squeezed(cell).endswith("name")
+        if role in ("seed", "rating", "club") and (named or role not in layout.columns):
             layout.columns[role] = place
     if len(about := [p for p in layout.places if words.is_consent_heading(heading.at(p))]) == 1:
         layout.columns["consent"] = about[0]

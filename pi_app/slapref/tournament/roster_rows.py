@@ -73,19 +73,14 @@ def why_left_out(row: Row, name: str, layout: Layout, in_footer: bool) -> str:
     return "It is a note below the list." if is_note else ""
 
 
-def is_label(name: str) -> bool:
-    """Whether a name reads as a sentence, an address, or a label such as "Year 5"."""
-    return bool(re.search(r"[:@]|www\.|^#", name)) or words.is_only(words.LABELS, name)
-
-
 def doubtful(entries: list[Entry], layout: Layout, below: list[Row]) -> set[int]:
     """Return the rows that have a name, but are too unlike the others to be taken unasked."""
-    labels = {entry.row.number for entry in entries if is_label(entry.name)}
+    labels = {entry.row.number for entry in entries if words.is_label(entry.name)}
     found = labels if len(labels) <= len(entries) / 2 else set()
     for entry in entries:
-        wordy = len(entry.name.split()) > (3 if entry.row in below else 5)
-        numbered = entry.row in below and not words.could_be_name(entry.name)
-        if wordy or numbered or re.match(COMMENT, entry.row.filled[0]):
+        said = entry.name.split()
+        is_note = not words.could_be_name(entry.name) or (said[2:] and not entry.name.istitle())
+        if (is_note and entry.row in below) or re.match(COMMENT, entry.row.filled[0]):
             found.add(entry.row.number)
     if len(entries) > 2:  # exports put units, limits or an example just below the headings
         first, *rest = (entry.row for entry in entries)

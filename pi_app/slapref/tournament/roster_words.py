@@ -18,6 +18,7 @@ NAME_ROLES = ("name", "first", "last")
 OTHER_HEADINGS = (
     "e?mail(address)?|phone|id|no|nr|number|age|score|points|country|city|notes?|date|time(stamp)?"
     "|class|year|grade|form|house|table|board|group|division|category|section|status|type|consent"
+    "|town|nickname"
 )
 ALSO_NAMES = ("christian", "given", "sur", "fore")  # headings only beside the name's other half
 
@@ -38,20 +39,18 @@ SOMEBODY_ELSE = (
     "|middle|preferred)s?"
 )
 FILLER = r"s|of|the|your|what|is|full|please|enter|required|and|or|de|du|des|l|\d+"
-SUMS = (
-    "(grand|sub)?totals?|sum|count|averages?|avg|mean|median|maximum|minimum|possible|points|marks"
-    "|score|summe|gesamt"
-)
-BESIDE_SUMS = r"grand|sub|max|min|class|of|out|number|players|entries|\d+"
+SUMS = "(grand|sub)?totals?|averages?|avg|median|maximum|minimum|possible|points|score|summe|gesamt"
+BESIDE_SUMS = r"grand|sub|max|min|mean|marks|class|of|out|number|players|entries|\d+"
 LABELS = (
     rf"{PLAYER}|{NAME}|test|example|sample|bye|tb[acd]|none|unknown|anonymous|reserves?|wait(ing)?"
     r"|list|late|boys|girls|seniors?|adults?|year|class|grade|group|table|division|under|over|page"
-    r"|of|end|u?\d+[a-z]?"
+    r"|of|end|sum|count|mean|marks|u?\d+[a-z]?"
 )
 TITLES = (
-    r"cup|tournament|championships?|league|open|club|school|class|roster|list|sign|entries|day"
+    r"cup|tournament|championships?|league|open|club|school|class|roster|list|sign|entries"
     rf"|event|slam|slamwich|slap|({PEOPLE})s|\d+\w*"
 )
+GIVEN_TOO = "junior|son|scout|kind|child|page|guest|marks|player"  # real people's names
 YES = r"(yes|y|true|1|x|ja|oui|s[ií]|tak|да|ok|given|(i )?(agreed?|consent|accept))\b|[✓✔☑]"
 NO = r"(no|n|false|0|nein|non|nee|nie|нет)\b"
 NO_NUMBER = ("", "-", "\u2013", "\u2014", "?", "na", "n/a", "#n/a", "none", "unrated", "unseeded")
@@ -83,8 +82,21 @@ def is_sum(cell: str) -> bool:
     return mentions(SUMS, cell) and is_only(f"{SUMS}|{BESIDE_SUMS}", cell)
 
 
+def is_answer(cell: str) -> bool:
+    return cell.casefold() in ("yes", "no", "y", "n", "true", "false", "x", "maybe")
+
+
+def is_label(cell: str) -> bool:
+    """Whether a cell reads as a sentence, an address, or a label such as "Year 5"."""
+    said = cell.split()
+    sentence = len(said) > 3 and said[0][0].isupper() and said[-1][0].islower()
+    if sentence or re.search(r"^[\w ]+(:( |$)|:?[;|]\w)|\w@\w+\.|^(www\.|https?:|#|\d+ )", cell):
+        return True
+    return is_only(LABELS, cell) and not is_only(GIVEN_TOO, cell)
+
+
 def could_be_name(cell: str) -> bool:
-    plain = not re.search(r"[\d@:/?]", cell) and not re.fullmatch(f"(?i){YES}|{NO}", cell)
+    plain = not re.search(r"[\d@:/?]", cell) and not is_answer(cell)
     return plain and any(letter.isalpha() for letter in cell)
 
 
