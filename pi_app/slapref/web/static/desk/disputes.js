@@ -37,9 +37,9 @@ function rulingForm({ table, challenge }) {
 function corrections({ table, waiting }, owed, key, finish) {
   const [place, number] = [`${key}/${owed.made}`, owed.made + 1];
   const done = (...words) => {
-    const [verb, ...more] = words.map(String);
-    const correction = { challenge: owed.challenge, number };
-    return send({ do: "correct", table, correction: { ...correction, words: [verb, ...more] } });
+    const texts = /** @type {ToDesk.Correction["words"]} */ (words.map(String));
+    const correction = { challenge: owed.challenge, number, words: texts };
+    return send({ do: "correct", table, correction });
   };
   const memory = memoryOf(place);
   const fixer = { ...memory, open: memory.remember, done };
