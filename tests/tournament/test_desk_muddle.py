@@ -97,7 +97,7 @@ def test_a_muddled_event(system, seed):
 
 
 @pytest.mark.parametrize("system", SYSTEMS)
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(12))
 def test_undo_restores_the_event(system, seed):
     chance = random.Random(seed)
     hall, undone = begun(system, seed, chance), 0

@@ -201,3 +201,13 @@ def test_a_round_is_paired_again_from_a_mended_result():
     assert set(hall.match(3)["players"]) == {"P001", "P002"}
     hall.desk.pair_again()
     assert set(hall.match(3)["players"]) == {"P002", "P003"}
+
+
+def test_a_mended_result_that_changes_the_cut_is_pointed_out():
+    hall = Hall(boxes=0, rounds=1, cut=2)
+    hall.decide_round()
+    hall.desk.decide(1, [2, 1], "Misread")
+    assert hall.view["divisions"][0]["cut_outdated"]
+    hall.desk.pair_again()
+    assert hall.match(3)["players"] == ("P002", "P003")
+    assert not hall.view["divisions"][0]["cut_outdated"]

@@ -73,6 +73,13 @@ def test_the_clock_begins_play_at_tables_with_no_box():
     assert hall.view["round"] == 1
 
 
+def test_an_action_is_no_longer_offered_once_play_has_overtaken_it():
+    hall = Hall()
+    assert hall.desk.to_undo == "The event started"
+    hall.begin(1)
+    assert hall.desk.to_undo == ""
+
+
 @pytest.mark.parametrize("begun", [False, True])
 def test_a_reopened_match_gets_its_table_back_unless_others_have_begun_there(begun):
     hall = Hall(boxes=1)

@@ -4,12 +4,12 @@ import threading
 from contextlib import closing
 
 import pytest
+from test_every_screen import NAMES
 
 from browsing import PHONE, TV, Demo, look, opened, press, sees
 from slapref.link.transport import DeskLink
 from slapref.protocol.messages import AssignedGame, Orders
 from slapref.storage import journal
-from test_every_screen import NAMES
 
 PLAYERS = (f"<i>{NAMES[0][:37]}", NAMES[1])
 GAME = AssignedGame(id="g", match="m", title="Final", players=PLAYERS, rules=("limit_s=600",))

@@ -101,6 +101,7 @@ class DivisionView(TypedDict):
     over: bool
     champions: list[str]
     tie_at_cut: TieView | None
+    cut_outdated: bool  # the knockout has not begun, and would now be drawn with other players
 
 
 class EventView(TypedDict):

@@ -39,6 +39,13 @@ def qualifiers(event: Event, division: Division) -> tuple[list[int], Tie | None]
     return [row.player for row in rows if row.player in made], next(iter(ties), None)
 
 
+def is_outdated(event: Event, division: Division) -> bool:
+    drawn = [match for match in division.matches if match.in_cut]
+    if not drawn or any(match.has_play for match in drawn):
+        return False
+    return {*qualifiers(event, division)[0]} != {p for match in drawn for p in match.players}
+
+
 def seeded(event: Event, players: Sequence[int]) -> list[int]:
     """Reorder seeds of equal place in their groups, so that a group's players start apart."""
     seeds, tables = list(players), first_round(len(players), event.plan.seats)

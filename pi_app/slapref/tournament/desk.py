@@ -125,8 +125,13 @@ class Desk(EventKeeper):
         return self.steps[-1].before if self.steps else None
 
     def withdraw(self, name: str) -> None:
-        note = f"{name} withdrew" if self.event.started else f"Removed: {name}"
-        self.change(lambda event: entries.withdrawn(event, name, self._earlier()), note)
+        with self.lock:
+            note, earlier = f"Removed: {name}", self._earlier()
+            if self.event.started and name in (player.name for player in self.event.players):
+                lost = entries.unearned_walkover(self.event, self.event.player(name), earlier)
+                note = f"{name} withdrew"
+                note += f", and so has no walkover in match {lost.number}" if lost else ""
+            self.change(lambda event: entries.withdrawn(event, name, earlier), note)
 
     def bring_back(self, name: str) -> None:
         note = f"{name} came back"

@@ -1,7 +1,7 @@
 """Changes to an event's players. Each function gives a new event, or refuses."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 
 from slapref.core.errors import BadInputError
@@ -153,8 +153,7 @@ def returned(event: Event, name: str, earlier: Event | None = None) -> Event:
     division = event.division_of(number)
     if event.plan.system == "knockout":
         return event
-    later: Sequence[EventMatch]
-    if earlier and earlier.started and not any(p.withdrawn for p in earlier.players[number:][:1]):
+    if earlier and any(p.name == name and not p.withdrawn for p in earlier.players):
         # The withdrawal was the last action, so even a table with no box has not begun.
         later = division.after(earlier.divisions[division.name].last_round)
         if later and not any(match.has_play for match in later):

@@ -17,7 +17,7 @@ from slapref.protocol.messages import News, Orders
 from slapref.tournament import archive, rounds, sync
 from slapref.tournament.event import Event
 from slapref.tournament.store import Store
-from slapref.tournament.undo import MOST_STEPS, Step, by_number, undone
+from slapref.tournament.undo import MOST_STEPS, Step, by_number, is_too_late, undone
 
 MOST_CALLED_OFF = 200
 
@@ -54,7 +54,8 @@ class EventKeeper:
         self.heard: set[int] = set()
         self.version = 0  # goes up with each change
         self.trouble = ""
-        self.steps: deque[Step] = deque(maxlen=MOST_STEPS)  # that can be undone, the last last
+        self.steps: deque[Step] = deque(maxlen=MOST_STEPS)  # that can be undone, oldest first
+        self._offered: tuple[int, str] = (0, "")  # a version, and its `to_undo`
         self._orders: dict[int, tuple[Event, News, Orders]] = {}
         self.reload()
 
@@ -110,6 +111,15 @@ class EventKeeper:
                     self.steps.append(Step(note, before, changed))
                 elif not note and (event.plan, event.players) != (before.plan, before.players):
                     self.steps.clear()  # undoing an earlier step would undo this one in silence
+
+    @property
+    def to_undo(self) -> str:
+        """The last action, unless there is none or play has overtaken it."""
+        with self.lock:
+            if self._offered[0] != self.version:
+                possible = self.steps and not is_too_late(self.event, self.steps[-1])
+                self._offered = (self.version, self.steps[-1].what if possible else "")
+            return self._offered[1]
 
     def undo(self, what: str = "") -> None:
         """Undo the last action. `what` makes sure that it is the one that the arbiter saw."""

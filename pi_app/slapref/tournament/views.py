@@ -8,7 +8,7 @@ from sqlite3 import Row
 from slapref.link import ticket
 from slapref.protocol import desk_views as view
 from slapref.protocol.messages import News
-from slapref.tournament import bracket, disputes, entries, forecast, rounds
+from slapref.tournament import bracket, cut, disputes, entries, forecast, rounds
 from slapref.tournament.desk import Desk
 from slapref.tournament.event import Division, Event, EventGame, EventMatch
 from slapref.tournament.scoring import game_points, through
@@ -145,6 +145,7 @@ def division_view(
         "over": over,
         "champions": champions(event, division, rows) if over else [],
         "tie_at_cut": level,
+        "cut_outdated": cut.is_outdated(event, division),
     }
 
 
@@ -272,7 +273,7 @@ def arbiters_view(desk: Desk, codes: dict[int, str], trouble: str = "") -> view.
         "trouble": desk.trouble or trouble,
         "is_table": ticket.path().exists(),
         "disputes": disputes.views(event, news, desk.heard),
-        "undo": desk.steps[-1].what if desk.steps else "",
+        "undo": desk.to_undo,
         "warnings": forecast.warnings(event, ahead),
         "forecast": ahead,
     }

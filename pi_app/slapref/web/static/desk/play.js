@@ -56,6 +56,13 @@ function tieAtCut({ name: division, tie_at_cut: tie }) {
 }
 
 /** @param {Desk.DivisionView} division */
+const outdated = ({ name, cut_outdated }) =>
+  cut_outdated &&
+  warning(
+    `${name ? `${name}: the` : "The"} knockout would now have other players. To draw it again, see Rounds.`,
+  );
+
+/** @param {Desk.DivisionView} division */
 function pairer({ name, round_due, rounds, planned_rounds, cut }) {
   const next = rounds.length + 1;
   const known = !cut || next <= planned_rounds;
@@ -92,6 +99,7 @@ export function playPage(event, desk) {
     ${disputes(desk)}
     ${undoButton(desk)}
     ${event.divisions.map(tieAtCut)}
+    ${event.divisions.map(outdated)}
     ${champions(event)}
     ${uncounted > 0 && link(`${count(uncounted, "result")} kept but not counted`, "#/records", "quiet")}
     ${troubles}
