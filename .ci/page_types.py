@@ -11,9 +11,18 @@ from typing import Any
 from pydantic import TypeAdapter
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 
-from slapref.protocol import catalog, commands, desk_commands, desk_views, pads, views
+from slapref.protocol import (
+    catalog,
+    commands,
+    desk_commands,
+    desk_views,
+    dispute_views,
+    pads,
+    views,
+)
 from slapref.storage import history
 from slapref.system.doctor.findings import Finding
+from slapref.tournament.slips import SlipRules
 from slapref.web import players
 from slapref.web.auth import Invitation
 from slapref.web.cameras import Webcam
@@ -53,12 +62,13 @@ def declare(namespace: str, name: str, models: Any, dialect: type[Sent]) -> None
 
 STORED = history.Heading | history.Unreadable | history.Summary | history.PhotoFinish
 TABLE_ROUTES = catalog.Catalog | Finding | Invitation | Webcam | players.Answer
-DESK_ROUTES = desk_views.EventView | desk_views.ListedEvent | desk_views.LogView
+DESK_ROUTES = desk_views.EventView | desk_views.ListedEvent | desk_views.LogView | SlipRules
+DESK_RECORDS = dispute_views.RecordView | dispute_views.BrokerView
 
 FOLDER.mkdir(parents=True, exist_ok=True)
 (FOLDER / "catalog.d.ts").write_text("declare const it: Table.Catalog;\nexport default it;\n")
 declare("Table", "Message", views.View | pads.PadView | STORED | TABLE_ROUTES, Received)
-declare("Desk", "Message", desk_views.DeskLive | DESK_ROUTES, Received)
+declare("Desk", "Message", desk_views.DeskLive | DESK_ROUTES | DESK_RECORDS, Received)
 declare("ToTable", "Command", commands.Command, Sent)
 declare("FromPad", "Report", pads.PadReport, Sent)
 declare("ToDesk", "Command", desk_commands.AnyDeskCommand, Sent)

@@ -1,6 +1,7 @@
 """Who may see and do what at the desk."""
 
 import json
+import re
 from contextlib import closing
 
 import pytest
@@ -39,7 +40,8 @@ def test_all_of_the_api_needs_the_desks_own_pairing(client):
     routes = client.app.openapi()["paths"]
     private = [(method, path) for path in routes for method in routes[path] if "/api/" in path]
     assert len(private) > 8
-    assert {client.request(m, path.format(number=1)).status_code for m, path in private} == {401}
+    answers = [client.request(method, re.sub("{.*?}", "1", path)) for method, path in private]
+    assert {answer.status_code for answer in answers} == {401}
     assert pairing.key("desk-key") != pairing.key()
 
 
@@ -54,7 +56,7 @@ def test_the_hall_sees_scores_but_no_pins_codes_reasons_or_game_ids(client, hall
     hall.tickets = [ticket.Ticket(1, "127.0.0.1", 8421, "ab" * 6)]
     hall.desk.decide(2, [1, 2], "Felt unwell")
     hall.begin(1, (20, 31))
-    desk_server.show(client.app.state.live, desk_server.live_view(hall.desk, hall))
+    desk_server.show(client.app.state.live, desk_server.live_views(hall.desk, hall))
     with client.websocket_connect("ws://localhost:8430/live") as live:
         view = live.receive_json()
     assert view["event"]["scores"][0]["hands"] == [20, 31]
@@ -118,3 +120,26 @@ def test_the_same_command_after_a_crash_keeps_the_event_and_a_second_desk_is_ref
         running.process.terminate()
         assert running.process.wait(30) == 130
     assert Desk().event == hall.desk.event
+
+
+def test_with_short_names_the_public_routes_give_no_full_name_and_only_the_top(paired, hall):
+    names = ["Alexandra Montgomery", "Alexandra Montague", "Ben Birch", "Cy Cole"]
+    for old, new in zip(hall.points, names, strict=True):
+        hall.desk.rename(old, new)
+    hall.desk.set_player("Cy Cole", consent=False)
+    assert "Alexandra Montague" in paired.get("/event").text
+    paired.post("/api/do", json={"do": "set_display", "short_names": True, "top": 1})
+    paired.post("/api/do", json={"do": "set_clock", "seconds": 90, "running": False})
+    hall.play(1)
+    desk_server.show(paired.app.state.live, desk_server.live_views(hall.desk, hall))
+    assert len(paired.get("/api/event").json()["standings"]) == 4
+    assert "Ben Birch" in paired.get("/api/results.html?full_names=true").text
+    paired.cookies.clear()
+    with paired.websocket_connect("ws://localhost:8430/live") as live:
+        view = live.receive_json()
+    assert view["event"]["scores"][0]["players"] == ["Alexandra Monta.", "Player 1"]
+    assert view["event"]["clock"] == {"left_s": 90, "running": False}
+    event = paired.get("/event")
+    assert [row["name"] for row in event.json()["standings"]] == ["Alexandra Montg."]
+    public = json.dumps(view) + event.text
+    assert not [word for word in ("Montgomery", "Montague", "Birch", "Cy") if word in public]

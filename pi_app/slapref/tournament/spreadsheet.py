@@ -7,11 +7,14 @@ from collections.abc import Iterable, Sequence
 
 from slapref.tournament.event import Event, EventMatch
 from slapref.tournament.standings import TIE_BREAKS, match_points
-from slapref.tournament.views import standings_view
+from slapref.tournament.views import match_view, standings_view
 
 # Where the separator is a semicolon, a spreadsheet starts a new cell after one, quoted or not.
 FORMULA = re.compile(r"""(^|[;\t\r\n])(?=[\s"]*[-=+@\uff0d\uff1d\uff0b\uff20])""")
-RESULTS = "Round,Match,Table,Game,Player,Place,Points,Cards,How,Reason,Game id,Digest"
+RESULTS = (
+    "Round,Match,Table,Game,Player,Place,Points,Cards,How,Reason,Game id,Digest,"
+    "Division,Stage,Group,Round name"
+)
 
 
 def safe(cell: object) -> object:
@@ -28,23 +31,32 @@ def written(rows: Iterable[Sequence[object]]) -> bytes:
 
 def standings_csv(event: Event) -> bytes:
     breaks = [TIE_BREAKS[name] for name in event.plan.tie_breaks]
+    named = {
+        name: ["", *map(division.round_name, range(1, division.last_round + 1))]
+        for name, division in event.divisions.items()
+    }
     rows = (
         [
             *(row[name] for name in ("rank", "name", "club", "played", "points")),
             *row["tie_breaks"],
             "yes" if row["withdrawn"] else "",
+            row["division"],
+            *((row["group"], row["group_rank"]) if row["group"] else ("", "")),
+            row["opening_rank"] if row["in_cut"] else "",
+            named[row["division"]][row["reached"]],
         ]
         for row in standings_view(event)
     )
-    return written([["Rank", "Name", "Club", "Played", "Points", *breaks, "Withdrawn"], *rows])
+    stages = ["Division", "Group", "Rank in group", "Rank at the cut", "Reached"]
+    headings = ["Rank", "Name", "Club", "Played", "Points", *breaks, "Withdrawn", *stages]
+    return written([headings, *rows])
 
 
-def how(match: EventMatch, player: int) -> str:
+def how(event: Event, match: EventMatch, player: int) -> str:
     if match.reason:
         return "by hand"
-    if player in match.gone:
-        return "withdrew"
-    return "bye" if len(match.players) == 1 else "played" if match.games else "walkover"
+    left = player in match.gone and event.players[player].withdrawn
+    return "withdrew" if left else event.how(match, player)
 
 
 def results_csv(event: Event) -> bytes:
@@ -52,15 +64,18 @@ def results_csv(event: Event) -> bytes:
     rows: list[Sequence[object]] = [RESULTS.split(",")]
     for match in event.matches:
         start = (match.round, match.number, match.table or "")
+        shown = match_view(event, match, private=False)
+        stage = (match.division, shown["stage"], shown["group"] or "", shown["round_name"])
         for number, game in enumerate(match.games, 1):
             which = f"{number} (sudden death)" if game.sudden_death else number
             end = ("by hand" if game.reason else "box", game.reason, game.id, game.digest)
             for seat, place in enumerate(game.places):
                 name, cards = event.names(game.players)[seat], game.hands[seat : seat + 1] or [""]
-                rows.append((*start, which, name, place, "", *cards, *end))
+                rows.append((*start, which, name, place, "", *cards, *end, *stage))
         if match.places:
             earned = match_points(event, match)
             for player, place, points in zip(match.players, match.places, earned, strict=True):
-                name, end = event.players[player].name, (how(match, player), match.reason, "", "")
-                rows.append((*start, "match", name, place, points, "", *end))
+                name = event.players[player].name
+                end = (how(event, match, player), match.reason, "", "")
+                rows.append((*start, "match", name, place, points, "", *end, *stage))
     return written(rows)

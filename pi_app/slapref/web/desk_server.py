@@ -6,6 +6,7 @@ import re
 import secrets
 import socket
 import threading
+import time
 
 import uvicorn
 from fastapi import APIRouter, FastAPI, HTTPException, Request, Response
@@ -17,9 +18,12 @@ from slapref.core.errors import BadInputError
 from slapref.link import ticket
 from slapref.link.transport import DeskLink
 from slapref.protocol.desk_commands import AnyDeskCommand
-from slapref.protocol.desk_views import DeskLive, ListedEvent, LogView, ResultView
-from slapref.tournament import roster, spreadsheet, views
+from slapref.protocol.desk_views import DeskLive, ListedEvent, LogView, ResultView, Scoreboard
+from slapref.tournament import publishing, roster, slips, spreadsheet, views
 from slapref.tournament.desk import Desk
+from slapref.tournament.event import Event
+from slapref.tournament.public_views import clock_view, hall_view, with_hall_names
+from slapref.web import desk_broker, desk_records
 from slapref.web.auth import config_of, download, guarded
 from slapref.web.desk_requests import body, event_of
 from slapref.web.live import Live
@@ -38,7 +42,9 @@ anyone, paired = APIRouter(), APIRouter(prefix="/api")
 @anyone.get("/")
 @anyone.get("/watch")
 def index() -> Response:
-    return shell("slapref desk", "desk/app", "desk/desk")
+    return shell(
+        "slapref desk", "desk/app", "desk/desk", "desk/hall", "desk/paper", "desk/disputes"
+    )
 
 
 @anyone.get("/event")
@@ -47,7 +53,7 @@ def public_event(request: Request) -> Response:
     state = request.app.state
     with state.publishing:
         if state.published[0] is not (event := state.desk.event):
-            state.published = (event, to_json(views.event_view(event)))
+            state.published = (event, to_json(hall_view(event)))
         return Response(state.published[1], media_type="application/json")
 
 
@@ -97,6 +103,18 @@ def standings(request: Request, event: str = "") -> Response:
     return download("standings.csv", data, "text/csv")
 
 
+@paired.get("/results.html")
+def published(request: Request, event: str = "", full_names: bool = False) -> Response:
+    if not (chosen := event_of(request, event)).started:
+        raise BadInputError("there are no results yet. Start the event first.")
+    return download("results.html", publishing.page(chosen, full_names), "text/html")
+
+
+@paired.get("/slip-rules")
+def slip_rules(request: Request) -> list[slips.SlipRules]:
+    return slips.slip_rules(request.app.state.desk.event.plan)
+
+
 @paired.get("/tickets/{number}")
 def table_ticket(request: Request, number: int) -> Response:
     for each in request.app.state.link.tickets:
@@ -124,23 +142,30 @@ async def do(request: Request) -> None:
     await run_in_threadpool(getattr(request.app.state.desk, arguments.pop("do")), **arguments)
 
 
-def live_view(desk: Desk, link: DeskLink) -> DeskLive:
-    """Return what changes by the second, as a paired browser gets it."""
-    codes = {each.table: each.code for each in link.tickets}
+def scoreboard(desk: Desk, event: Event) -> Scoreboard:
+    board = Scoreboard(version=f"{RUN}-{desk.version}", scores=views.scores(desk, event))
+    if event.display.clock_s:
+        board["clock"] = clock_view(event.display, time.time())
+    return board
+
+
+def live_views(desk: Desk, link: DeskLink) -> tuple[DeskLive, DeskLive]:
+    """Return what changes by the second, for the hall and for a paired browser."""
     with desk.lock:
-        return {
-            "event": {"version": f"{RUN}-{desk.version}", "scores": views.scores(desk)},
-            "desk": views.arbiters_view(desk, codes, link.trouble),
+        return {"event": scoreboard(desk, with_hall_names(desk.event)), "paired": False}, {
+            "event": scoreboard(desk, desk.event),
+            "desk": views.arbiters_view(desk, *desk_broker.codes_and_trouble(desk, link)),
             "paired": True,
         }
 
 
-def show(live: Live, view: DeskLive) -> None:
-    live.show(to_json({"event": view["event"], "paired": False}).decode(), to_json(view).decode())
+def show(live: Live, both: tuple[DeskLive, DeskLive]) -> None:
+    live.show(*(to_json(view).decode() for view in both))
 
 
 def application(desk: Desk, link: DeskLink, pairing: Pairing, address: str) -> FastAPI:
-    app = guarded(Live(lambda _: None), pairing, address, [anyone], [paired])
+    private = [paired, desk_records.paired, desk_broker.paired]
+    app = guarded(Live(lambda _: None), pairing, address, [anyone, desk_records.cards], private)
     app.state.desk, app.state.link = desk, link
     app.state.publishing, app.state.published = threading.Lock(), (None, "")
     return app
@@ -155,7 +180,7 @@ async def serve(app: FastAPI, listener: socket.socket) -> None:
             for _ in range(SHOW_EVERY):
                 await asyncio.sleep(TICK_S)
                 await asyncio.to_thread(desk.tick, link)
-            show(live, await asyncio.to_thread(live_view, desk, link))
+            show(live, await asyncio.to_thread(live_views, desk, link))
 
     app.state.host = listener.getsockname()[0]
     server, polling = uvicorn.Server(config_of(app)), asyncio.create_task(poll_tables())

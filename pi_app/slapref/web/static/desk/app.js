@@ -1,13 +1,15 @@
 import { client, pairingPage, start } from "../client.js";
 import { html, page, warning } from "../ui.js";
-import { progress, standingsPage } from "./boards.js";
+import { progress } from "./boards.js";
+import { hallPage, seatingPage } from "./hall.js";
 import { matchPage, roundsPage } from "./matches.js";
 import { planPage } from "./plan.js";
 import { playPage } from "./play.js";
 import { playersPage } from "./players.js";
 import { projector } from "./projector.js";
+import { certificatesPage, standingsPage } from "./publish.js";
 import { pastPage, recordsPage } from "./records.js";
-import { slipsPage } from "./slips.js";
+import { enterPage, slipsPage } from "./slips.js";
 import { current, refresh, state } from "./state.js";
 import { tablesPage } from "./tables.js";
 
@@ -16,11 +18,19 @@ const TABS = {
   plan: ["Plan", planPage],
   tables: ["Tables", tablesPage],
   play: ["Play", playPage],
+  hall: ["Hall", hallPage],
   rounds: ["Rounds", roundsPage],
   standings: ["Standings", standingsPage],
   records: ["Records", recordsPage],
 };
-const PAGES = { match: matchPage, slips: slipsPage, past: pastPage };
+const PAGES = {
+  match: matchPage,
+  slips: slipsPage,
+  enter: enterPage,
+  seating: seatingPage,
+  certificates: certificatesPage,
+  past: pastPage,
+};
 
 const TO_PAIR =
   "To run the event from here, give the PIN that is shown where the desk was started.";
@@ -35,7 +45,7 @@ function screen() {
   if (!view || !event)
     return page("waiting", "slapref desk", html`<p class="lead">Looking for the desk…</p>`);
   let [, shown, argument] = location.hash.split("/");
-  if (watching || !view.desk) return projector(event, view.event.scores, shown);
+  if (watching || !view.desk) return projector(event, view.event, shown);
   if (!Object.keys({ ...TABS, ...PAGES }).includes(shown))
     shown = event.started ? "play" : "players";
   const { challenges, trouble } = view.desk;
@@ -48,7 +58,7 @@ function screen() {
     </a>`,
   );
   return html`
-    <main class="list desk" key="${event.id}/${shown}/${argument}">
+    <main class="list desk on-${shown}" key="${event.id}/${shown}/${argument}">
       <header>
         <h1 tabindex="-1">${event.plan.name}</h1>
         <p class="caption">${progress(event)}</p>

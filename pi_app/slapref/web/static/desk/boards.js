@@ -1,6 +1,6 @@
 // Scores, standings and brackets, as both the arbiter and the hall see them.
 
-import { count, empty, html, link, minutes } from "../ui.js";
+import { count, html, link, minutes } from "../ui.js";
 
 const PHASES = {
   "pad-check": "Checking pads",
@@ -15,15 +15,43 @@ const PHASES = {
 const BRACKET_ROWS = 16;
 export const SUDDEN_DEATH = "A draw that decides who goes through is settled by sudden death.";
 
+/** @typedef {Desk.EventView & {division: Desk.DivisionView}} Part */
+
+// The event as each of its divisions sees it.
+/** @param {Desk.EventView} event @returns {Part[]} */
+export const divisions = (event) =>
+  event.divisions.map((division) => {
+    const { name, round, rounds, over, champions } = division;
+    const matches = event.matches.filter((match) => match.division === name);
+    const standings = event.standings.filter((row) => row.division === name);
+    return { ...event, division, round, rounds, over, champions, matches, standings };
+  });
+
+// Joins those parts of a label that there are.
+export const dotted = (...parts) => parts.filter(Boolean).join(" · ");
+
+export const groupName = (group) => (group ? `Group ${group}` : "");
+
 /** @param {Desk.EventView} event */
 export function progress(event) {
   if (!event.started) return `${count(event.players.length, "player")}, not started`;
   if (event.over) return "Finished";
-  const { system, rounds } = event.plan;
-  return event.rounds[event.round - 1] + (system !== "knockout" && rounds ? ` of ${rounds}` : "");
+  /** @param {Desk.DivisionView} division */
+  const reached = ({ name, over, stage, round, rounds, planned_rounds }) => {
+    const of = stage !== "knockout" && planned_rounds ? ` of ${planned_rounds}` : "";
+    return `${name && `${name}: `}${over ? "Finished" : (rounds[round - 1] ?? "Waiting") + of}`;
+  };
+  return dotted(...event.divisions.map(reached));
 }
 
-export const ordinal = (place) => `${place}${["st", "nd", "rd"][place - 1] ?? "th"}`;
+// A name that is set smaller the longer it is. It is never cut, or two might look the same.
+export const whole = (name, tag = "span") =>
+  html`<${tag} class="name ${name.length > 22 ? "longest" : name.length > 14 ? "long" : ""}">${name}<//>`;
+
+export function ordinal(place) {
+  const ending = Math.floor(place / 10) % 10 !== 1 && ["st", "nd", "rd"][(place % 10) - 1];
+  return `${place}${ending || "th"}`;
+}
 
 /** @param {Desk.EventGameView | Desk.EventMatchView | Desk.ResultView} result */
 export const placed = ({ players, places }) =>
@@ -42,10 +70,13 @@ export const grid = (label, kind, headings, rows) => html`
   </div>`;
 
 /** @param {Desk.EventView} event */
-export function champions({ champions }) {
-  const title = champions.length > 1 ? "Joint champions" : "Champion";
-  return champions.length > 0 && html`<p class="champion">${title}: ${champions.join(", ")}</p>`;
-}
+export const champions = (event) =>
+  event.divisions
+    .filter(({ champions }) => champions.length)
+    .map(({ name, champions }) => {
+      const title = champions.length > 1 ? "Joint champions" : "Champion";
+      return html`<p class="champion">${dotted(name, title)}: ${champions.join(", ")}</p>`;
+    });
 
 export const tiles = (items, tile, linked) =>
   html`<div class="list tiles">${items.map((item) => tile(item, linked))}</div>`;
@@ -54,7 +85,7 @@ export const tiles = (items, tile, linked) =>
 export function scoreCard(score, linked) {
   const line = (name, seat) => html`
     <li>
-      <span>${name}</span>
+      ${whole(name)}
       ${score.points.some(Boolean) && html`<small>${score.points[seat]} pt</small>`}
       ${score.hands.length > 0 && html`<b>${score.hands[seat]}<span class="unseen"> cards</span></b>`}
     </li>`;
@@ -69,29 +100,35 @@ export function scoreCard(score, linked) {
 
 /** @param {Desk.EventMatchView} match */
 function status(match) {
+  if (match.void) return "Not played";
   if (!match.players.length) return "";
   if (!match.places.length) return match.table ? `Table ${match.table}` : "Needs a table";
-  if (match.players.length === 1) return "Bye";
-  if (match.by_hand) return "By hand";
-  return match.games.length ? "" : match.gone.length ? "Walkover" : "Bye";
+  if (match.gone.length === match.players.length) return "Not played";
+  return match.walkover ? "Walkover" : match.bye ? "Bye" : match.by_hand ? "By hand" : "";
 }
 
 /** @param {Desk.EventMatchView} match */
 export function matchCard(match, linked) {
-  const player = (name, seat) => html`
-    <li class=${match.through.includes(name) || match.places[seat] === 1 ? "won" : ""}>
-      <${match.gone.includes(name) ? "s" : "span"}>${name}<//>
-      ${match.places.length > 1 && html`<b>${ordinal(match.places[seat])}</b>`}
-    </li>`;
+  const player = (name, seat) =>
+    match.gone.includes(name)
+      ? html`<li>${whole(name, "s")}<small>absent</small></li>`
+      : html`
+        <li class=${match.through.includes(name) || match.places[seat] === 1 ? "won" : ""}>
+          ${whole(name)}
+          ${match.places.length > 1 && html`<b>${ordinal(match.places[seat])}</b>`}
+        </li>`;
   /** @param {Desk.FeedView} feed */
   const feed = ({ name, match, place }) =>
-    name
-      ? html`<li><span>${name}</span></li>`
-      : html`<li><small>${ordinal(place)} in match ${match}</small></li>`;
+    html`<li>${name ? whole(name) : html`<small>${ordinal(place)} in match ${match}</small>`}</li>`;
   const open = linked && match.players.length > 1;
+  const among = match.third_place
+    ? match.round_name
+    : dotted(match.division, groupName(match.group));
   return html`
     <${open ? "a" : "div"} class="list tile" href=${open && `#/match/${match.number}`}>
-      <div class="top"><small>Match ${match.number}</small><small>${status(match)}</small></div>
+      <div class="top">
+        <small>${dotted(`Match ${match.number}`, among)}</small><small>${status(match)}</small>
+      </div>
       <ul>${match.players.length ? match.players.map(player) : match.feeds.map(feed)}</ul>
     <//>`;
 }
@@ -99,61 +136,79 @@ export function matchCard(match, linked) {
 /** @param {Desk.EventView} event */
 export const ofRound = (event, round) => event.matches.filter((match) => match.round === round);
 
-// The first round that is small enough to draw as a tree.
-/** @param {Desk.EventView} event */
-export const treeStart = (event, rows = BRACKET_ROWS) =>
-  1 + event.rounds.findIndex((_, index) => ofRound(event, index + 1).length <= rows);
+/** @param {Desk.EventView} part */
+const branches = (part, round) =>
+  ofRound(part, round).filter((match) => match.stage === "knockout" && !match.third_place);
 
-/** @param {Desk.EventView} event */
-export function bracket(event, linked, first = treeStart(event)) {
+// A division's first knockout round that is small enough to draw as a tree, or else 0.
+/** @param {Desk.EventView} part */
+export const treeStart = (part, rows = BRACKET_ROWS) =>
+  1 +
+  part.rounds
+    .map((_, index) => branches(part, index + 1).length)
+    .findIndex((length) => length > 0 && length <= rows);
+
+/** @param {Desk.EventView} part */
+export function bracket(part, linked, first = treeStart(part)) {
+  const third = part.matches.find((match) => match.third_place);
   const column = (name, index) => html`
     <section class="list">
       <h2>${name}</h2>
       <div class="branches">
-        ${ofRound(event, first + index).map((match) => html`<div>${matchCard(match, linked)}</div>`)}
+        ${branches(part, first + index).map((match) => html`<div>${matchCard(match, linked)}</div>`)}
       </div>
     </section>`;
+  const columns = part.rounds.slice(first - 1).map(column);
   // Only at tables of two does each match come from the pair beside it.
-  const kind = event.plan.seats === 2 ? "pairs" : "";
+  const kind = part.plan.seats === 2 ? "pairs" : "";
+  const label = dotted(part.matches[0]?.division, "Bracket");
   return html`
-    <div class="scrolls bracket ${kind}" tabindex="0" role="group" aria-label="Bracket">
-      ${event.rounds.slice(first - 1).map(column)}
+    <div class="scrolls bracket ${kind}" tabindex="0" role="group" aria-label=${label}>
+      ${columns}
+      ${third && html`<div class="third">${matchCard(third, linked)}</div>`}
     </div>`;
 }
 
-/** @param {Desk.EventView} event */
-export function standings(event, rows = event.standings) {
-  const knockout = event.plan.system === "knockout";
+/** @param {Part} part */
+export function standingsTable(part, rows = part.standings) {
+  const scored = part.plan.system !== "knockout";
+  const knockout = part.division.stage === "knockout";
+  const grouped = part.standings.some(({ group }) => group);
   /** @param {Desk.StandingView} row */
   const cells = (row) => [
     row.rank,
     html`<b>${row.name}</b><small> ${row.club}${row.withdrawn && " (withdrawn)"}</small>`,
-    ...(knockout
-      ? [event.rounds[row.reached - 1]]
-      : [html`<b>${row.points}</b>`, row.played, ...row.tie_breaks]),
+    ...(knockout ? [scored && !row.in_cut ? "" : part.rounds[row.reached - 1]] : []),
+    ...(grouped ? [`${ordinal(row.group_rank)} in ${row.group}`] : []),
+    ...(scored ? [html`<b>${row.points}</b>`, row.played, ...row.tie_breaks] : []),
   ];
-  const headings = knockout ? ["Reached"] : ["Points", "Played", ...event.tie_breaks];
-  const tieBreaks = event.tie_breaks.join(", then ").toLowerCase();
-  const scoring = `Points by place: ${event.plan.points.join(", ")}. Tie-breaks: ${tieBreaks}.`;
+  const headings = [
+    ...["Rank", "Player", knockout && "Reached", grouped && "Group"].filter(Boolean),
+    ...(scored ? ["Points", "Played", ...part.tie_breaks] : []),
+  ];
+  const tieBreaks = part.tie_breaks.join(", then ").toLowerCase();
+  const { cut, name } = part.division;
+  const scoring = [
+    `Points by place: ${part.plan.points.join(", ")}. Tie-breaks: ${tieBreaks}.`,
+    cut > 0 &&
+      (knockout ? ` The knockout ranks the top ${cut}.` : ` The top ${cut} go on to a knockout.`),
+  ];
   return html`
-    ${grid("Standings", "standings", ["Rank", "Player", ...headings], rows.map(cells))}
-    <p class="caption">${knockout ? SUDDEN_DEATH : scoring}</p>`;
+    ${grid(dotted(name, "Standings"), "standings", headings, rows.map(cells))}
+    <p class="caption">${scored ? scoring : SUDDEN_DEATH}</p>`;
 }
 
 /** @param {Desk.EventView} event */
-export const downloads = (event) => [
+export const standings = (event) =>
+  divisions(event).map((part) => [
+    part.division.name && html`<h2>${part.division.name}</h2>`,
+    standingsTable(part),
+  ]);
+
+/** @param {Desk.EventView} event */
+export const downloads = (event, fullNames = false) => [
+  link("Publish as a web page", `/api/results.html?event=${event.id}&full_names=${fullNames}`),
   link("Standings as CSV", `/api/standings.csv?event=${event.id}`),
   link("Results as CSV", `/api/results.csv?event=${event.id}`),
+  link("Certificates", `#/certificates/${event.id}`),
 ];
-
-/** @param {Desk.EventView} event */
-export function standingsPage(event) {
-  if (!event.started) return empty("There are standings once the event has started.");
-  return html`
-    ${champions(event)}
-    <div class="row">
-      ${downloads(event)}
-      ${link("Open the projector", "/watch", "", { target: "_blank" })}
-    </div>
-    ${standings(event)}`;
-}
