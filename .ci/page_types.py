@@ -14,7 +14,9 @@ from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 from slapref.protocol import (
     catalog,
     commands,
+    desk_backups,
     desk_commands,
+    desk_roster,
     desk_views,
     dispute_views,
     pads,
@@ -64,11 +66,12 @@ STORED = history.Heading | history.Unreadable | history.Summary | history.PhotoF
 TABLE_ROUTES = catalog.Catalog | Finding | Invitation | Webcam | players.Answer
 DESK_ROUTES = desk_views.EventView | desk_views.ListedEvent | desk_views.LogView | SlipRules
 DESK_RECORDS = dispute_views.RecordView | dispute_views.BrokerView
+DESK_FILES = desk_roster.RosterPreview | desk_backups.BackupsView | desk_backups.StoredEvent
 
 FOLDER.mkdir(parents=True, exist_ok=True)
 (FOLDER / "catalog.d.ts").write_text("declare const it: Table.Catalog;\nexport default it;\n")
 declare("Table", "Message", views.View | pads.PadView | STORED | TABLE_ROUTES, Received)
-declare("Desk", "Message", desk_views.DeskLive | DESK_ROUTES | DESK_RECORDS, Received)
+declare("Desk", "Message", desk_views.DeskLive | DESK_ROUTES | DESK_RECORDS | DESK_FILES, Received)
 declare("ToTable", "Command", commands.Command, Sent)
 declare("FromPad", "Report", pads.PadReport, Sent)
 declare("ToDesk", "Command", desk_commands.AnyDeskCommand, Sent)

@@ -175,5 +175,10 @@ def test_every_game_has_a_slip(game):
 
 def test_the_clock_runs_down_to_nothing_and_stands_while_paused():
     running = Display(clock_s=600, clock_from=1000)
-    assert [clock_view(running, now)["left_s"] for now in (900, 1000.5, 1599, 1700)] == [600, 600, 1, 0]
+    assert [clock_view(running, now)["left_s"] for now in (900, 1000.5, 1599, 1700)] == [
+        600,
+        600,
+        1,
+        0,
+    ]
     assert clock_view(Display(clock_s=75), 5000) == {"left_s": 75, "running": False}

@@ -19,16 +19,16 @@ from slapref.link import ticket
 from slapref.link.transport import DeskLink
 from slapref.protocol.desk_commands import AnyDeskCommand
 from slapref.protocol.desk_views import DeskLive, ListedEvent, LogView, ResultView, Scoreboard
-from slapref.tournament import publishing, roster, slips, spreadsheet, views
+from slapref.tournament import publishing, recovery, slips, spreadsheet, views
 from slapref.tournament.desk import Desk
 from slapref.tournament.event import Event
 from slapref.tournament.public_views import clock_view, hall_view, with_hall_names
-from slapref.web import desk_broker, desk_records
+from slapref.web import desk_backups, desk_broker, desk_records, desk_roster
 from slapref.web.auth import config_of, download, guarded
 from slapref.web.desk_requests import body, event_of
 from slapref.web.live import Live
 from slapref.web.pairing import Pairing
-from slapref.web.shells import shell
+from slapref.web.shells import desk_page
 
 COOKIE = "slapref-desk"
 TICK_S, SHOW_EVERY = 0.1, 2
@@ -42,9 +42,7 @@ anyone, paired = APIRouter(), APIRouter(prefix="/api")
 @anyone.get("/")
 @anyone.get("/watch")
 def index() -> Response:
-    return shell(
-        "slapref desk", "desk/app", "desk/desk", "desk/hall", "desk/paper", "desk/disputes"
-    )
+    return desk_page()
 
 
 @anyone.get("/event")
@@ -123,13 +121,6 @@ def table_ticket(request: Request, number: int) -> Response:
     raise HTTPException(404, f"table {number} has no code. Run `slapref broker --tables {number}`.")
 
 
-@paired.post("/roster")
-async def import_roster(request: Request, name: str = "the roster") -> None:
-    data = await body(request, roster.MOST_MB * 10**6, "Save only the roster's sheet, as CSV.")
-    players = await run_in_threadpool(roster.uploaded, name, data)
-    await run_in_threadpool(request.app.state.desk.add_players, players, True)
-
-
 @paired.post("/do")
 async def do(request: Request) -> None:
     text = await body(request, LONGEST_COMMAND, "Send less at a time.")
@@ -164,7 +155,13 @@ def show(live: Live, both: tuple[DeskLive, DeskLive]) -> None:
 
 
 def application(desk: Desk, link: DeskLink, pairing: Pairing, address: str) -> FastAPI:
-    private = [paired, desk_records.paired, desk_broker.paired]
+    private = [
+        paired,
+        desk_records.paired,
+        desk_broker.paired,
+        desk_roster.router,
+        desk_backups.router,
+    ]
     app = guarded(Live(lambda _: None), pairing, address, [anyone, desk_records.cards], private)
     app.state.desk, app.state.link = desk, link
     app.state.publishing, app.state.published = threading.Lock(), (None, "")
@@ -179,7 +176,8 @@ async def serve(app: FastAPI, listener: socket.socket) -> None:
         while True:
             for _ in range(SHOW_EVERY):
                 await asyncio.sleep(TICK_S)
-                await asyncio.to_thread(desk.tick, link)
+                if not recovery.is_waiting():  # tables keep their results until it is settled
+                    await asyncio.to_thread(desk.tick, link)
             show(live, await asyncio.to_thread(live_views, desk, link))
 
     app.state.host = listener.getsockname()[0]

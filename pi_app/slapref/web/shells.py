@@ -33,3 +33,8 @@ def shell(title: str, script: str, *styles: str) -> HTMLResponse:
 def table_page() -> HTMLResponse:
     styles = ("screens", "decks", "seats", "rules", "game", "guide", "history", "players")
     return shell("slapref", "app", *styles)
+
+
+def desk_page() -> HTMLResponse:
+    styles = ("desk", "roster", "running", "disputes", "hall", "paper")
+    return shell("slapref desk", "desk/app", *(f"desk/{name}" for name in styles))

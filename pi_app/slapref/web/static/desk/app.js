@@ -1,5 +1,6 @@
 import { client, pairingPage, start } from "../client.js";
 import { html, page, warning } from "../ui.js";
+import { backupsWarning, recoveryPage } from "./backups.js";
 import { progress } from "./boards.js";
 import { hallPage, seatingPage } from "./hall.js";
 import { matchPage, roundsPage } from "./matches.js";
@@ -12,6 +13,7 @@ import { pastPage, recordsPage } from "./records.js";
 import { enterPage, slipsPage } from "./slips.js";
 import { current, refresh, state } from "./state.js";
 import { tablesPage } from "./tables.js";
+import { undoButton } from "./undo.js";
 
 const TABS = {
   players: ["Players", playersPage],
@@ -48,8 +50,8 @@ function screen() {
   if (watching || !view.desk) return projector(event, view.event, shown);
   if (!Object.keys({ ...TABS, ...PAGES }).includes(shown))
     shown = event.started ? "play" : "players";
-  const { challenges, trouble } = view.desk;
-  const waiting = challenges.length;
+  const { disputes, trouble } = view.desk;
+  const waiting = disputes.length;
   document.title = `${waiting ? `(${waiting}) ` : ""}slapref desk`;
   const tabs = Object.entries(TABS).map(
     ([name, [label]]) => html`
@@ -57,6 +59,7 @@ function screen() {
       ${label}${name === "play" && waiting > 0 && html`<b class="alarm">${waiting}</b>`}
     </a>`,
   );
+  const body = recoveryPage(event) ?? (PAGES[shown] ?? TABS[shown][1])(event, view.desk, argument);
   return html`
     <main class="list desk on-${shown}" key="${event.id}/${shown}/${argument}">
       <header>
@@ -64,8 +67,9 @@ function screen() {
         <p class="caption">${progress(event)}</p>
       </header>
       <nav>${tabs}</nav>
-      <div>${trouble && warning(trouble, "alert")}</div>
-      <div class="list">${(PAGES[shown] ?? TABS[shown][1])(event, view.desk, argument)}</div>
+      <div class="list">${trouble && warning(trouble, "alert")}${backupsWarning()}</div>
+      <div class="unprinted">${undoButton(view.desk)}</div>
+      <div class="list">${body}</div>
     </main>`;
 }
 
