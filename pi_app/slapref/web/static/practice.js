@@ -4,7 +4,8 @@ import { preview } from "./aim.js";
 import { padsOnly, sign } from "./art.js";
 import { playButtons } from "./coach.js";
 import { dots, examples, lessonPanel } from "./guide.js";
-import { roll, rollLine, step, troubles } from "./home.js";
+import { step, troubles } from "./home.js";
+import { roll, rollLine } from "./roll.js";
 import { send, state } from "./state.js";
 import { button, html } from "./ui.js";
 
