@@ -7,8 +7,6 @@ import { roll, rollLine } from "./roll.js";
 import { go, send, state } from "./state.js";
 import { button, html, link, page, row, warning } from "./ui.js";
 
-export { roll, rollLine };
-
 const STEPS = /** @type {const} */ ([
   ["devices", "Devices"],
   ["camera", "Camera"],

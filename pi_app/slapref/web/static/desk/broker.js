@@ -13,7 +13,11 @@ const JOIN = html`
 /** @param {Desk.BrokerView} broker */
 function controls({ state, tables }) {
   const start = (data) => post(`/api/broker/start?tables=${Number(data.get("tables"))}`);
-  const number = input("tables", { type: "number", min: 1, max: 100, defaultValue: tables });
+  const number = input("tables", {
+    inputmode: "numeric",
+    pattern: "[0-9]{1,3}",
+    defaultValue: tables,
+  });
   const starter = (label) => form("line inline", field("Boxes", number), label, start);
   const loss = "The boxes play on, but nothing reaches the desk until it starts again.";
   const stop = () => ask("Stop the broker?", loss, "Stop it", () => post("/api/broker/stop"));

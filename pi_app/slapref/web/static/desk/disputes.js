@@ -53,7 +53,7 @@ function corrections({ table, waiting }, owed, key, finish) {
       ${sections(game, fixer, owed.screen.corrections)}
     </details>
     ${row(
-      button("Undo", () => done("undo")),
+      button("Take back the last move", () => done("undo")),
       button("Count the cards", () => fixer.open({ fix: "count" })),
       button("Play on", () => done("resume"), "go"),
     )}`;

@@ -1,22 +1,11 @@
 // What the arbiter needs to defend a result: digests, the log, and past events.
 
-import { ask, request } from "../client.js";
-import {
-  button,
-  dateAndTime,
-  empty,
-  field,
-  form,
-  html,
-  input,
-  link,
-  panel,
-  warning,
-} from "../ui.js";
+import { request } from "../client.js";
+import { dateAndTime, empty, field, form, html, input, link, panel, warning } from "../ui.js";
 import { backupsPanel } from "./backups.js";
 import { champions, downloads, placed, standings } from "./boards.js";
 import { recordsPanel } from "./game_records.js";
-import { current, logOf, newEvent, remember, state } from "./state.js";
+import { current, logOf, remember, state } from "./state.js";
 
 const NONE = html`<p>None yet.</p>`;
 const when = (at) => dateAndTime(at * 1000);
@@ -76,10 +65,7 @@ export function recordsPage(event) {
   const past = events
     .filter(({ id }) => id !== event.id)
     .map(({ id, name, at }) => link(`${name}, ${when(at)}`, `#/past/${id}`));
-  const loss = event.over ? "This one is kept here." : "This one is not over. Its boxes will stop.";
-  const sure = () => ask("Begin a new event?", loss, "Yes", newEvent);
-  const leave = event.started && button("New event", sure);
-  const pastPanel = panel("Past events", [past.length ? past : NONE, leave]);
+  const pastPanel = panel("Past events", past.length ? past : NONE);
   return html`<div class="sides">${finder(events)}${pastPanel}</div>${log(event)}${backupsPanel(event)}`;
 }
 
