@@ -1,47 +1,14 @@
 """Sixteen players, four tables and a real Mosquitto, with each kind of process killed."""
 
-import os
-import subprocess
-import sys
 from collections import Counter
 from contextlib import ExitStack, closing
-from pathlib import Path
 
 from brokers import Broker, until
 from desks import RunningDesk
-from slapref.link import ticket
-from slapref.link.table_state import TableState
+from event_table import TableProcess
 
 NAMES = [f"{letter}{letter.lower()}" for letter in "PHDLBNFJAOCKEMGI"]
 PLAN = {"game": "snap", "system": "knockout", "games": 2, "rules": ["limit_s=12"]}
-
-
-class Table:
-    def __init__(self, home, joined, *flags):
-        self.home = home
-        (home / "tournament").mkdir(parents=True)
-        (home / "tournament" / "ticket.txt").write_text(ticket.text_of(joined))
-        self.start(*flags)
-
-    def start(self, *flags):
-        command = [
-            sys.executable,
-            Path(__file__).parents[1] / "support" / "event_table.py",
-            self.home,
-            *flags,
-        ]
-        settings = os.environ | {"SLAPREF_HOME": str(self.home)}
-        self.process = subprocess.Popen(command, env=settings, stdout=subprocess.PIPE)
-
-    @property
-    def unsent(self):
-        assert self.process.poll() is None
-        kept = self.home / "tournament" / "table.json"
-        return TableState.model_validate_json(kept.read_bytes()).results if kept.exists() else []
-
-    def close(self):
-        self.process.kill()
-        self.process.communicate()
 
 
 def games_of(desk):
@@ -52,7 +19,7 @@ def counted(desk):
     return sum(bool(game["places"]) for game in games_of(desk))
 
 
-def test_no_result_is_lost_or_counted_twice(program, tmp_path, slapref):
+def test_no_result_is_lost_or_counted_twice(program, tmp_path, slapref, home):
     program("mosquitto_passwd")
     (tmp_path / "roster.csv").write_text("\n".join(["Name", *NAMES]))
     with ExitStack() as stack:
@@ -60,7 +27,9 @@ def test_no_result_is_lost_or_counted_twice(program, tmp_path, slapref):
         desk = stack.enter_context(closing(RunningDesk("--roster", tmp_path / "roster.csv")))
         tables = [
             stack.enter_context(
-                closing(Table(tmp_path / f"table{n}", joined, *["--stop-in-play"] * (n == 0)))
+                closing(
+                    TableProcess(tmp_path / f"table{n}", joined, *["--stop-in-play"] * (n == 0))
+                )
             )
             for n, joined in enumerate(broker.tickets)
         ]
@@ -82,13 +51,16 @@ def test_no_result_is_lost_or_counted_twice(program, tmp_path, slapref):
         desk = stack.enter_context(closing(RunningDesk(port=desk.port)))
         until(lambda: desk.get("event")["over"], 300)
         until(lambda: not any(table.unsent for table in tables))
+        until(lambda: [each["verdict"] for each in desk.get("records")] == ["sound"] * 30, 300)
         event, games, uncounted = desk.get("event"), games_of(desk), desk.get("log")["uncounted"]
 
     assert event["champions"] == ["Aa"]
     assert (len(games), uncounted) == (30, [])
     assert all(game["players"][game["places"].index(1)] == min(game["players"]) for game in games)
-    records = [path for table in tables for path in (table.home / "records").iterdir()]
+    records = [path for table in tables for path in (table.home / "records").glob("*.slapref")]
     assert Counter(path.stem for path in records) == Counter(game["id"] for game in games)
+    at_the_desk = {path.name: path.read_bytes() for path in home.glob("desk/records/*/*.slapref")}
+    assert at_the_desk == {path.name: path.read_bytes() for path in records}
     for path in records:  # this is the desk's computer, so each is held to its digest
         verdict = slapref("verify", path)
         assert verdict.status == 0, verdict.out

@@ -280,6 +280,15 @@ def test_an_upheld_challenge_holds_play_until_the_desk_has_corrected_it(table, d
     assert (entry["by"], entry["reason"]) == ("arbiter", "Flo was first")
 
 
+@pytest.mark.parametrize(
+    "words", [("undo",), ("award", "Di"), ("turn", "Di"), ("recount", "20", "16", "16")]
+)
+def test_no_correction_but_playing_on_ends_the_pause(table, desk, words):
+    correct, _ = upheld(table, desk)
+    assert correct(*words).hit(0).hit(1).hit(2).match.paused
+    assert (desk.news.owed.made, desk.news.owed.refusal) == (1, "")
+
+
 @pytest.mark.parametrize("words", [("award", "Zed"), ("flip", "5C"), ("join", "Zed"), ("",)])
 def test_a_correction_that_the_table_cannot_make_is_refused_to_the_desk(table, desk, words):
     correct, _ = upheld(table, desk)
