@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from hall import Hall
+from hall import Hall, names
 from slapref.cli.desk import import_roster
 from slapref.core.errors import BadInputError
 from slapref.tournament import backups, event_file, records, recovery, roster, store
@@ -57,7 +57,7 @@ def test_a_lost_database_is_set_aside_and_the_copy_offered_with_what_it_lacks(da
     offer = recovery.check()
     assert [p.read_bytes() for p in store.path().parent.glob("damaged-*/*.sqlite")] == [damaged]
     assert offer["copy"]["holds"] == "Cup, 8 players, under way, 4 results"
-    assert offer["lacks"] == ["Entered or renamed: Zoë", "Round 2, match 5: P001 1, P003 2"]
+    assert offer["lacks"] == ["Entered or renamed: Zoë", "Round 2, match 5: P001 1st, P003 2nd"]
     with closing(Desk()) as desk, backups.copying(desk):
         assert not desk.event.players
     assert recovery.check() == offer  # it outlasts a restart
@@ -65,7 +65,7 @@ def test_a_lost_database_is_set_aside_and_the_copy_offered_with_what_it_lacks(da
     with closing(Desk()) as desk:
         recovery.restore(desk)
         assert desk.event == copied
-        assert "P001 1, P003 2" in desk.store.notes(copied.id)[0]["text"]
+        assert "P001 1st, P003 2nd" in desk.store.notes(copied.id)[0]["text"]
     assert recovery.check() is None
     assert Desk().event == copied
 
@@ -132,6 +132,32 @@ def test_another_computer_carries_on_from_an_export(tmp_path, monkeypatch):
         take_in(hall.desk, tmp_path, data)
     take_in(hall.desk, tmp_path, data, instead=True)
     assert hall.desk.event == Desk().event == event
+
+
+@pytest.mark.parametrize(
+    "plan",
+    [
+        {"system": "swiss", "cut": 4, "third_place": True, "rounds": 2},
+        {"system": "round-robin", "groups": 2, "cut": 2, "games": 2},
+        {"system": "knockout", "seats": 4, "advance": 2},
+        {"system": "knockout", "third_place": True, "game": "slam"},
+    ],
+    ids=str,
+)
+def test_every_state_of_a_real_event_passes_the_checks_of_an_import(plan):
+    hall = Hall(players=15, boxes=1, start=False, **plan)
+    for name in names(6):
+        hall.desk.set_player(name, division="Under 8")
+    hall.desk.check_in(names(14))
+    event_file.check_event(hall.desk.event)
+    hall.desk.start()
+    match = next(match for match in hall.desk.event.matches if match.is_open)
+    hall.desk.absent(match.number, hall.desk.event.names(match.players))
+    hall.desk.withdraw("P009")
+    while hall.due(1):
+        hall.play(1)
+        event_file.check_event(hall.desk.event)
+        assert backups.summary_of(hall.desk.event).count
 
 
 def test_an_event_of_format_1_is_exported_and_imported(tmp_path):

@@ -20,6 +20,7 @@ from slapref.tournament.event import Event
 MOST_COPIES, MOST_MB = 20, 500
 MOST_LISTED = 500  # results in the summary
 LOOK_EVERY_S = 0.2
+ORDINALS = ("1st", "2nd", "3rd", "4th", "5th", "6th")
 changing = threading.RLock()  # held while copies are made, changed or deleted
 
 
@@ -62,7 +63,7 @@ def results_in(event: Event) -> list[str]:
         for result in [match] if whole else played:
             places = zip(event.names(result.players), result.places, strict=True)
             game = f", game {match.games.index(result) + 1}" if result in match.games[1:] else ""
-            placed = ", ".join(f"{name} {place}" for name, place in places)
+            placed = ", ".join(f"{name} {ORDINALS[place - 1]}" for name, place in places)
             lines.append(f"Round {match.round}, match {match.number}{game}: {placed}")
     return lines
 
@@ -176,9 +177,12 @@ def copying(desk: Desk) -> Iterator[Copier]:
     copier, stop = Copier(desk), threading.Event()
 
     def keep() -> None:
-        copier.look()
-        while not stop.wait(LOOK_EVERY_S):
+        pause = 0.0
+        while not stop.wait(pause):
+            began = time.thread_time()
             copier.look()
+            # A huge event is looked at less often, so that the scores keep their processor.
+            pause = max(LOOK_EVERY_S, 20 * (time.thread_time() - began))
         copier.look(last=True)
 
     thread = threading.Thread(target=keep, name="backups")

@@ -166,6 +166,8 @@ def restore(desk: Desk) -> None:
             event = None
         if not event:
             raise BadInputError(f"{path} can no longer be read. Put it back, or start afresh.")
+        if desk.event.players:  # entered meanwhile, by a route
+            backups.make_copy()
         desk.store.restore(path)
         lacks = f" It lacked: {'; '.join(made['lacks'])}" if made["lacks"] else ""
         with desk.store.transaction():

@@ -10,6 +10,9 @@ const when = (at) => ui.dateAndTime(at * 1000);
 /** @returns {Desk.BackupsView | undefined} */
 const backups = () => current("/api/backups");
 
+// Lets a long path in a text wrap at its slashes.
+const wrapping = (text) => text.split(/(?=[/\\])/).map((part) => [html`<wbr />`, part]);
+
 const toPlay = (done) => done && location.assign("#/");
 
 // Does it at once, unless it would leave an event in the middle of play.
@@ -65,12 +68,12 @@ export function recoveryPage(event) {
         ),
       ])
     : ui.panel("There is no good copy", [lacking, ui.row(button("Start afresh", decline, "go"))]);
-  return html`${ui.warning(cause, "alert")}${offered}${ui.panel("Or use an export", importer(event))}`;
+  return html`${ui.warning(wrapping(cause), "alert")}${offered}${ui.panel("Or use an export", importer(event))}`;
 }
 
 export function backupsWarning() {
   const trouble = backups()?.trouble;
-  return trouble && ui.warning(`No backup was made: ${trouble}`, "alert");
+  return trouble && ui.warning(wrapping(`No backup was made: ${trouble}`), "alert");
 }
 
 /** @param {Desk.EventView} event @param {Desk.StoredEvent} stored */
@@ -100,7 +103,7 @@ export function backupsPanel(event) {
   const { last_at, folder } = backups() ?? {};
   const last = last_at ? `The last was made ${when(last_at)}, in ${folder}.` : "None is made yet.";
   return ui.panel("Backups", [
-    html`<p>The desk copies itself after each round. <small>${last}</small></p>`,
+    html`<p>The desk copies itself after each round. <small>${wrapping(last)}</small></p>`,
     html`<p>An export is one file, from which another computer can carry on. It holds the PINs.</p>`,
     html`<ul class="people">${events.map((stored) => eventLine(event, stored))}</ul>`,
     importer(event),

@@ -12,6 +12,8 @@ const CONSENTS = [
   ["no", "No"],
 ];
 
+const inOrder = new Intl.Collator([], { numeric: true }).compare;
+
 // For searching, so that "zoe" finds Zoë.
 const plain = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
 
@@ -19,7 +21,7 @@ const plain = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase
 const everyone = (event) => [...event.players, ...event.absent];
 
 /** @param {Desk.EventView} event */
-const divisionsOf = (event) => [...new Set(everyone(event).map((each) => each.division))].sort();
+const divisionsOf = (event) => [...new Set(everyone(event).map((each) => each.division))].sort(inOrder);
 
 /** @param {Desk.EventView} event @param {Desk.Player} player */
 const isHere = (event, player) => (event.started ? !event.absent.includes(player) : player.here);
@@ -39,12 +41,15 @@ function namesForm(event) {
       const added = await addNames(event, data.get("names"), data.get("division") ?? "");
       if (added) remember({ added: (state.local.added ?? 0) + 1 });
     });
-  const options = divisions.map((name) => html`<option value=${name}>${name || "None"}</option>`);
+  const unchosen = divisions.includes("") ? "None" : "Choose one";
+  const options = [...new Set(["", ...divisions])].map(
+    (name) => html`<option value=${name}>${name || unchosen}</option>`,
+  );
   return html`
     <form class="panel" key=${state.local.added} onsubmit=${submitted(add)}>
       <h2>${event.started ? "Late entries" : "Type or paste names"}</h2>
       ${ui.field("Names, one on each line", html`<textarea name="names" rows="2" required />`)}
-      ${divisions.some(Boolean) && ui.field("Their division", html`<select name="division">${options}</select>`)}
+      ${divisions.some(Boolean) && ui.field("Their division", html`<select name="division" required=${!divisions.includes("")}>${options}</select>`)}
       <button class="go">Add</button>
     </form>`;
 }
@@ -131,7 +136,7 @@ const checkIn = (event, names, here = true) =>
 function line(event, player) {
   const { name } = player;
   const open = state.local.editing === name;
-  const who = html`<span><${player.withdrawn ? "s" : "b"}>${name}<//> <small>${notes(event, player)}</small></span>`;
+  const who = html`<span><${player.withdrawn ? "s" : "b"}>${ui.playerName(name)}<//> <small>${notes(event, player)}</small></span>`;
   const tick = async ({ target }) => {
     if (!(await checkIn(event, [name], target.checked))) target.checked = player.here;
   };
@@ -161,7 +166,7 @@ const tally = (event, players) =>
 
 /** @param {Desk.EventView} event */
 function checkInList(event) {
-  const all = everyone(event).sort((a, b) => a.name.localeCompare(b.name));
+  const all = everyone(event).sort((a, b) => inOrder(a.name, b.name));
   const { search = "", only = "all" } = state.local;
   const divisions = divisionsOf(event);
   const named = divisions.some(Boolean) ? divisions : [];
@@ -198,7 +203,7 @@ function checkInList(event) {
   return html`
     <section class="panel" key="players">
       <div class="roster-bar">
-        <h2 role="status">${tally(event, all)}</h2>
+        <h2 aria-live="polite">${tally(event, all)}</h2>
         ${away.length > 1 && button(everybody, () => checkIn(event, away))}
       </div>
       ${named.length > 0 && html`<p>${named.map(inDivision).join(". ")}.</p>`}

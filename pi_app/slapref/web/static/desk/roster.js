@@ -76,15 +76,17 @@ function readAgain(changes) {
 
 /** @param {Desk.RosterPreview} shown */
 function takeFor({ columns }, letter, role) {
-  const roles = Object.keys(ROLES).filter(Boolean);
   const rivals = role === "name" ? NAME_ROLES : NAME_ROLES.includes(role) ? ["name", role] : [role];
   const now = (column) => {
     if (column.letter === letter) return role;
     return role !== "keep" && rivals.includes(column.taken_for) ? "" : column.taken_for;
   };
   const letters = (each) => columns.filter((c) => now(c) === each).map((c) => c.letter);
-  const none = (each) => (each === "keep" ? "" : "none");
-  choose(Object.fromEntries(roles.map((each) => [each, letters(each).join(",") || none(each)])));
+  // Only what changes is chosen, or a question about the names would be answered unseen.
+  const changed = [role, columns.find((column) => column.letter === letter)?.taken_for ?? ""];
+  if (changed.some((each) => NAME_ROLES.includes(each))) changed.push(...NAME_ROLES);
+  const choice = (each) => [each, letters(each).join(",") || (each === "keep" ? "" : "none")];
+  choose(Object.fromEntries(changed.filter(Boolean).map(choice)));
 }
 
 function skip(number, leftOut) {
@@ -171,7 +173,7 @@ function playerLine(row) {
     redraw();
   };
   if (draft?.mending === number) return line(row, nameForm(row, "Save"));
-  return line(row, html`<p><b>${name}</b> <small>${details.join(", ")}</small></p>`, [
+  return line(row, html`<p><b>${ui.playerName(name)}</b> <small>${details.join(", ")}</small></p>`, [
     rowButton("Mend", number, mend),
     rowButton("Leave out", number, () => skip(number, true)),
   ]);
