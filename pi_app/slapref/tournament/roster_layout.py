@@ -79,6 +79,11 @@ def may_be_a_player(heading: Row, rows: list[Row]) -> bool:
     """Whether a heading such as "Player" may be only a cell in the middle of a list."""
     index = rows.index(heading)
     above = [row for row in rows[:index] if len(row.filled) >= len(heading.filled)]
+    place = next(p for p, cell in enumerate(heading.cells) if role_of(cell) in NAME_ROLES)
+    cells = [row.at(place) for row in rows[:index]]
+    titled = any(role_of(cell) or mentions(words.TITLES, cell) for cell in cells)
+    if len(above) == index == heading.number - 1 > 1 and not titled:
+        return all(map(words.could_be_name, cells))  # as when a sheet is sorted, heading and all
     plain = re.search(rf"name|({words.PEOPLE})s", " ".join(heading.filled).casefold())
     if plain or known(heading) > 1 or not above or above[-1].number + 1 < heading.number:
         return False
@@ -208,6 +213,12 @@ def agree(layout: Layout, one: Columns, other: Columns) -> bool:
     return all(a <= b or b <= a for a, b in pairs)
 
 
+def are_family(layout: Layout, one: Columns, other: Columns) -> bool:
+    """Whether two sources mostly share a surname, as parents and children do."""
+    ends = ([name_in(row, source).split()[-1:] for source in (one, other)] for row in layout.body)
+    return sum(bool(a) and a == b for a, b in ends) > len(layout.body) / 2
+
+
 def found_names(layout: Layout) -> tuple[Columns, list[Columns]]:
     """Return the likeliest columns of names, and all the likely ones unless that is sure."""
 
@@ -225,11 +236,15 @@ def found_names(layout: Layout) -> tuple[Columns, list[Columns]]:
         if is_known(source)
         or says(words.PLAYER, source)
         or not any(map(whose, headings_of(layout, source)))
+        or any(are_family(layout, source, other) for other in ours if is_known(other))
     ]
     # "Player" beside "Name" is most often a number.
-    likely = [source for source in likely if holds_names(names_of(layout, source))] or sorted(
-        likely, key=lambda source: not says(words.NAME, source)
-    )[:1]
+    likely = [
+        source
+        for source in likely
+        if holds_names(names_of(layout, source))
+        or (says(words.NAME, source) and says(words.PLAYER, source))
+    ] or sorted(likely, key=lambda source: not says(words.NAME, source))[:1]
     sure = [source for source in likely if is_known(source)]
     stated = [source for source in sure if says(words.PEOPLE, source) and says(words.NAME, source)]
     spoken_of = {place for source in sources for place in source.values()}

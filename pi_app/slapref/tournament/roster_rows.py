@@ -67,7 +67,7 @@ def why_left_out(row: Row, name: str, layout: Layout, in_footer: bool) -> str:
     if re.match(COMMENT, first) and not (name[:1].isupper() and named):
         return "It is a comment."
     is_sum = words.is_sum(first) or re.match(r"(?i)(grand )?totals?\s*[:=(\d]", first)
-    if words.is_sum(name) or (is_sum and not (named and name[:1].isupper())):
+    if words.is_sum(name) or (is_sum and (not named or words.is_only(words.BESIDE_SUMS, name))):
         return "It is a sum."
     is_note = in_footer and not name and len(words.words(first)) > 2
     return "It is a note below the list." if is_note else ""
@@ -86,7 +86,8 @@ def doubtful(entries: list[Entry], layout: Layout, below: list[Row]) -> set[int]
         first, *rest = (entry.row for entry in entries)
         lacks = [p for p in layout.places if not first.at(p) and all(row.at(p) for row in rest)]
         has = [p for p in layout.places if first.at(p)]
-        if len(lacks) > 2 and len(has) > 1 and min(lacks) < max(has):
+        least = 3 if entries[0].name.istitle() else 2
+        if len(lacks) >= least and len(has) > 1 and min(lacks) < max(has):
             found.add(first.number)
     return found
 

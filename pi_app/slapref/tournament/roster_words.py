@@ -26,11 +26,11 @@ ALSO_NAMES = ("christian", "given", "sur", "fore")  # headings only beside the n
 NAME = (
     r"(full|first|last|sur|fore|vor|nach)?names?\d*|noms?|nombres?|naam|nome|navn|namn|nimi|nafn"
     "|imię|nazwisko|jméno|meno|név|nume|isim|ad\u0131|nama|jina|enw|ainm|vārds|vardas|tên|όνομα|имя|фио"
-    "|фамилия|ім|име|שם|الاسم|اسم|نام|नाम|ชื่อ|姓名|名字|名前|氏名|이름|성명"
+    "|soyad\u0131?|фамилия|прізвище|ім|име|שם|الاسم|اسم|نام|नाम|ชื่อ|姓名|名字|名前|氏名|이름|성명"
 )
 PLAYER = (
     rf"({PEOPLE}|attendee|child|kid|son|daughter|guest|camper|scout|cub|learner|athlete|gamer"
-    "|contestant|registrant|junior|enfant|élève|niño|niña|alumno|teilnehmer|schüler|kind)(s|es|ren)?"
+    "|contestant|registrant|junior|enfant|élève|niño|niña|alumno|teilnehmer|schüler|kind|kinder)(s|es|ren)?"
     "|who|playing|entries|игроки?|участники?"
 )
 SOMEBODY_ELSE = (
@@ -90,7 +90,9 @@ def is_label(cell: str) -> bool:
     """Whether a cell reads as a sentence, an address, or a label such as "Year 5"."""
     said = cell.split()
     sentence = len(said) > 3 and said[0][0].isupper() and said[-1][0].islower()
-    if sentence or re.search(r"^[\w ]+(:( |$)|:?[;|]\w)|\w@\w+\.|^(www\.|https?:|#|\d+ )", cell):
+    if sentence or re.search(
+        r"^[\w ]+(:( |$)|:?[;|]\w)|\w@\w+\.|\.(com|org|net)\b|^(www\.|https?:|#|\d+ )", cell
+    ):
         return True
     return is_only(LABELS, cell) and not is_only(GIVEN_TOO, cell)
 
@@ -126,4 +128,6 @@ def number(what: str, text: str) -> float | None:
 def is_garbled(text: str) -> bool:
     """Whether text that was read as Windows-1252 shows signs of another encoding."""
     odd = r"[\x80-\x9f\xa1-\xb3\xb5\xb6\xb8-\xbf\xd7\xf7€ƒ†‡‰™\u02dc\u02c6\u201a\u2039\u203a]"
-    return bool(re.search(rf"{odd}|[\xc0-\xff]{{4}}|\b[\xc0-\xff]{{3}}\b", text))
+    return bool(
+        re.search(rf"{odd}|[a-z][\xc0-\xdeŠŒŽŸ]|[\xc0-\xff]{{4}}|\b[\xc0-\xff]{{3}}\b", text)
+    )

@@ -21,7 +21,8 @@ const plain = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase
 const everyone = (event) => [...event.players, ...event.absent];
 
 /** @param {Desk.EventView} event */
-const divisionsOf = (event) => [...new Set(everyone(event).map((each) => each.division))].sort(inOrder);
+const divisionsOf = (event) =>
+  [...new Set(everyone(event).map((each) => each.division))].sort(inOrder);
 
 /** @param {Desk.EventView} event @param {Desk.Player} player */
 const isHere = (event, player) => (event.started ? !event.absent.includes(player) : player.here);

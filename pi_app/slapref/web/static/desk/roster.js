@@ -173,10 +173,11 @@ function playerLine(row) {
     redraw();
   };
   if (draft?.mending === number) return line(row, nameForm(row, "Save"));
-  return line(row, html`<p><b>${ui.playerName(name)}</b> <small>${details.join(", ")}</small></p>`, [
-    rowButton("Mend", number, mend),
-    rowButton("Leave out", number, () => skip(number, true)),
-  ]);
+  return line(
+    row,
+    html`<p><b>${ui.playerName(name)}</b> <small>${details.join(", ")}</small></p>`,
+    [rowButton("Mend", number, mend), rowButton("Leave out", number, () => skip(number, true))],
+  );
 }
 
 /** @param {Desk.RosterRow} row */
