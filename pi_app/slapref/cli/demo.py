@@ -6,7 +6,7 @@ from argparse import Namespace
 from contextlib import closing, suppress
 from functools import partial
 
-from slapref.cli.matches import given, open_link, referee, running, seated
+from slapref.cli.matches import alone, given, open_link, referee, running, seated
 from slapref.cli.output import notice
 from slapref.core.errors import BadInputError
 from slapref.core.files import home
@@ -42,7 +42,8 @@ def demo(options: Namespace) -> None:
         )
     if options.set_up and not options.headless:
         os.environ["SLAPREF_HOME"] = str(home() / "demo")  # apart from the family's own
-        in_real_time(options, remembered(options))
+        with alone(options):
+            in_real_time(options, remembered(options))
         return
     chosen = chosen.changed({"deck": taught_deck() if game.deck.taught else "standard"})
     if options.headless:

@@ -27,6 +27,16 @@ LOGS = {
     "test": "pads", "calibrate": "pads", "flash": "pads",
 }  # fmt: skip
 
+FILES = (
+    "camera",
+    "pads",
+    "images",
+    "video",
+    "record",
+    "code",
+    "pictures",
+)  # options that may name one
+
 
 class Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
@@ -124,6 +134,7 @@ def parser() -> Parser:
         help="where Slam's first player sits in the picture (default: bottom)",
     )
     for sub in (demo, play):
+        sub.set_defaults(record_address=lambda _: None)  # for a second one to be told
         sub.add_argument("--game", help="default: slamwich")
         sub.add_argument(
             "--set", action="append", default=[], metavar="NAME=VALUE", help="a house rule"
@@ -227,8 +238,20 @@ def interrupt(*_: object) -> NoReturn:
     raise KeyboardInterrupt
 
 
+def check_text(options: argparse.Namespace) -> None:
+    """Refuse bytes that are no text, except in a file's name, which may be any."""
+    for name, value in vars(options).items():
+        for word in value if isinstance(value, list) else [value]:
+            if isinstance(word, str) and name not in FILES and re.search("[\ud800-\udfff]", word):
+                raise BadInputError(
+                    f"{word[:40]!a} is not valid text. Type it again, in a terminal that is "
+                    "set to UTF-8."
+                )
+
+
 def run(options: argparse.Namespace) -> None:
     name = options.command
+    check_text(options)
     if name in ("play", "demo", "doctor"):  # so that their first run is logged from its start
         with suppress(OSError):
             home().mkdir(parents=True, exist_ok=True)
@@ -254,8 +277,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return 2
     except KeyboardInterrupt:
         return 130
-    except BrokenPipeError:  # as in `slapref watch game.mp4 | head`
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     finally:
         signal.signal(signal.SIGTERM, usual)
     return 0

@@ -4,7 +4,7 @@ import gc
 import tempfile
 from argparse import Namespace
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, nullcontext
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,6 +13,7 @@ from slapref.cli.output import Printer, invite, notice, qr_code
 from slapref.core.disk_space import in_memory
 from slapref.core.errors import BadInputError, unknown
 from slapref.core.files import home, located
+from slapref.core.processes import only_one
 from slapref.devices.camera.kinds import NONE, PHONE, is_live, open_camera
 from slapref.devices.pads import keyboard, kinds
 from slapref.devices.pads.kinds import KINDS, SeatedPads
@@ -20,7 +21,7 @@ from slapref.devices.panel import Panel, shut_down
 from slapref.devices.sound.speakers import Speakers
 from slapref.devices.sound.speech import piper
 from slapref.devices.sound.voice import Voice
-from slapref.host import dealing, preferences
+from slapref.host import dealing, preferences, recording
 from slapref.host.devices import Devices, SteppedDevices
 from slapref.host.host import Host
 from slapref.host.outputs import Outputs
@@ -40,9 +41,19 @@ if TYPE_CHECKING:
 
 
 def play(options: Namespace) -> None:
-    if options.players is None:
-        play_from_the_page(options)
-        return
+    replays = options.headless and kinds.kind_of(options.pads or "gpio") not in KINDS
+    with nullcontext() if replays else alone(options):  # a replay takes up no earlier match
+        (play_from_the_page if options.players is None else play_at_once)(options)
+
+
+@contextmanager
+def alone(options: Namespace) -> Iterator[None]:
+    """Refuse to be a second referee, which would resume the match that the first is writing."""
+    with only_one(home() / "play.lock", "a referee") as options.record_address:
+        yield
+
+
+def play_at_once(options: Namespace) -> None:
     chosen, camera = given(options, named(options.players)), options.camera or "pi"
     if camera.casefold() in (NONE, PHONE):
         chosen = chosen.changed({"camera": camera.casefold()})
@@ -172,7 +183,7 @@ def open_panel(options: Namespace, pads: SeatedPads) -> Panel:
 def recordings_folder(options: Namespace) -> Path | None:
     if options.record is None:
         return None
-    folder = Path(options.record).absolute() if options.record else home() / "recordings"
+    folder = Path(options.record).absolute() if options.record else recording.usual_folder()
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
@@ -218,6 +229,7 @@ def running(
         printer = stack.enter_context(closing(Printer()))
         outputs = Outputs(printer.write, notice, options.json, speakers, panel)
         address, recordings = page.address if page else "", recordings_folder(options)
+        options.record_address(address)
         host = Host(
             devices, outputs, chosen, mode(scratch, address=address, box=box, recordings=recordings)
         )

@@ -1,23 +1,45 @@
 """Standard output and error."""
 
+import errno
 import io
+import os
 import queue
 import sys
 import threading
 from argparse import Namespace
+from typing import TextIO
 
+from slapref.core.errors import BadInputError
 from slapref.core.log import logged
 from slapref.core.network import EVERY_ADDRESS
 
 BACKLOG = 10_000
 
+reader_has_gone = threading.Event()  # as `head` does; a command that has no end then stops
+
 
 def write(line: str) -> None:
-    print(line, flush=True)
+    """Print a line. If its reader has gone, the command still does its work and gives its status."""
+    try:
+        print(line, flush=True)
+    except OSError as error:
+        discard(sys.stdout)
+        if error.errno not in (errno.EPIPE, errno.EINVAL):  # the second is Windows'
+            raise BadInputError(f"cannot print ({error.strerror}). Send it elsewhere.") from None
+        reader_has_gone.set()
 
 
 def notice(line: str) -> None:
-    print(line, file=sys.stderr, flush=True)
+    try:
+        print(line, file=sys.stderr, flush=True)
+    except OSError:
+        discard(sys.stderr)
+
+
+def discard(stream: TextIO) -> None:
+    """Send the rest of a stream nowhere, or Python would complain of it on leaving."""
+    with open(os.devnull, "wb") as nowhere:
+        os.dup2(nowhere.fileno(), stream.fileno())
 
 
 def qr_code(link: str) -> str:
@@ -62,5 +84,5 @@ class Printer:
 
     def _print_all(self) -> None:
         while (line := self._lines.get()) is not None:
-            with logged(OSError):
+            with logged(BadInputError):
                 write(line)

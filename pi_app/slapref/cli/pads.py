@@ -6,7 +6,7 @@ from contextlib import closing
 from datetime import date
 from functools import partial
 
-from slapref.cli.output import notice, write
+from slapref.cli.output import notice, reader_has_gone, write
 from slapref.core.clock import SECOND
 from slapref.core.errors import BadInputError
 from slapref.core.observations import PadFault
@@ -35,6 +35,8 @@ def test(options: Namespace) -> None:
         troubles = partial(show_troubles, SlapFilter(pads.device.piezos), options.json)
         for blow in Bench(pads.device, troubles).blows():
             show_blow(blow, owners, options.json)
+            if reader_has_gone.is_set():
+                return
 
 
 def show_troubles(slaps: SlapFilter, as_json: bool, news: PadNews) -> None:

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from collections.abc import Sequence
 from itertools import repeat
 from pathlib import Path
 
@@ -29,6 +30,16 @@ def keep_reserve() -> None:
         if not reserve.exists() and free_mb() > 2 * RESERVE_MB:
             with reserve.open("wb") as file:
                 file.writelines(repeat(bytes(100_000), 10 * RESERVE_MB))
+
+
+def over_cap(oldest_first: Sequence[Path], most_mb: float) -> list[Path]:
+    """Return the oldest of some files or folders, which must go for the rest to fit."""
+    used = 0
+    for kept, path in enumerate(reversed(oldest_first)):
+        used += sum(file.stat().st_size for file in (path.iterdir() if path.is_dir() else [path]))
+        if used > most_mb * 1_000_000:
+            return [*oldest_first[: len(oldest_first) - kept]]
+    return []
 
 
 def picture_folders(matches: Path) -> list[Path]:

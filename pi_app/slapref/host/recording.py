@@ -1,11 +1,14 @@
 """Keeps a game's video and pad edges, with all else that is needed to referee it again."""
 
 import json
+import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
 from slapref.core.clock import MS, format_time
-from slapref.core.files import read_bytes, save
+from slapref.core.disk_space import over_cap
+from slapref.core.files import home, read_bytes, save
+from slapref.core.log import log, logged
 from slapref.core.observations import Pad
 from slapref.protocol.preferences import Preferences
 from slapref.rules.game import Deal
@@ -15,6 +18,20 @@ from slapref.vision.decks import catalog
 from slapref.vision.messages import RecordCommand
 
 FORMAT = 1
+MOST_MB = 6_000  # of earlier recordings in slapref's own folder
+
+
+def usual_folder() -> Path:
+    return home() / "recordings"
+
+
+def delete_oldest() -> None:
+    """Keep slapref's own folder within its cap. A folder that the owner named is theirs to tidy."""
+    with logged(OSError):
+        abouts = sorted(usual_folder().glob("*/game.json"), key=lambda about: about.stat().st_mtime)
+        for folder in over_cap([about.parent for about in abouts], MOST_MB):
+            log.info("deleting the recording %s", folder.name)
+            shutil.rmtree(folder)
 
 
 @dataclass
@@ -24,6 +41,9 @@ class Recording:
     chosen: Preferences
     deck: str
     started: bool = False
+
+    def __post_init__(self) -> None:
+        delete_oldest()  # at the deal, when no call can be held up
 
     def start(self, started_at: int) -> RecordCommand:
         """Make the folder, and return the command that starts the video."""

@@ -43,6 +43,7 @@ class Heading:
     winner: str | None
     game: str  # its title
     occasion: Occasion
+    missing: str  # what its file has lost, if anything
 
 
 @dataclass(frozen=True)
@@ -153,6 +154,7 @@ def heading(stored: StoredMatch) -> Heading:
         stored.number, stored.started, table.get("deck", "standard"),
         stored.with_newcomers.players, stored.pads, last.get("winner"), stored.deal.game.title,
         next((occasion for flag, occasion in OCCASIONS.items() if table.get(flag)), "game"),
+        stored.missing,
     )  # fmt: skip
 
 

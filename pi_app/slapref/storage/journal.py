@@ -5,10 +5,11 @@ Observations are stored as lines of a table script, so there is one format to ke
 
 import json
 import os
+import re
 import shutil
 import sqlite3
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from datetime import datetime
@@ -33,6 +34,7 @@ from slapref.rules.state import Table
 from slapref.storage.versions import versions
 
 FORMAT = 1
+LOST = "lost"  # the kind of entry that stands for those that could not be read
 SYNC_EVERY_S = 0.4
 MOST_EDGES = 200_000
 PRAGMAS = """
@@ -197,7 +199,7 @@ class StoredMatch:
     header: list[str]
     entries: list[tuple[str, str]]
     release: str
-    whole: bool = True
+    whole: bool = True  # or else the file must be mended before it is added to
 
     @property
     def number(self) -> int:
@@ -217,6 +219,10 @@ class StoredMatch:
         """Each seat's first."""
         return with_newcomers(self.with_newcomers, self.table.get("pads", ()))
 
+    @cached_property
+    def missing(self) -> str:
+        return what_is_missing(self.entries) if self.bodies(LOST) else ""
+
     def bodies(self, kind: str) -> list[str]:
         return [body for each, body in self.entries if each == kind]
 
@@ -224,7 +230,7 @@ class StoredMatch:
     def lines(self) -> list[str]:
         pads = [f"# pads {body}" for body in self.bodies("pads")]
         title = f"# match {self.path.stem}, {self.started}"
-        cut = [] if self.whole else ["# The stored match is damaged, and any more is lost."]
+        cut = [f"# {self.missing}"] if self.missing else []
         return [title, *pads, *self.header, *self.bodies("seen"), *cut]
 
     @property
@@ -263,7 +269,26 @@ def opened(path: Path, how: str) -> StoredMatch:
                 entries.append((kind, body))
             else:
                 return StoredMatch(path, started, header.split("\n"), entries, release)
+        lost: dict[str, int] = {}
+        with logged(sqlite3.DatabaseError):
+            (last,) = database.execute("SELECT max(id) FROM entry").fetchone()
+            lost["entries"] = last - len(entries)
+    # As an entry, it goes into the mended file and into the record.
+    entries.append((LOST, json.dumps(lost)))
     return StoredMatch(path, started, header.split("\n"), entries, release, whole=False)
+
+
+def what_is_missing(entries: Iterable[tuple[str, Any]]) -> str:
+    """Say what a damaged file has lost, if anything, given its entries' kinds and bodies."""
+    played = "the deal"
+    for kind, body in entries:
+        if kind == "seen" and (seconds := re.match(r"[0-9]{1,9}", body)):
+            played = "{}:{:02} of play".format(*divmod(int(seconds[0]), 60))
+        elif kind == LOST:
+            count = re.search(r"[0-9]+", str(body))
+            what = f"{int(count[0]):,} entries" if count and count[0] != "1" else "entries"
+            return f"The match's file was damaged, and lost {what} after {played}."
+    return ""
 
 
 def is_text(value: object) -> bool:

@@ -146,7 +146,8 @@ def unfinished(simulated: bool) -> Resumable | None:
     with logged(BadInputError, ValueError):
         stored = journal.read_match(matches[max(matches)])
         table = stored.table
-        if stored.bodies("closed") or table.get("headless") or table.get("simulated") != simulated:
+        replayed = table.get("headless") or table.get("recorded")
+        if stored.bodies("closed") or replayed or table.get("simulated") != simulated:
             return None
         if (match := resumable(stored)) and not match.state.rules.table.over:
             return match

@@ -1,19 +1,19 @@
 """Starts the page's process, and passes views and commands to and fro on threads."""
 
-import multiprocessing
 import os
-import signal
+import socket
 import threading
 import time
 from collections import deque
 from collections.abc import Callable
-from contextlib import closing, suppress
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from slapref.core.imports import import_quickly
 from slapref.core.log import log, logged
 from slapref.core.network import EVERY_ADDRESS, home_address, listening
+from slapref.core.processes import spawn
 from slapref.devices.camera import relay
 from slapref.devices.pads.browser import PadMessage
 from slapref.web import pairing
@@ -24,9 +24,10 @@ if TYPE_CHECKING:
 RESTART_S = 1
 
 
-def serve(*arguments: Any) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the referee ends it
-    import_quickly("slapref.web.server").serve(*arguments)  # only this process need load FastAPI
+def serve(listener: socket.socket, *arguments: Any) -> None:
+    *details, referee = arguments
+    server = import_quickly("slapref.web.server")  # only this process need load FastAPI
+    server.serve(listener, referee, *details)
 
 
 class Page:
@@ -50,12 +51,8 @@ class Page:
             threading.Thread(target=work, daemon=True).start()
 
     def _start(self) -> None:
-        context = multiprocessing.get_context("spawn")
-        self._pipe, theirs = context.Pipe()
-        arguments = (self._server, theirs, self._scratch, self.key, self.pin, self.address)
-        self._process = context.Process(target=serve, args=arguments, daemon=True)
-        with closing(theirs):
-            self._process.start()
+        arguments = (self._server, self._scratch, self.key, self.pin, self.address)
+        self._process, self._pipe = spawn(serve, *arguments)
 
     def commands(self) -> list[object]:
         return [self._commands.popleft() for _ in range(min(20, len(self._commands)))]

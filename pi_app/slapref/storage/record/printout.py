@@ -15,7 +15,7 @@ from slapref.storage.record.contents import Fields, body_of, clip_at
 
 CLOSE_MS, MOST_PICTURED = 50, 40
 KNOWN = (
-    "seen", "call", "state", "edges", "table", "pads", "versions", "closed", "lesson",
+    "seen", "call", "state", "edges", "table", "pads", "versions", "closed", "lesson", "lost",
     "event", "pad-check", "correction", "challenge", "ruling",
 )  # fmt: skip
 CORRECTING = seen.Correction | seen.Undo | seen.Award | seen.Overrule | seen.Mend

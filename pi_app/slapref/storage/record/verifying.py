@@ -7,6 +7,7 @@ from pathlib import Path
 from slapref import __version__
 from slapref.core.calls import FILMED
 from slapref.core.errors import BadInputError
+from slapref.storage.journal import LOST, what_is_missing
 from slapref.storage.record import archive, backing, replaying
 from slapref.storage.record.archive import Manifest, Unpacked, sha
 from slapref.storage.record.contents import MISSHAPEN, Difference, folder_of
@@ -113,11 +114,11 @@ def judged(unpacked: Unpacked, given: str | None, kept: Digests) -> Verdict:
     noticed: list[str] = []
     ruled = filter(None, [replaying.first_difference(played), backing.unbacked(played, noticed)])
     misruled = min(ruled, key=lambda each: each.entry or 0, default=None)
-    verdict.difference = misruled or stray_frame(played, unpacked) or mismatch
+    verdict.difference = loss(played) or misruled or stray_frame(played, unpacked) or mismatch
     if mismatch and mismatch is not verdict.difference:
         verdict.notes.append(f"Also, {mismatch.message}")
     if played.other_rules and not mismatch:
-        verdict.other_rules = bool(misruled)
+        verdict.other_rules = bool(misruled) and verdict.difference is misruled
         verdict.notes.append(about_rules(played.other_rules, verdict))
     verdict.notes += noticed[:MOST_NOTES]
     if len(noticed) > MOST_NOTES:
@@ -132,6 +133,13 @@ def about_rules(used: str, verdict: Verdict) -> str:
     if verdict.matches:
         return f"{both} The record is unaltered: the rules have changed since. Its calls stand."
     return f"{both} The rules may have changed since. Verify it with that release, or by --digest."
+
+
+def loss(played: Played) -> Difference | None:
+    if not (lost := next((entry for entry in played.entries if entry.kind == LOST), None)):
+        return None
+    missing = what_is_missing((entry.kind, entry.body) for entry in played.entries)
+    return Difference("entry", f"it is incomplete. {missing}", lost.number)
 
 
 def stray_frame(played: Played, unpacked: Unpacked) -> Difference | None:
