@@ -6,7 +6,9 @@ are perfect matchings of it that share no edge. A set of pairs is held as the bi
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
-from itertools import combinations
+
+import numpy as np
+from numpy.typing import NDArray
 
 MOST_PLAYERS = 12
 
@@ -23,6 +25,23 @@ def rounds_of(players: Sequence[int], bits: Mapping[Pair, int]) -> Iterator[int]
             yield from (bit | pairs for pairs in rounds_of(rest, bits))
 
 
+@cache
+def subsets(players: int) -> NDArray[np.float32]:
+    """Return a row of 0s and 1s for each set of players."""
+    return (np.arange(2**players)[:, None] >> np.arange(players) & 1).astype(np.float32)
+
+
+def may_allow(unmet: list[list[bool]], count: int) -> bool:
+    """Rule out `count` rounds if some set of players is short of opponents."""
+    inside = subsets(len(unmet))
+    sizes, opponents = inside.sum(1), inside @ np.array(unmet, np.float32)
+    # Nobody can play more than one of a set in each round.
+    if (np.minimum(opponents, count).sum(1) < count * sizes).any():
+        return False
+    # In each round, somebody in a set of odd size must play somebody outside it.
+    return bool((((1 - inside) * opponents).sum(1) >= count * (sizes % 2)).all())
+
+
 def safest(
     best: list[tuple[int, ...]], costs: Mapping[Pair, int], later: int
 ) -> list[tuple[int, ...]]:
@@ -35,21 +54,18 @@ def safest(
     if not all(pair in bits for pair in best):
         return best
 
-    def leaving(group: Sequence[int]) -> int:
-        return sum(bit for (a, b), bit in bits.items() if (a in group) != (b in group))
-
-    # In every round, somebody in a group of odd size must play somebody outside it.
-    sizes = range(1, len(players) // 2 + 1, 2)
-    crossings = [leaving(group) for size in sizes for group in combinations(players, size)]
     rounds = list(rounds_of(players, bits))
+    own = {player: sum(bit for pair, bit in bits.items() if player in pair) for player in players}
 
     @cache
     def allows(unmet: int, count: int) -> bool:
+        """Whether these pairs make `count` rounds."""
         if not count:
             return True
-        if any((unmet & crossing).bit_count() < count for crossing in crossings):
+        due = [[a != b and bool(unmet & own[a] & own[b]) for b in players] for a in players]
+        if not may_allow(due, count):
             return False
-        fewest = min((unmet & own for own in crossings[: len(players)]), key=int.bit_count)
+        fewest = min((unmet & pairs for pairs in own.values()), key=int.bit_count)
         pair = fewest & -fewest  # either one of the rounds has this pair, or none does
         using = (each for each in rounds if each & pair and each & unmet == each)
         return any(allows(unmet ^ each, count - 1) for each in using) or allows(unmet ^ pair, count)

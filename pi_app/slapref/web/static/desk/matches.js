@@ -1,12 +1,22 @@
 // The rounds, and one match with its results by hand.
 
+import { ask } from "../client.js";
 import * as ui from "../ui.js";
 import { button, empty, field, html, input, link, submitted } from "../ui.js";
-import { bracket, matchCard, ofRound, ordinal, placed, tiles, treeStart } from "./boards.js";
+import {
+  bracket,
+  divisions,
+  matchCard,
+  ofRound,
+  ordinal,
+  placed,
+  tiles,
+  treeStart,
+} from "./boards.js";
 import { gameRecord } from "./game_records.js";
 import { current, remember, send, state } from "./state.js";
 
-const REASONS = ["From the signed slip", "Did not turn up", "Entered wrongly before"];
+const REASONS = ["From the signed slip", "Conceded", "Entered wrongly before"];
 
 // A long event comes a round at a time.
 /** @param {Desk.EventView} event @returns {Desk.EventView} */
@@ -14,17 +24,78 @@ const withRound = (event, round) =>
   ofRound(event, round).length ? event : (current(`/api/event?round=${round}`) ?? event);
 let lastRound = 0;
 
+const pick = (label, name, options) =>
+  field(
+    label,
+    html`
+      <select name=${name} required>
+        <option value="">Choose</option>
+        ${options.map(([value, text]) => html`<option value=${value}>${text}</option>`)}
+      </select>`,
+  );
+
+const swapper = (what, options, swap) =>
+  options.length > 1 &&
+  ui.form(
+    "panel",
+    [pick(`One ${what}`, "first", options), pick(`The other ${what}`, "second", options)],
+    `Swap the ${what}s`,
+    (data) => swap(data.get("first"), data.get("second")),
+  );
+
+/** @param {Desk.EventView} event @param {import("./boards.js").Part} part */
+function pairingChanges(event, { matches, round, division, plan }) {
+  const unbegun = matches.filter((m) => !m.begun && (m.round >= round || !m.places.length));
+  const names = [...new Set(unbegun.flatMap((match) => match.players))].sort();
+  const tables = event.matches
+    .filter((match) => match.table && !match.begun && !match.places.length)
+    .sort((a, b) => a.table - b.table)
+    .map(({ table, players }) => [table, `${table}: ${players.join(", ")}`]);
+  const knockout = division.stage === "knockout";
+  const latest = matches.filter((m) =>
+    knockout ? m.stage === "knockout" : m.round === division.rounds.length,
+  );
+  const label = knockout ? "Draw the knockout again" : "Pair the round again";
+  const loss =
+    "It follows the players and results as they are now. Swaps are lost, and printed slips no longer hold.";
+  const again = () =>
+    ask(`${label}?`, loss, label, () => send({ do: "pair_again", division: division.name }));
+  const players = names.map((name) => [name, name]);
+  return (
+    !division.over &&
+    unbegun.length > 0 &&
+    html`
+      <details>
+        <summary>Change pairings that have not begun</summary>
+        <div class="sides">
+          ${swapper("player", players, (first, second) => send({ do: "swap_players", first, second }))}
+          ${swapper("table", tables, (first, second) => send({ do: "swap_tables", first, second }))}
+        </div>
+        ${plan.system !== "knockout" && !latest.some((match) => match.begun) && button(label, again)}
+      </details>`
+  );
+}
+
 /** @param {Desk.EventView} event */
 export function roundsPage(event) {
   if (!event.started) return empty("The first round is paired when the event starts.");
-  const tree = event.plan.system === "knockout" ? treeStart(event) : Infinity;
-  const listed = event.rounds.slice(0, tree - 1).map((name, index) => [index + 1, name]);
-  const round = Math.min(state.local.round ?? event.round, listed.length);
+  const parts = divisions(event);
+  const index = Math.min(state.local.division ?? 0, parts.length - 1);
+  const part = parts[index];
+  const tree = treeStart(part);
+  const listed = part.rounds.slice(0, tree ? tree - 1 : undefined).map((name, n) => [n + 1, name]);
+  const round = Math.min(state.local.round ?? part.round, listed.length);
   lastRound = round;
+  const named = parts.map(({ division }, index) => [index, division.name || "No division"]);
+  const setDivision = (value) => remember({ division: Number(value), round: null });
+  const ofDivision = () => ofRound(divisions(withRound(event, round))[index], round);
   return html`
+    ${parts.length > 1 && ui.select("Division", named, index, setDivision)}
+    <div key=${index}>${pairingChanges(event, part)}</div>
+    ${tree > 0 && round > 0 && part.round >= tree && bracket(part, true)}
     ${round > 0 && ui.select("Round", listed, round, (value) => remember({ round: Number(value) }))}
-    ${round > 0 && tiles(ofRound(withRound(event, round), round), matchCard, true)}
-    ${tree < Infinity && bracket(event, true)}`;
+    ${round > 0 && tiles(ofDivision(), matchCard, true)}
+    ${tree > 0 && !(round > 0 && part.round >= tree) && bracket(part, true)}`;
 }
 
 // The form for a result by hand. `save` gets its places, reason and whether to replay.
@@ -45,9 +116,8 @@ function ruling(event, match, { key, title = "", players, label, save, usual = "
       </select>
     </label>`;
   const feedsOn =
-    event.plan.system === "knockout" &&
     match.places.length > 0 &&
-    match.round < event.rounds.length;
+    event.matches.some(({ feeds }) => feeds.some((feed) => feed.match === match.number));
   const replay = html`
     <label class="line switch">
       <input type="checkbox" name="replay" />
@@ -90,8 +160,34 @@ function gamePanel(event, match, game, onPaper) {
   return ui.panel(game.title, [body, !match.by_hand && byHand]);
 }
 
-/** @param {Desk.EventView} event @param {Desk.EventMatchView} match */
-function wholeMatch(event, match) {
+/** @param {Desk.EventMatchView} match */
+function absences({ number, players, gone }) {
+  const choice = (name) =>
+    html`<label class="line switch"><input type="checkbox" name="name" value=${name} />${name}</label>`;
+  const mark = async (data) =>
+    (await send({ do: "absent", match: number, names: data.getAll("name") })) &&
+    remember({ open: null });
+  const fields = [
+    html`<p>Who did not come? They score nothing in this match, and stay in the event.</p>`,
+    players.filter((name) => !gone.includes(name)).map(choice),
+  ];
+  return state.local.open === "absent"
+    ? ui.form("list", fields, "Mark as absent", mark)
+    : opener("Somebody did not come", "absent");
+}
+
+/** @param {Desk.ArbitersView} desk */
+function move(desk, match, text) {
+  const table = text.trim();
+  const go = () => send({ do: "move", match, table });
+  const isKnown = desk.tables.some((each) => each.table === Number(table));
+  if (!/^\d+$/.test(table) || (isKnown && !desk.closed.includes(Number(table)))) return go();
+  const why = isKnown ? "It is set to get no matches." : "The desk knows of no such table.";
+  return ask(`Move the match to table ${table}?`, why, "Move it anyway", go);
+}
+
+/** @param {Desk.EventView} event @param {Desk.ArbitersView} desk @param {Desk.EventMatchView} match */
+function wholeMatch(event, desk, match) {
   const { number, players } = match;
   const part = (form) =>
     state.local.open === form.key ? ruling(event, match, form) : opener(form.label, form.key);
@@ -109,19 +205,27 @@ function wholeMatch(event, match) {
     players: [],
     save: (_, why) => send({ do: "play_again", match: number, ...why }),
   });
-  const move = (data) => send({ do: "move", match: number, table: data.get("table").trim() });
   const untilPlayed = html`
-    <form class="line inline" onsubmit=${submitted(move)}>
+    <form class="line inline" onsubmit=${submitted((data) => move(desk, number, data.get("table")))}>
       ${field("Move to table", input("table", { inputmode: "numeric" }))}
       <button>Move</button>
     </form>
     ${link("Its slip", `#/slips/${number}`)}`;
+  const present = players.filter((name) => !match.gone.includes(name));
+  const mayBeAbsent = present.length > 0 && (!match.places.length || match.walkover);
   const facts = html`
-    <p>${match.places.length ? html`<b>${placed(match)}</b>` : players.join(", ")}</p>
+    <p>${match.places.length && !match.walkover ? html`<b>${placed(match)}</b>` : players.join(", ")}</p>
+    ${match.walkover && html`<p><b>${present.length ? `Walkover for ${present.join(", ")}` : "Nobody came"}</b></p>`}
     ${match.reason && html`<p>By hand: ${match.reason}</p>`}
-    ${match.gone.length > 0 && html`<p>Withdrew: ${match.gone.join(", ")}</p>`}`;
+    ${match.gone.length > 0 && html`<p>Absent: ${match.gone.join(", ")}</p>`}`;
   const title = `Match ${number}${match.table ? `, at table ${match.table}` : ""}`;
-  return ui.panel(title, [facts, decide, playAgain, !match.places.length && untilPlayed]);
+  return ui.panel(title, [
+    facts,
+    mayBeAbsent && absences(match),
+    decide,
+    playAgain,
+    !match.places.length && untilPlayed,
+  ]);
 }
 
 /** @param {Desk.EventView} event @param {Desk.ArbitersView} desk */
@@ -136,7 +240,7 @@ export function matchPage(event, desk, number) {
         ${match.games.map((game) => gamePanel(event, match, game, desk.paper.includes(match.table)))}
         ${!match.games.length && empty("No game was played.")}
       </div>
-      ${wholeMatch(event, match)}
+      ${wholeMatch(event, desk, match)}
     </div>
     <datalist id="reasons">${REASONS.map((reason) => html`<option>${reason}</option>`)}</datalist>
     ${link("Back to play", "#/play", "big")}`;

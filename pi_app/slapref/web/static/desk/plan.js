@@ -136,7 +136,7 @@ function stages({ divisions }, plan, set) {
     opens && choose("Rounds", "rounds", roundChoices(plan.rounds)),
     opens && choose("Then a knockout", "cut", cutChoices(plan, plan.cut)),
     hasKnockout && tick("Play a match for third place", plan.third_place, third),
-    opens && divisions.length > 1 && byDivision,
+    opens && (divisions.length > 1 || plan.divisions.length > 0) && byDivision,
   ]);
 }
 

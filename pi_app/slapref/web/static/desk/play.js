@@ -7,7 +7,6 @@ import { champions, matchCard, scoreCard, tiles } from "./boards.js";
 import { disputes } from "./disputes.js";
 import { forecast } from "./forecast.js";
 import { logOf, newEvent, send, state } from "./state.js";
-import { undoButton } from "./undo.js";
 
 /** @param {Desk.EventView} event @param {Desk.ArbitersView} desk */
 function starter({ plan, players }, desk) {
@@ -97,7 +96,6 @@ export function playPage(event, desk) {
     ui.tick("Wait for me before each round", event.hold, setHold);
   return html`
     ${disputes(desk)}
-    ${undoButton(desk)}
     ${event.divisions.map(tieAtCut)}
     ${event.divisions.map(outdated)}
     ${champions(event)}
