@@ -103,14 +103,14 @@ def test_the_file_has_each_division_stage_walkover_and_players_rounds(day):
 
 
 @pytest.mark.parametrize("full", [False, True])
-@pytest.mark.parametrize("plan", [{"cut": 2}, {"system": "knockout"}, {"system": "round-robin"}])
+@pytest.mark.parametrize("plan", [{"cut": 4}, {"system": "knockout"}, {"system": "round-robin"}])
 def test_a_player_without_consent_is_nowhere_in_the_file_and_nor_is_a_reason(plan, full):
     shy = Player("Ana Alderson", "Hill School", consent=False, columns=(("Year", "Reception"),))
     others = [Player("Ana Alder", consent=True), Player("Ben Birch"), Player("Cy Cole")]
     hall = day_of([shy, *others], **plan)
     hall.desk.decide(1, [1, 2], "Felt unwell")
     early = publishing.page(hall.desk.event, full)
-    hall.play_out(lambda name: name != shy.name)
+    hall.play_out(lambda name: (name != shy.name, name))
     for html in (early, late := publishing.page(hall.desk.event, full)):
         assert not [word for word in ("Alders", "Hill", "Reception", "unwell") if word in html]
         assert ("Ana Alder" if full else "Ana A.") in html
@@ -119,7 +119,7 @@ def test_a_player_without_consent_is_nowhere_in_the_file_and_nor_is_a_reason(pla
 
 def test_names_stay_text_in_a_file_that_runs_and_fetches_nothing():
     players = [Player(name, MARKUP, division=MARKUP) for name in (MARKUP, "{{7*7}}", '"><script>')]
-    hall = day_of(players, name=f"</title>{MARKUP}", cut=2)
+    hall = day_of(players, name=f"</title>{MARKUP}", system="knockout")
     hall.play_out()
     read = Read(html := publishing.page(hall.desk.event))
     assert all(player.name in read.text for player in players)

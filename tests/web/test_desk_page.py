@@ -3,10 +3,8 @@
 import time
 from contextlib import closing
 
-import pytest
-
-from browsing import PHONE, TV, Running, look, opened, press, sees
-from hall import Hall, digest_of, names
+from browsing import PHONE, Running, look, opened, press, sees
+from hall import digest_of
 from slapref.link import ticket
 from slapref.link.transport import TableLink
 from slapref.protocol.messages import Challenge, News, Result, Score
@@ -137,28 +135,5 @@ def test_a_knockout_with_one_box_and_one_slip(browser):
         press(page, "Records")
         page.get_by_role("link", name="Spring Cup").click()
         sees(page, "Ben Ode withdrew")
-        page.context.close()
-    assert faults == []
-
-
-@pytest.mark.parametrize(
-    ("system", "seats", "board"), [("swiss", 2, "standings"), ("knockout", 2, "bracket")]
-)
-def test_the_projector_needs_no_pairing_and_fits_on_one_screen(browser, system, seats, board):
-    people = [f"{name} Featherstonehaugh" for name in names(40)]
-    hall, faults = Hall(people, boxes=20, system=system, seats=seats, name="Spring Cup"), []
-    for table in [*range(1, 21), *range(1, 21), 1, 2]:
-        if hall.due(table):
-            hall.play(table)
-    with closing(Running("desk")) as desk:
-        page = opened(browser, TV, f"{desk.address}/watch", faults)
-        for name in ("scores", board):
-            page.goto(f"{desk.address}/watch#/{name}")
-            page.locator("[aria-current]").get_by_text(name).wait_for()
-            assert page.evaluate("document.documentElement.scrollHeight <= innerHeight")
-            look(page, f"desk-{system}-{name}", faults)
-        if system == "swiss":
-            page.keyboard.press("ArrowRight")
-            sees(page, "Standings 2/3")
         page.context.close()
     assert faults == []

@@ -11,10 +11,12 @@ from slapref.tournament.views import match_view, standings_view
 
 # Where the separator is a semicolon, a spreadsheet starts a new cell after one, quoted or not.
 FORMULA = re.compile(r"""(^|[;\t\r\n])(?=[\s"]*[-=+@\uff0d\uff1d\uff0b\uff20])""")
-RESULTS = (
-    "Round,Match,Table,Game,Player,Place,Points,Cards,How,Reason,Game id,Digest,"
-    "Division,Stage,Group,Round name"
-)
+RESULTS = "Round,Match,Table,Game,Player,Place,Points,Cards,How,Reason,Game id,Digest"
+# These come last, and only for an event that has such parts.
+RESULTS_STAGES = ("Division", "Stage", "Group", "Round name")
+STANDINGS_STAGES = ("Division", "Group", "Rank in group", "Rank at the cut", "Reached")
+
+Rows = Iterable[Sequence[object]]
 
 
 def safe(cell: object) -> object:
@@ -23,10 +25,20 @@ def safe(cell: object) -> object:
     return FORMULA.sub(r"\1'", cell) if isinstance(cell, str) else cell
 
 
-def written(rows: Iterable[Sequence[object]]) -> bytes:
+def written(rows: Rows) -> bytes:
     text = io.StringIO()
     csv.writer(text).writerows([safe(cell) for cell in row] for row in rows)
     return text.getvalue().encode("utf-8-sig")  # without the mark, Excel garbles accents
+
+
+def has_stages(event: Event) -> bool:
+    parts = any(name or division.plan.cut for name, division in event.divisions.items())
+    return parts or event.plan.groups > 1 or event.plan.third_place
+
+
+def with_stages(event: Event, headings: list[str], stages: Sequence[str], rows: Rows) -> bytes:
+    headings = [*headings, *stages] if has_stages(event) else headings
+    return written([headings, *(row[: len(headings)] for row in rows)])
 
 
 def standings_csv(event: Event) -> bytes:
@@ -47,9 +59,8 @@ def standings_csv(event: Event) -> bytes:
         ]
         for row in standings_view(event)
     )
-    stages = ["Division", "Group", "Rank in group", "Rank at the cut", "Reached"]
-    headings = ["Rank", "Name", "Club", "Played", "Points", *breaks, "Withdrawn", *stages]
-    return written([headings, *rows])
+    headings = ["Rank", "Name", "Club", "Played", "Points", *breaks, "Withdrawn"]
+    return with_stages(event, headings, STANDINGS_STAGES, rows)
 
 
 def how(event: Event, match: EventMatch, player: int) -> str:
@@ -61,7 +72,7 @@ def how(event: Event, match: EventMatch, player: int) -> str:
 
 def results_csv(event: Event) -> bytes:
     """Return a row for each player in each game, then one for each player in the match."""
-    rows: list[Sequence[object]] = [RESULTS.split(",")]
+    rows: list[Sequence[object]] = []
     for match in event.matches:
         start = (match.round, match.number, match.table or "")
         shown = match_view(event, match, private=False)
@@ -78,4 +89,4 @@ def results_csv(event: Event) -> bytes:
                 name = event.players[player].name
                 end = (how(event, match, player), match.reason, "", "")
                 rows.append((*start, "match", name, place, points, "", *end, *stage))
-    return written(rows)
+    return with_stages(event, RESULTS.split(","), RESULTS_STAGES, rows)

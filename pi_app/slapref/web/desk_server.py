@@ -24,7 +24,7 @@ from slapref.tournament.desk import Desk
 from slapref.tournament.event import Event
 from slapref.tournament.public_views import clock_view, hall_view, with_hall_names
 from slapref.web import desk_backups, desk_broker, desk_records, desk_roster
-from slapref.web.auth import config_of, download, guarded
+from slapref.web.auth import config_of, download, guarded, qr_code
 from slapref.web.desk_requests import body, event_of
 from slapref.web.live import Live
 from slapref.web.pairing import Pairing
@@ -106,6 +106,11 @@ def published(request: Request, event: str = "", full_names: bool = False) -> Re
     if not (chosen := event_of(request, event)).started:
         raise BadInputError("there are no results yet. Start the event first.")
     return download("results.html", publishing.page(chosen, full_names), "text/html")
+
+
+@paired.get("/watch.svg")
+def watch_qr_code(request: Request) -> Response:
+    return qr_code(request, "/watch")
 
 
 @paired.get("/slip-rules")

@@ -177,9 +177,9 @@ export function standingsTable(part, rows = part.standings) {
   /** @param {Desk.StandingView} row */
   const cells = (row) => [
     row.rank,
-    html`<b>${row.name}</b><small> ${row.club}${row.withdrawn && " (withdrawn)"}</small>`,
+    html`<div>${whole(row.name, "b")}<small> ${row.withdrawn && "(withdrawn) "}${row.club}</small></div>`,
     ...(knockout ? [scored && !row.in_cut ? "" : part.rounds[row.reached - 1]] : []),
-    ...(grouped ? [`${ordinal(row.group_rank)} in ${row.group}`] : []),
+    ...(grouped ? [`${row.group} (${ordinal(row.group_rank)})`] : []),
     ...(scored ? [html`<b>${row.points}</b>`, row.played, ...row.tie_breaks] : []),
   ];
   const headings = [

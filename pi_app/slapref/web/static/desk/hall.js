@@ -5,7 +5,7 @@ import { complain } from "../client.js";
 import * as ui from "../ui.js";
 import { button, empty, html, link, panel, row } from "../ui.js";
 import { finder, seated } from "./finder.js";
-import { send, state } from "./state.js";
+import { current, send, state } from "./state.js";
 
 const MOST_MINUTES = 1440;
 const TOPS = [[0, "Everyone"], ...[3, 5, 8, 10, 16].map((top) => [top, `The top ${top}`])];
@@ -14,7 +14,7 @@ const TOPS = [[0, "Everyone"], ...[3, 5, 8, 10, 16].map((top) => [top, `The top 
 export function clockFace(clock) {
   if (!clock) return null;
   const { left_s, running } = clock;
-  const text = left_s > 0 ? `${ui.minutes(left_s)}${running ? "" : " paused"}` : "Time!";
+  const text = left_s > 0 ? [ui.minutes(left_s), !running && html`<small> paused</small>`] : "Time!";
   return html`<p class="hall-clock ${left_s > 0 ? "" : "up"}" role="timer">${text}</p>`;
 }
 
@@ -48,12 +48,22 @@ export function clockControls(event) {
   return ui.form("line inline", ui.field("Minutes", length), "Start the clock", start);
 }
 
+function invitation() {
+  /** @type {Table.Invitation | undefined} */
+  const desk = current("/api/pairing");
+  return html`
+    <div class="line watch-code">
+      <img src="/api/watch.svg" alt="A QR code of that address" />
+      <p>Find your table on a phone, with no PIN: <code>${desk?.address}/watch</code></p>
+    </div>`;
+}
+
 /** @param {Desk.EventView} event */
 export function hallPage(event) {
   const { short_names, top } = event.display;
   const set = (changes) => send({ do: "set_display", short_names, top, ...changes });
   const shown = panel("The projector and phones", [
-    html`<p>Anyone on this network can open <code>${location.origin}/watch</code>, with no PIN.</p>`,
+    invitation(),
     ui.tick("Show first names and initials only", short_names, (short_names) =>
       set({ short_names }),
     ),
@@ -80,5 +90,5 @@ export function hallPage(event) {
 export function seatingPage(event) {
   const all = seated(event);
   if (!all.length) return empty("Nobody has a match just now.");
-  return [row(button("Print", () => print(), "go")), finder(all)];
+  return [row(button("Print", () => print(), "go")), invitation(), finder(all)];
 }

@@ -67,7 +67,7 @@ export function certificatesPage(now, _, id = now.id) {
         .map((row) => certificate(part, row, top, day)),
     );
   return html`
-    <div class="row inline">
+    <div class="row awards">
       ${select("For", WHO, top, (top) => remember({ top: Number(top) }))}
       ${button(`Print ${count(all.length, "certificate")}`, () => print(), "go", { disabled: !all.length })}
     </div>
