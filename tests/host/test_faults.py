@@ -245,8 +245,10 @@ def test_a_journal_that_is_cut_short_opens_and_can_be_played_on(long_game, home,
     whole = journal.read_match(long_game.path).entries
     for size, copy in cut_copies(long_game.path, "", home, 1009):
         if size > 16_384:
-            entries = journal.read_match(copy).entries
+            stored = journal.read_match(copy)
+            entries = [entry for entry in stored.entries if entry[0] != journal.LOST]
             assert entries
+            assert stored.missing or entries == whole
             assert entries == whole[: len(entries)]
     long_game.path.write_bytes(long_game.path.read_bytes()[:-5000])
     evening = Evening(tmp_path, 10**4 * SECOND, **SNAP).do("resume")

@@ -3,16 +3,15 @@
 import asyncio
 import json
 from argparse import Namespace
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
-
-from filelock import FileLock, Timeout
 
 from slapref.cli.output import invite, notice, write
 from slapref.core.errors import BadInputError
 from slapref.core.files import read_bytes, unwritable
 from slapref.core.network import home_address, listening
+from slapref.core.processes import only_one
 from slapref.link.transport import DeskLink
 from slapref.tournament import backups, recovery, roster, store
 from slapref.tournament.desk import Desk
@@ -24,18 +23,15 @@ USUAL_PORT = 8430
 
 
 @contextmanager
-def desk_lock() -> Iterator[None]:
+def desk_lock() -> Iterator[Callable[[str], None]]:
     """Refuse to be a second desk, which would give the tables different orders."""
     folder = store.path().parent
     try:
         folder.mkdir(0o700, parents=True, exist_ok=True)
-        held = FileLock(folder / "lock").acquire(timeout=0)
-    except Timeout:
-        raise BadInputError("a desk is running here already. Use it, or stop it.") from None
     except OSError as error:
         raise unwritable(folder, error) from None
-    with held:
-        yield
+    with only_one(folder / "lock", "a desk") as record_address:
+        yield record_address
 
 
 def read_roster(options: Namespace) -> Roster | None:
@@ -83,7 +79,7 @@ def opened_desk() -> Desk:
 def desk(options: Namespace) -> None:
     read = read_roster(options)
     with (
-        desk_lock(),
+        desk_lock() as record_address,
         listening(options.port, USUAL_PORT, options.host) as server,
         closing(opened_desk()) as at,
     ):
@@ -91,6 +87,7 @@ def desk(options: Namespace) -> None:
             import_roster(at, options.roster, read)
         key, pin, port = pairing.key("desk-key"), pairing.new_pin(), server.getsockname()[1]
         address = f"http://{home_address(options.host)}:{port}"
+        record_address(address)
         if options.json:
             write(json.dumps({"address": address, "port": port, "players": len(at.event.players)}))
         with closing(DeskLink()) as link, backups.copying(at) as copier:

@@ -19,7 +19,7 @@ reader_has_gone = threading.Event()  # as `head` does; a command that has no end
 
 
 def write(line: str) -> None:
-    """Print a line. If its reader has gone, the command still does its work and gives its status."""
+    """Print a line. If its reader has gone, the command still works on to its true status."""
     try:
         print(line, flush=True)
     except OSError as error:

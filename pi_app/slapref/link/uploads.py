@@ -12,6 +12,7 @@ from base64 import b64encode
 from pathlib import Path
 from typing import IO, Literal, NamedTuple
 
+from slapref.core.disk_space import over_cap
 from slapref.core.errors import BadInputError
 from slapref.core.files import home
 from slapref.core.log import log, logged
@@ -50,13 +51,10 @@ def records_in(folder: Path) -> list[Path]:
 def prune(folder: Path, most_bytes: int = MOST_MB * 1_000_000) -> None:
     """Delete records until the rest fit: first those that the desk has answered, oldest first."""
     records = sorted(records_in(folder), key=lambda path: not receipt_path(path).exists())
-    used = sum(path.stat().st_size for path in records)
-    for path in records[:-1]:
-        if used > most_bytes:
-            used -= path.stat().st_size
-            log.info("deleting the record %s to make room", path.stem)
-            path.unlink()
-            receipt_path(path).unlink(missing_ok=True)
+    for path in over_cap(records, most_bytes / 1e6)[: len(records) - 1]:  # the newest stays
+        log.info("deleting the record %s to make room", path.stem)
+        path.unlink()
+        receipt_path(path).unlink(missing_ok=True)
 
 
 class Upload:

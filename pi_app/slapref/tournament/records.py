@@ -7,6 +7,7 @@ from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
+from slapref.core.disk_space import over_cap
 from slapref.core.errors import BadInputError
 from slapref.core.files import home, save
 from slapref.core.log import log
@@ -44,13 +45,10 @@ def store_verdict(record: Path, verdict: str, message: str, digest: str = "") ->
 
 def prune(most_bytes: int) -> None:
     """Delete the oldest records and photo finishes until the rest fit."""
-    files = [(p.stat(), p) for p in root().glob("*/*") if p.suffix in (".slapref", ".finish")]
-    used = sum(status.st_size for status, _ in files)
-    for status, path in sorted(files, key=lambda each: each[0].st_mtime_ns):
-        if used > most_bytes:
-            used -= status.st_size
-            log.info("deleting %s to make room", path.name)
-            path.unlink()
+    files = (path for path in root().glob("*/*") if path.suffix in (".slapref", ".finish"))
+    for path in over_cap(sorted(files, key=lambda path: path.stat().st_mtime_ns), most_bytes / 1e6):
+        log.info("deleting %s to make room", path.name)
+        path.unlink()
 
 
 def unchecked() -> list[Path]:

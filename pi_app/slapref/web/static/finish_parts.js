@@ -99,6 +99,7 @@ export function finishPanels(whole, path, memory, more) {
   const tooEarly = (seat) =>
     warning(`${match.names[seat]} slapped before their own card had landed.`);
   return html`
+    ${match.missing && warning(match.missing)}
     ${call.overruled && warning("This call was overruled.")}
     <div class="sides">
       <div class="panel">${film(finish, path, memory)}</div>

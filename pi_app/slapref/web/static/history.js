@@ -23,9 +23,10 @@ const LISTED = 50; // as the server gives them
 const OCCASIONS = { game: "", coached: "Coached", demo: "Demo", recording: "Recording" };
 
 /** @param {Table.Heading} match */
-function about({ number, game, started, occasion }) {
+function about({ number, game, started, occasion, missing }) {
   const mark = OCCASIONS[occasion] && html`<b class="occasion">${OCCASIONS[occasion]}</b> `;
-  return html`<small>${mark}${game} · ${dateAndTime(started)} · Match ${number}</small>`;
+  const lost = missing && html`<small class="lost"><b>Incomplete.</b> ${missing}</small>`;
+  return html`<small>${mark}${game} · ${dateAndTime(started)} · Match ${number}</small>${lost}`;
 }
 
 /** @param {Table.Heading} match */
