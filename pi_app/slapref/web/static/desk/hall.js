@@ -14,7 +14,8 @@ const TOPS = [[0, "Everyone"], ...[3, 5, 8, 10, 16].map((top) => [top, `The top 
 export function clockFace(clock) {
   if (!clock) return null;
   const { left_s, running } = clock;
-  const text = left_s > 0 ? [ui.minutes(left_s), !running && html`<small> paused</small>`] : "Time!";
+  const text =
+    left_s > 0 ? [ui.minutes(left_s), !running && html`<small> paused</small>`] : "Time!";
   return html`<p class="hall-clock ${left_s > 0 ? "" : "up"}" role="timer">${text}</p>`;
 }
 

@@ -198,7 +198,7 @@ function houseRules({ game, rules }, set) {
   const preset = (label, pressed, added) =>
     button(label, () => setRules(set, young.map(nameOf), added), "", { "aria-pressed": pressed });
   const presets = html`
-    <div class="row">
+    <div class="row presets">
       ${preset("Usual rules", !young.some(isSet), [])}
       ${preset("Young children", young.every(isSet), young)}
     </div>`;

@@ -6,5 +6,6 @@ import { remember, send } from "./state.js";
 /** @param {Desk.ArbitersView} desk */
 export function undoButton({ undo: what }) {
   const undo = async () => (await send({ do: "undo", what })) && remember({ plan: null });
-  return what && html`<div class="undo">${button(`Undo: ${what}`, undo, "quiet")}</div>`;
+  const none = html`<small>Nothing to undo</small>`;
+  return html`<div class="undo">${what ? button(`Undo: ${what}`, undo, "quiet") : none}</div>`;
 }
