@@ -38,6 +38,8 @@ def test_a_cut_is_seeded_from_the_standings_and_its_knockout_gives_the_top_ranks
     assert [m["round_name"] for m in knockout(hall)[1:]] == ["Semi-finals", "Final", "Third place"]
     ranked = [(row["rank"], row["opening_rank"], row["points"]) for row in view["standings"]]
     assert ranked == [(1, 4, 2), (2, 3, 3), (3, 2, 4), (4, 1, 5), (5, 5, 1), (6, 6, 0)]
+    reached = [row["reached_name"] for row in view["standings"]]
+    assert reached == ["Final", "Final", "Third place", "Third place", "", ""]
     assert view["champions"] == ["P004"]
     assert Desk().event == hall.desk.event
 

@@ -77,6 +77,7 @@ class StandingView(TypedDict):
     group: int
     group_rank: int
     in_cut: bool
+    reached_name: str  # the round name of their last knockout match, if any
     rounds: list[PlayerRoundView]
 
 

@@ -94,6 +94,7 @@ def standings_view(event: Event, with_rounds: bool = False) -> list[view.Standin
     shown: list[view.StandingView] = []
     for division in event.divisions.values() if event.started else ():
         own_rounds = player_rounds(event, division) if with_rounds else {}
+        reached = {p: event.round_name(m) for m in division.bracket for p in m.players}
         shown += (
             {
                 "rank": row.rank,
@@ -109,6 +110,7 @@ def standings_view(event: Event, with_rounds: bool = False) -> list[view.Standin
                 "group": event.players[row.player].group,
                 "group_rank": row.group_rank,
                 "in_cut": bool(row.reached) and event.plan.system != "knockout",
+                "reached_name": reached.get(row.player, ""),
                 "rounds": own_rounds.get(row.player, []),
             }
             for row in standings(event, division)
