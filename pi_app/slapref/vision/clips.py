@@ -12,7 +12,7 @@ from pathlib import Path
 import cv2
 
 from slapref.core.clock import MS, SECOND
-from slapref.core.disk_space import has_spare_space, picture_folders
+from slapref.core.disk_space import has_spare_space, over_cap, picture_folders
 from slapref.core.errors import BadInputError
 from slapref.core.files import replacing, save
 from slapref.core.log import logged
@@ -100,11 +100,8 @@ def store(clip: Clip, frames: list[Frame]) -> None:
 
 def delete_old_clips(matches: Path) -> None:
     """Delete the oldest matches' pictures, once all pass the limit."""
-    used = 0
-    for folder in reversed(picture_folders(matches)):
-        used += sum(clip.stat().st_size for clip in folder.iterdir())
-        if used > MOST_MB * 1_000_000:
-            shutil.rmtree(folder)
+    for folder in over_cap(picture_folders(matches), MOST_MB):
+        shutil.rmtree(folder)
 
 
 class Recorder:

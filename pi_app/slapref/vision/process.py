@@ -1,9 +1,7 @@
 """The ways to run the vision worker: in its own process, in step with the host, or not at all."""
 
 import gc
-import multiprocessing
 import os
-import signal
 from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
 from multiprocessing.connection import Connection
@@ -12,6 +10,7 @@ from typing import Protocol
 from slapref.core.clock import MS, NEVER, DeviceTime
 from slapref.core.errors import BadInputError
 from slapref.core.log import log, logged, start
+from slapref.core.processes import spawn
 from slapref.devices.camera.capture import Capture
 from slapref.devices.camera.frames import Camera, Frame
 from slapref.vision.messages import Report, VisionCommand, WatchConfig
@@ -47,7 +46,6 @@ class Vision(Protocol):
 
 def run_worker(camera: OpenCamera, config: WatchConfig, pipe: Connection) -> None:
     """Run the vision process: say that it is ready, receive the clock's origin, then report."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the host ends it
     from slapref.vision.worker import VisionWorker
 
     def frames(capture: Capture) -> Iterator[Frame]:
@@ -74,14 +72,8 @@ def run_worker(camera: OpenCamera, config: WatchConfig, pipe: Connection) -> Non
 
 class VisionProcess:
     def __init__(self, camera: OpenCamera, config: WatchConfig) -> None:
-        context = multiprocessing.get_context("spawn")
-        self._pipe, theirs = context.Pipe()
+        self._process, self._pipe = spawn(run_worker, camera, config)
         self.ended = False
-        self._process = context.Process(
-            target=run_worker, args=(camera, config, theirs), daemon=True
-        )
-        with closing(theirs):
-            self._process.start()
         log.info("started the vision process")
 
     def wait_until_ready(self) -> None:
