@@ -20,7 +20,7 @@ import numpy as np
 from slapref.core.errors import BadInputError
 from slapref.core.files import read_lines
 from slapref.core.pictures import Picture
-from slapref.vision.decks import deck_file
+from slapref.vision.decks import deck_file, folders
 from slapref.vision.detect.views import cut_out, scaling
 from slapref.vision.read.reading import Reader, Reading, load_picture, read_picture
 from slapref.vision.read.spread import read_spread
@@ -40,7 +40,7 @@ class Label:
 def labels_in(source: Path) -> Iterator[Label]:
     if source.is_dir():
         for path in sorted(source.rglob("*")):
-            if path.suffix.casefold() in deck_file.PICTURE_TYPES:
+            if path.suffix.casefold() in folders.PICTURE_TYPES:
                 card = path.parent.name.casefold()
                 known = card not in NO_CARD
                 yield Label(path, card if known else None, "cards" if known else "strangers")

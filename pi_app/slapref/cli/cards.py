@@ -2,6 +2,7 @@
 
 import json
 from argparse import Namespace
+from collections import Counter
 from contextlib import closing
 from itertools import islice
 from pathlib import Path
@@ -9,17 +10,18 @@ from typing import Any
 
 import cv2
 
-from slapref.cli.output import notice, write
+from slapref.cli.output import notice, reader_has_gone, write
 from slapref.core.clock import SECOND
 from slapref.core.errors import BadInputError
 from slapref.core.files import save
 from slapref.core.log import logged
-from slapref.devices.camera.kinds import open_camera
+from slapref.devices.camera.kinds import is_live, open_camera
 from slapref.devices.camera.opencv import Webcam, webcams
+from slapref.rules.decks import role_in_words
 from slapref.storage import past_decks
 from slapref.vision.advice import SURE
 from slapref.vision.clips import PREVIEW_PX, jpeg, shrunk
-from slapref.vision.decks import deck_file
+from slapref.vision.decks import catalog, deck_file, folders
 from slapref.vision.read.reading import load_picture, read_picture
 from slapref.vision.read.spread import read_spread
 from slapref.vision.track.decoder import PileEvent
@@ -71,6 +73,8 @@ def watch(options: Namespace) -> None:
             start = frame.t if start is None else start
             for event in watcher.see(frame):
                 write(event_line(event, start))
+            if reader_has_gone.is_set() and is_live(options.video):
+                return
     for event in watcher.finish():
         write(event_line(event, start or 0))
 
@@ -88,10 +92,18 @@ def cameras(options: Namespace) -> None:
 
 
 def teach(options: Namespace) -> None:
-    past_decks.keep(options.name)
-    lessons = deck_file.teach(options.name, options.folder)
-    kinds = sorted({lesson.kind for lesson in lessons})
+    name, found = catalog.deck_path(options.name).stem, folders.pictures_in(options.folder)
+    past_decks.keep(name)
+    deck_file.teach(name, found.pictures)
+    counts = Counter(sorted(kind for kind, _ in found.pictures))
+    roles = {kind: role_in_words(kind) for kind in counts}
+    for path, why in found.passed_over.items():
+        notice(f"Passed over {path}: {why}")
     if options.json:
-        write(json.dumps({"deck": options.name, "kinds": kinds, "pictures": len(lessons)}))
-    else:
-        write(f"Taught {options.name} from {len(lessons)} pictures: {', '.join(kinds)}.")
+        taught = {"deck": options.name, "kinds": list(counts), "pictures": counts.total()}
+        passed_over = list(map(str, found.passed_over))
+        write(json.dumps(taught | {"roles": roles, "passed_over": passed_over}))
+        return
+    write(f"Taught {options.name} from {counts.total()} pictures: {', '.join(counts)}.")
+    for folder, kind in found.kinds.items():
+        write(f"  {folder}: {roles[kind]}")

@@ -10,7 +10,7 @@ from slapref.core.files import unwritable
 from slapref.protocol.commands import OUT_OF_DATE
 from slapref.protocol.set_up_commands import EditGroup
 from slapref.protocol.set_up_views import DraftView, GroupView
-from slapref.rules.decks import slamwich_card
+from slapref.rules.decks import taught_kind
 from slapref.storage import past_decks
 from slapref.vision.decks import catalog, draft_files
 from slapref.vision.decks.catalog import Entry
@@ -31,7 +31,7 @@ class Group:
 class Draft:
     def __init__(self, scratch: Path, deck: str = "") -> None:
         """Start with no cards, or with those of the taught `deck` that is to be mended."""
-        self.deck, self.changed, self._counted = deck.casefold(), False, True
+        self.deck, self.changed, self._counted = catalog.stored_name(deck), False, True
         self._groups: dict[int, Group] = {}
         self._resembling: list[tuple[int, int]] = []
         self._copies: set[int] = set()  # cards that are equal to an earlier one
@@ -49,7 +49,7 @@ class Draft:
         from slapref.vision.decks import deck_file  # which loads OpenCV
 
         catalog.deck_path(self.deck)  # refuses a built-in deck
-        deck_file.load(self.deck)  # and a damaged picture, which would stop the camera
+        deck_file.check(self.deck)  # and a damaged picture, which would stop the camera
         pngs, counts = catalog.pngs_and_counts(self.deck)
         self._stored, self._counted = [entry for entry, _ in pngs], bool(counts)
         kinds = dict.fromkeys([*(entry.kind for entry in self._stored), *counts])
@@ -81,7 +81,7 @@ class Draft:
             raise BadInputError(OUT_OF_DATE)
         match change:
             case EditGroup(kind=str(kind)):
-                group.kind = slamwich_card(kind.strip() or f"food-{group.id}")
+                group.kind = taught_kind(kind.strip() or f"food-{group.id}")
             case EditGroup(count=int(count)) if 0 < count <= MOST:
                 group.count, self._counted = count, True
             case EditGroup(into=int(other)) if other in self._groups.keys() - {group.id}:
@@ -105,7 +105,7 @@ class Draft:
     def store(self, name: str) -> None:
         """Store the deck. One that was mended is replaced, even under another name."""
         path, now = catalog.deck_path(name), self._still_stored()
-        if path.exists() and not (now and name.casefold() == self.deck):
+        if path.exists() and not (now and path.stem == self.deck):
             raise BadInputError(f"there is a deck called {name} already. Choose another name.")
         if not (pngs := self._pictures(now)):
             raise BadInputError("no card has been seen. Flip the deck under the camera first.")
@@ -114,9 +114,9 @@ class Draft:
         counts: dict[str, int] = {}
         for group in self._groups.values() if self._counted else ():
             counts[group.kind] = min(MOST, counts.get(group.kind, 0) + group.count)
-        past_decks.keep(self.deck if now else name)
+        past_decks.keep(self.deck if now else path.stem)
         catalog.write(path, pngs, counts)
-        if now and name.casefold() != self.deck:
+        if now and path.stem != self.deck:
             catalog.delete(self.deck)
 
     def _still_stored(self) -> list[tuple[Entry, bytes]]:

@@ -1,18 +1,21 @@
 """Seats the players, deals, and rules on a whole match from its deal."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from slapref.core.calls import Call
 from slapref.core.clock import MS, parse_time
 from slapref.core.errors import BadInputError
+from slapref.core.names import MAX_NAME
 from slapref.core.observations import Observation
-from slapref.rules.decks import MAX_NAME
 from slapref.rules.game import Deal, Game
 from slapref.rules.settings import Settings
 from slapref.rules.state import State, Table
 
 MOST_HEAD_START_MS = 800
+# Less than `is_text` refuses, since stored matches may hold the other controls.
+NOT_IN_NAMES = re.compile(r"[\x00-\x1f\x85\u2028\u2029\ud800-\udfff]")
 
 
 def with_head_starts(deal: Deal, words: Sequence[str]) -> Deal:
@@ -41,11 +44,7 @@ def named(text: str) -> tuple[str, ...]:
 
 def checked(names: Sequence[str]) -> tuple[str, ...]:
     for seat, name in enumerate(names):
-        if (
-            name == "?"
-            or not 0 < len(name) <= MAX_NAME
-            or any(c < " " or c in "\x85\u2028\u2029" for c in name)
-        ):
+        if name == "?" or not 0 < len(name) <= MAX_NAME or NOT_IN_NAMES.search(name):
             raise BadInputError(f"{name[:50]!r} cannot name a player. Use 1 to {MAX_NAME} letters.")
         if name.casefold() in (earlier.casefold() for earlier in names[:seat]):
             raise BadInputError(f"two players are called {name}. Give each a name of their own.")

@@ -5,10 +5,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from slapref.core.errors import BadInputError
+from slapref.core.names import MAX_NAME as MAX_NAME
+from slapref.core.names import is_shown, tidy
+from slapref.core.observations import BACK
+from slapref.rules.card_names import kind_meant, role_meant
 from slapref.rules.patterns import Role
 from slapref.rules.settings import Settings
 
-MAX_NAME = 40
 # In the order in which examples take them, where the first few make no pattern by chance.
 STANDARD_KINDS = ("8", "5", "10", "4", "7", "2", "3", "6", "9", "J", "Q", "K", "A", "JOKER")
 
@@ -19,6 +22,7 @@ class Deck:
     role: Callable[[str, Settings], Role]
     size: Callable[[Settings], int]
     taught: bool = False  # the owner shows it to the camera
+    meant: Callable[[str], str] = str  # the spelling of the card that a typed name suggests
 
     def sample(self, kind: str, place: int) -> str:
         """A card of a kind, to show at a place in an example. Ranks get differing suits."""
@@ -27,13 +31,25 @@ class Deck:
 
 def slamwich_card(text: str) -> str:
     card = " ".join(text.casefold().split())
-    if not card or len(card) > MAX_NAME or not card.isprintable() or card == "?":
+    if not card or len(card) > MAX_NAME or not is_shown(card) or card == "?":
         raise BadInputError(f"{text[:50]!r} cannot name a card. Use 1 to {MAX_NAME} letters.")
     if re.fullmatch(r"muncher-(0\d*|\d{2,})", card):
         raise BadInputError(
             f"there is no card {card}. Number Munchers from muncher-1 to muncher-9."
         )
     return card
+
+
+def taught_kind(text: str) -> str:
+    """Return the kind to store for a folder's name, or for a name that was typed."""
+    return slamwich_card(kind_meant(tidy(text).casefold()))
+
+
+def role_in_words(kind: str) -> str:
+    role = slamwich_role(kind, Settings())
+    if role.asks:
+        return f"a Muncher that asks for {role.asks}"
+    return "a Thief" if role.thief else "the back" if kind == BACK else "a food"
 
 
 def slamwich_role(card: str, settings: Settings) -> Role:
@@ -63,4 +79,6 @@ def with_jokers(settings: Settings) -> int:
     return 54 if settings.jokers else 52
 
 
-SANDWICHES = Deck(slamwich_card, slamwich_role, lambda rules: 55 if rules.munchers else 47, True)
+SANDWICHES = Deck(
+    slamwich_card, slamwich_role, lambda rules: 55 if rules.munchers else 47, True, role_meant
+)

@@ -1,12 +1,13 @@
 """House rules, and their `name=value` spelling."""
 
-import re
+import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields, replace
 from typing import Any
 
 from slapref.core.clock import MS, SECOND, format_time, parse_time
 from slapref.core.errors import BadInputError, unknown
+from slapref.core.names import MAX_NAME
 
 MOST_OWN = 20
 
@@ -120,9 +121,14 @@ def with_house_rules(settings: Settings, rules: Iterable[str]) -> Settings:
     return settings
 
 
+def is_in_words(letter: str) -> bool:
+    """Whether a character is a letter, digit, mark or joiner of any script, or a hyphen."""
+    return unicodedata.category(letter)[0] in "LMN" or letter in "_-\u200c\u200d"
+
+
 def with_own(patterns: tuple[str, ...], text: str) -> tuple[str, ...]:
     kinds = ["_".join(kind.split()) for kind in text.split("/")]
-    named = all(re.fullmatch(r"[\w-]{1,40}", kind) for kind in kinds)
+    named = all(0 < len(kind) <= MAX_NAME and all(map(is_in_words, kind)) for kind in kinds)
     if not named or len(kinds) > 4 or "any" in (kinds[0], kinds[-1]):
         raise BadInputError(
             f"slap_on={text[:40]} is no pattern. Name 1 to 4 cards from the top down, as in "

@@ -1,5 +1,6 @@
 """The routes for what is stored: matches, their frames, and decks."""
 
+import io
 import shutil
 import tempfile
 import threading
@@ -21,8 +22,6 @@ from slapref.storage import record as records
 from slapref.vision.decks import catalog
 from slapref.vision.decks.catalog import LETTERINGS
 from slapref.web.auth import download
-
-MAX_UPLOAD_MB = 60
 
 router = APIRouter(prefix="/api")
 opening = threading.Lock()
@@ -165,16 +164,16 @@ def export_deck(name: str) -> Response:
 
 @router.put("/decks/{name}/file")
 async def import_deck(name: str, request: Request) -> None:
-    path, data = catalog.deck_path(name), bytearray()
+    path, data = catalog.deck_path(name), io.BytesIO()
     if path.exists():
         raise BadInputError(f"there is a deck called {name} already. Rename the file.")
     async for part in request.stream():
-        data += part
-        if len(data) > MAX_UPLOAD_MB * 1_000_000:
+        data.write(part)
+        if data.tell() > catalog.MAX_MB * 1_000_000:
             raise BadInputError(
-                f"the limit is {MAX_UPLOAD_MB} MB. Give a file that slapref exported."
+                f"the limit is {catalog.MAX_MB} MB. Give a file that slapref exported."
             )
     from slapref.vision.decks import deck_file
 
     past_decks.tidy()
-    await run_in_threadpool(lambda: deck_file.store(path, deck_file.unpacked(bytes(data))))
+    await run_in_threadpool(deck_file.install, path, data.getvalue())

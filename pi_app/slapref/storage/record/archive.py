@@ -15,6 +15,7 @@ from itertools import zip_longest
 from typing import IO
 
 from slapref.core.errors import BadInputError
+from slapref.core.picture_size import pixels_in
 from slapref.storage.record.contents import Difference
 
 FORMAT = 1
@@ -24,6 +25,7 @@ ENTRIES, MANIFEST, DIGEST = "entries.jsonl", "manifest.txt", "digest.txt"
 MB = 1_000_000
 MOST_BYTES, MOST_TEXT, MOST_FRAME, MOST_LINE = 500 * MB, 32 * MB, 2 * MB, MB
 MOST_ENTRIES, MOST_FRAMES = 300_000, 50_000
+MOST_PIXELS = 4_000_000  # of a frame, which the browser that shows a report has to decode
 MOST_SWELL = 20  # JPEGs hardly shrink, so frames that unpack to more times the file are a bomb
 END, END_64, END_SIZE = b"PK\5\6", b"PK\6\7", 22
 SEAL_SIZE = 64
@@ -116,6 +118,11 @@ def within(amount: int, most: int, what: str) -> None:
         raise TooBigError(f"a record's limit is {most:,} {what}")
 
 
+def checked_hash(frame: bytes) -> str:
+    within(pixels_in(frame), MOST_PIXELS, "pixels a frame")
+    return sha(frame)
+
+
 def seal_of(file: IO[bytes]) -> bytes:
     """Return the hash of all before the ZIP's comment, which the comment should hold."""
     left, hasher = file.seek(0, os.SEEK_END) - SEAL_SIZE, hashlib.sha256()
@@ -138,7 +145,7 @@ def pack(file: IO[bytes], lines: Sequence[bytes], frames: Iterable[tuple[str, by
             add(ENTRIES, entries := b"".join(line + b"\n" for line in lines))
             for name, jpeg in frames:
                 add(name, jpeg, zipfile.ZIP_STORED)
-                manifest.frames[name] = sha(jpeg)
+                manifest.frames[name] = checked_hash(jpeg)
             add(MANIFEST, text := manifest.text())
             add(DIGEST, f"{sha(text)}  {MANIFEST}\n".encode())
             archive.comment = bytes(SEAL_SIZE)
@@ -206,7 +213,7 @@ def read(archive: zipfile.ZipFile, name: str) -> bytes:
 
 def frame_hash(archive: zipfile.ZipFile, name: str) -> str:
     try:
-        return sha(read(archive, name))
+        return checked_hash(read(archive, name))
     except UNREADABLE:
         return "damaged"
 

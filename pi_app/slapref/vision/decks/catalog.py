@@ -2,7 +2,6 @@
 
 import io
 import json
-import re
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
@@ -11,8 +10,9 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from slapref.core.errors import BadInputError, unknown
-from slapref.core.files import home, located, read_bytes, save, unwritable
+from slapref.core.files import home, located, read_bytes, replacing, unwritable
 from slapref.core.log import log
+from slapref.core.names import deck_name, folded, tidy
 from slapref.rules.decks import slamwich_card
 
 FORMAT = 1
@@ -22,6 +22,7 @@ PRINTED_FILE = Path(__file__).with_name(f"{PRINTED}.zip")
 LETTERINGS = {"standard": None, "standard-french": "J", "standard-dutch": "Q"}  # what a V means
 BUILT_IN = (PRINTED, *LETTERINGS)
 MAX_PICTURES, MAX_MB = 500, 250
+MAX_PART_MB = 10  # of a picture, or of `deck.json`
 MAX_VIEWS = 3  # of one kind, that were learnt in play
 
 
@@ -43,12 +44,21 @@ class Contents:
     counts: dict[str, int]
 
 
+def stored_name(name: str) -> str:
+    """Return a deck's name as its file has it, however its accents and apostrophes were typed."""
+    taught = taught_decks()
+    if name.casefold() in taught:
+        return name.casefold()
+    wanted = tidy(name).casefold()
+    return next((deck for deck in taught if folded(deck) == folded(wanted)), wanted)
+
+
 def deck_path(name: str) -> Path:
-    if name.casefold() in BUILT_IN:
+    if (stored := stored_name(name)) in BUILT_IN:
         raise BadInputError(f"{name} is a built-in deck. Choose another name.")
-    if not re.fullmatch(r"\w[\w '.-]{0,39}", name):
-        raise BadInputError(f"{name[:50]!r} cannot name a deck. Use 1 to 40 letters and digits.")
-    return home() / "decks" / f"{name.casefold()}.zip"
+    if stored not in taught_decks():
+        deck_name(stored)
+    return home() / "decks" / f"{stored}.zip"
 
 
 def taught_decks() -> list[str]:
@@ -56,7 +66,7 @@ def taught_decks() -> list[str]:
 
 
 def file_of(name: str) -> Path:
-    return PRINTED_FILE if name.casefold() == PRINTED else deck_path(name)
+    return PRINTED_FILE if stored_name(name) == PRINTED else deck_path(name)
 
 
 def delete(name: str) -> None:
@@ -72,7 +82,7 @@ def delete(name: str) -> None:
 @contextmanager
 def reading(name: str) -> Iterator[bytes]:
     """Yield a deck's file, and name it in any message about what is wrong with it."""
-    if name.casefold() not in (*taught_decks(), DEMO, PRINTED):
+    if stored_name(name) not in (*taught_decks(), DEMO, PRINTED):
         raise unknown("deck", name, [*taught_decks(), *BUILT_IN])
     with located(file_of(name)):
         yield read_bytes(file_of(name), MAX_MB)
@@ -83,8 +93,7 @@ def unzipped(data: bytes) -> Iterator[tuple[zipfile.ZipFile, Contents]]:
     """Open a deck's file, which may have come from anyone."""
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            if sum(entry.file_size for entry in archive.infolist()) > MAX_MB * 1_000_000:
-                raise BadInputError(f"the limit for a deck is {MAX_MB} MB. Teach it with fewer.")
+            check_sizes(archive.infolist())
             deck = json.loads(archive.read("deck.json"))
             if deck["format"] > FORMAT:
                 raise BadInputError("a later slapref taught this. Upgrade slapref.")
@@ -94,6 +103,7 @@ def unzipped(data: bytes) -> Iterator[tuple[zipfile.ZipFile, Contents]]:
                 Entry(slamwich_card(p["kind"]), p["file"], p["outline"], p.get("learnt") is True)
                 for p in deck["pictures"]
             ]
+            check_sizes([archive.getinfo(entry.file) for entry in pictures])  # some may repeat
             counts = {slamwich_card(k): range(100)[n] for k, n in deck.get("counts", {}).items()}
             yield archive, Contents(pictures, counts)
     except BadInputError:
@@ -103,6 +113,15 @@ def unzipped(data: bytes) -> Iterator[tuple[zipfile.ZipFile, Contents]]:
         raise BadInputError("this is damaged, or no deck. Export or teach it again.") from None
 
 
+def check_sizes(parts: list[zipfile.ZipInfo]) -> None:
+    sizes = [part.file_size / 1_000_000 for part in parts]
+    if sum(sizes) > MAX_MB or max(sizes, default=0) > MAX_PART_MB:
+        raise BadInputError(
+            f"the limit for a deck is {MAX_MB} MB, and {MAX_PART_MB} MB a picture. "
+            "Teach it with fewer."
+        )
+
+
 def kinds_and_counts(name: str) -> tuple[set[str], dict[str, int]]:
     with reading(name) as data, unzipped(data) as (_, contents):
         return {entry.kind for entry in contents.pictures}, contents.counts
@@ -110,14 +129,16 @@ def kinds_and_counts(name: str) -> tuple[set[str], dict[str, int]]:
 
 def write(path: Path, pngs: Iterable[tuple[Entry, bytes]], counts: dict[str, int]) -> None:
     """Write a deck. Its entries are undated, so the same deck is always the same file."""
-    data, listing = io.BytesIO(), []
-    with zipfile.ZipFile(data, "w") as archive:
-        for entry, png in pngs:
-            archive.writestr(zipfile.ZipInfo(entry.file), png)
-            listing.append({key: value for key, value in asdict(entry).items() if value})
-        contents = {"format": FORMAT, "pictures": listing, "counts": counts}
-        archive.writestr(zipfile.ZipInfo("deck.json"), json.dumps(contents))
-    save(path, data.getvalue())
+    listing = []
+    try:
+        with replacing(path) as draft, zipfile.ZipFile(draft, "w") as archive:
+            for entry, png in pngs:
+                archive.writestr(zipfile.ZipInfo(entry.file), png)
+                listing.append({key: value for key, value in asdict(entry).items() if value})
+            contents = {"format": FORMAT, "pictures": listing, "counts": counts}
+            archive.writestr(zipfile.ZipInfo("deck.json"), json.dumps(contents))
+    except OSError as error:
+        raise unwritable(path.parent, error) from None
 
 
 def pngs_and_counts(name: str) -> tuple[list[tuple[Entry, bytes]], dict[str, int]]:

@@ -2,8 +2,8 @@
 
 import itertools
 import struct
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
 
@@ -13,11 +13,9 @@ import numpy as np
 from slapref.core.errors import BadInputError
 from slapref.core.files import located, read_bytes
 from slapref.core.pictures import Picture, hushed
-from slapref.rules.decks import slamwich_card
 from slapref.vision.decks.catalog import (
     LETTERINGS,
     MAX_MB,
-    MAX_PICTURES,
     Entry,
     deck_path,
     digest,
@@ -26,6 +24,7 @@ from slapref.vision.decks.catalog import (
     unzipped,
     write,
 )
+from slapref.vision.decks.folders import pictures_in
 from slapref.vision.decks.tracing import traced
 from slapref.vision.detect.finder import Outline
 from slapref.vision.detect.views import cut_out, filled, scaling
@@ -35,7 +34,6 @@ from slapref.vision.read.standard import StandardReader
 from slapref.vision.read.taught import TaughtReader
 
 STORED_PX = 384  # more than is compared today, so that a later release need not ask again
-PICTURE_TYPES = {".jpg", ".jpeg", ".png", ".webp", ".bmp", ".tif", ".tiff", ".heic"}
 
 
 @dataclass(frozen=True)
@@ -68,44 +66,21 @@ def lesson_from(kind: str, picture: Picture, outline: Outline | None = None) -> 
     return Lesson(kind, cut_out(picture, onto, (STORED_PX, STORED_PX)), Outline(points))
 
 
-def pictures_in(folder: Path) -> list[tuple[str, Path]]:
-    def visible(parent: Path) -> list[Path]:
-        try:
-            return sorted(p for p in parent.iterdir() if not p.name.startswith((".", "__MACOSX")))
-        except OSError as error:
-            raise BadInputError(f"{parent}: {error.strerror}. Check the folder's name.") from None
-
-    found = []
-    for kind in (path for path in visible(folder) if path.is_dir()):
-        paths = [path for path in visible(kind) if path.suffix.casefold() in PICTURE_TYPES]
-        with located(kind):
-            if not paths:
-                raise BadInputError("it holds no picture. Add a JPEG or PNG, or remove the folder.")
-            found += [(slamwich_card(kind.name), path) for path in paths]
-    if not found:
-        raise BadInputError(
-            f"{folder} has no sub-folders. Make one for each kind of card, such as bacon or "
-            "muncher-2, and put its picture inside."
-        )
-    if len(found) > MAX_PICTURES:
-        raise BadInputError(f"{folder}: the limit is {MAX_PICTURES} pictures. Remove some.")
-    return found
+def lessons_from(pictures: Iterable[tuple[str, Path]]) -> Iterator[Lesson]:
+    for kind, source in pictures:
+        picture = load_picture(source)
+        with located(source):
+            lesson = lesson_from(kind, picture)
+        yield lesson
 
 
 def lessons_in(folder: Path) -> list[Lesson]:
-    lessons = []
-    for kind, source in pictures_in(folder):
-        picture = load_picture(source)
-        with located(source):
-            lessons.append(lesson_from(kind, picture))
-    return lessons
+    return list(lessons_from(pictures_in(folder).pictures))
 
 
-def teach(name: str, folder: Path) -> list[Lesson]:
-    """Teach a deck from a folder. Nothing is stored unless every picture is good."""
-    path, lessons = deck_path(name), lessons_in(folder)
-    store(path, TaughtDeck(lessons))
-    return lessons
+def teach(name: str, pictures: Iterable[tuple[str, Path]]) -> None:
+    """Teach a deck from each picture's kind and file. Nothing is stored unless all are good."""
+    write(deck_path(name), map(encoded, lessons_from(pictures), itertools.count()), {})
 
 
 def store(path: Path, deck: TaughtDeck) -> None:
@@ -125,16 +100,45 @@ def load(name: str) -> TaughtDeck:
 
 
 def unpacked(data: bytes) -> TaughtDeck:
+    with unzipped(data) as (_, contents):
+        return TaughtDeck(list(lessons_of(data)), contents.counts)
+
+
+def lessons_of(data: bytes) -> Iterator[Lesson]:
+    """Yield a deck's lessons one by one, since all of a large deck's would fill a Pi's memory."""
     with unzipped(data) as (archive, contents):
-        lessons = [stored_lesson(entry, archive.read(entry.file)) for entry in contents.pictures]
-        return TaughtDeck(lessons, contents.counts)
+        for entry in contents.pictures:
+            yield stored_lesson(entry, archive.read(entry.file))
+
+
+def check(name: str) -> None:
+    """Refuse a deck that has a damaged picture."""
+    with reading(name) as data:
+        for _ in lessons_of(data):
+            pass
+
+
+def install(path: Path, data: bytes) -> None:
+    """Store a deck that was exported, if every picture in it is good."""
+
+    def checked(entry: Entry, number: int) -> tuple[Entry, bytes]:
+        stored_lesson(entry, png := archive.read(entry.file))
+        return replace(entry, file=file_name(png, number, entry.learnt)), png
+
+    with unzipped(data) as (archive, contents):
+        write(path, map(checked, contents.pictures, itertools.count()), contents.counts)
 
 
 def stored_lesson(entry: Entry, png: bytes) -> Lesson:
     points = np.array(entry.outline, float)
     sides = struct.unpack(">II", png[16:24])
-    if not png.startswith(b"\x89PNG") or max(sides) > 2 * STORED_PX or len(points) > 5000:
+    if not png.startswith(b"\x89PNG") or len(points) > 5000:
         raise ValueError
+    if max(sides) > 2 * STORED_PX:
+        raise BadInputError(
+            f"a picture in it has {sides[0]:,} by {sides[1]:,} pixels, and the limit is "
+            f"{2 * STORED_PX} a side. Give a file that slapref exported."
+        )
     with hushed():
         picture = cv2.imdecode(np.frombuffer(png, np.uint8), cv2.IMREAD_COLOR)
     outline = Outline(points)
@@ -143,7 +147,7 @@ def stored_lesson(entry: Entry, png: bytes) -> Lesson:
     return Lesson(entry.kind, picture, outline, entry.learnt)
 
 
-def reader_of(lessons: Sequence[Lesson]) -> TaughtReader:
+def reader_of(lessons: Iterable[Lesson]) -> TaughtReader:
     return TaughtReader([(lesson.kind, lesson.cutout()) for lesson in lessons])
 
 
@@ -151,7 +155,8 @@ def open_reader(name: str, one_deck: bool = True) -> Reader:
     """Open a deck's reader. `one_deck` says that every card it will see is of the same pack."""
     if name.casefold() in LETTERINGS:
         return StandardReader(LETTERINGS[name.casefold()], learns=one_deck)
-    return reader_of(load(name).lessons)
+    with reading(name) as data:
+        return reader_of(lessons_of(data))
 
 
 def cut_out_png(lesson: Lesson) -> bytes:
@@ -166,10 +171,12 @@ def cut_out_png(lesson: Lesson) -> bytes:
 @lru_cache(4)
 def faces(path: Path, changed: int) -> dict[str, bytes]:
     """Return a PNG of each kind in a deck, cached until its file is `changed`."""
-    with located(path):
-        lessons = unpacked(read_bytes(path, MAX_MB)).lessons
-    firsts = {lesson.kind: lesson for lesson in lessons[::-1]}
-    return {kind: cut_out_png(lesson) for kind, lesson in firsts.items()}
+    with located(path), unzipped(read_bytes(path, MAX_MB)) as (archive, contents):
+        firsts = {entry.kind: entry for entry in contents.pictures[::-1]}
+        return {
+            kind: cut_out_png(stored_lesson(entry, archive.read(entry.file)))
+            for kind, entry in firsts.items()
+        }
 
 
 @lru_cache(4)

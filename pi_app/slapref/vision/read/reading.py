@@ -7,15 +7,13 @@ from typing import Protocol
 import cv2
 import numpy as np
 
-from slapref.core.errors import BadInputError
-from slapref.core.files import read_bytes
-from slapref.core.log import logged
+from slapref.core.files import located, read_bytes
 from slapref.core.observations import BACK
-from slapref.core.pictures import Picture, hushed
+from slapref.core.pictures import Picture
 from slapref.vision.detect.finder import Detection, Outline, piles, search
+from slapref.vision.read.picture_files import decode
 
 MAX_PICTURE_MB = 50
-LONGEST_SIDE = 1600
 
 SUITS_ALIKE = ({"C", "S"}, {"D", "H"})
 
@@ -52,19 +50,8 @@ class Reader(Protocol):
 
 def load_picture(path: Path) -> Picture:
     data = read_bytes(path, MAX_PICTURE_MB)
-    # Some versions of OpenCV fill the rest of a cut-off JPEG with grey.
-    cut_off = data.startswith(b"\xff\xd8") and b"\xff\xd9" not in data[data.rfind(b"\xff\xda") :]
-    picture = None
-    if data and not cut_off:
-        with logged(cv2.error), hushed():
-            picture = cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_COLOR)
-    if picture is None:
-        raise BadInputError(f"{path}: this is damaged, or no picture. Save it as JPEG or PNG.")
-    shrink = LONGEST_SIDE / max(picture.shape)
-    if shrink < 1:
-        size = [max(1, round(side * shrink)) for side in picture.shape[1::-1]]
-        return cv2.resize(picture, size, interpolation=cv2.INTER_AREA)
-    return picture
+    with located(path):
+        return decode(data)
 
 
 def read_picture(picture: Picture, reader: Reader) -> Reading:

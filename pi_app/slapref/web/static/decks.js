@@ -11,14 +11,16 @@ import * as ui from "./ui.js";
 import { button, html, link } from "./ui.js";
 
 const PRINTED = "print-and-play";
+const LONGEST_NAME = 40;
 const path = (name) => `/api/decks/${encodeURIComponent(name)}`;
 
 async function importDeck(file) {
-  const name = file.name
+  const stem = file.name
+    .normalize("NFC")
     .replace(/\.zip$/i, "")
-    .replace(/[^\p{L}\p{N} '.-]/gu, "")
-    .trim()
+    .replace(/^[\s.-]+|[/\\:*?"<>|]/g, "") // which a deck's name cannot hold
     .toLowerCase();
+  const name = [...stem].slice(0, LONGEST_NAME).join("").replace(/\s+/g, " ").trim();
   if (await request(`${path(name || "deck")}/file`, { method: "PUT", body: file })) {
     forget();
     choose({ deck: name || "deck" });
