@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from difflib import get_close_matches
 from functools import cached_property, reduce
 from pathlib import Path
 
@@ -10,7 +11,11 @@ from slapref.core import observations as seen
 from slapref.core.clock import MS, NUMBER, SECOND, MatchTime, format_time, parse_time
 from slapref.core.errors import BadInputError, unknown
 from slapref.core.files import located, read_lines
+from slapref.core.names import folded
 from slapref.core.observations import Observation
+from slapref.notation.quoting import Quoted
+from slapref.notation.quoting import quoted as quoted
+from slapref.notation.quoting import words_of as words_of
 from slapref.notation.words import phrase_for
 from slapref.rules.deal import checked, even_deal, seated, with_head_starts
 from slapref.rules.game import Deal
@@ -30,21 +35,7 @@ VERBS = {verb.word for game in GAMES.values() for verb in game.verbs}
 VERSION = 1
 MAX_LINES = 200_000
 HEADERS = ("version", "game", "players", "hands", "pile", "set", "head_start")
-
-WORD = re.compile(
-    r"""
-    "(?P<quoted>(?:[^"]|"")*)"
-    | ['\u2018](?P<single>[^'\u2019]*)['\u2019](?![^\s,;\#])
-    | \u201c(?P<curly>[^\u201d]*)\u201d
-    | (?P<comment>\#.*)
-    | (?P<bare>[^\s,;\#]+)
-    """,
-    re.VERBOSE,
-)
-
-
-class Quoted(str):
-    """A word that was written in quotes."""
+GAME_LINE = re.compile(r"[^\w#]*game\W+\w+\W*(#|$)", re.I)
 
 
 def parse_count(word: str, least: int = 0) -> int:
@@ -160,16 +151,11 @@ def parse_word(field: str, word: str, deal: Deal, may_be_unknown: bool) -> str |
         return parse_count(word, least=int(field == "depth"))
     piles = [str(number + 1) for number in range(len(deal.players))]
     known = deal.players if field in SEATS else CHOICES.get(field, piles)
-    for place, name in enumerate(known):
-        if name.casefold() == word.casefold():
-            return name if field in CHOICES else place
+    for spelt in (str.casefold, folded):  # two players' names may differ only by an apostrophe
+        for place, name in enumerate(known):
+            if spelt(name) == spelt(word):
+                return name if field in CHOICES else place
     raise unknown("player" if field in SEATS else field, word, known)
-
-
-def quoted(word: str | None) -> str:
-    if word is None:
-        return "?"
-    return word if re.fullmatch(r"[\w.=-]+", word) else '"' + word.replace('"', '""') + '"'
 
 
 def line_for(observation: Observation, deal: Deal) -> str:
@@ -224,24 +210,12 @@ class Script:
         return reduce(Deal.after, self.observations, self.deal)
 
 
-def words_of(line: str) -> list[str]:
-    line = re.sub(r"^(\s*\d+),(\d+)(?=[\s;])", r"\1.\2", line)  # a decimal comma
-    words = []
-    for match in WORD.finditer(line):
-        if match["comment"]:
-            break
-        if match["bare"] and match["bare"].startswith('"'):
-            raise BadInputError('a quote is never closed. End the name with ".')
-        word = match[match.lastindex or 0].replace('""', '"').strip()
-        words.append(word if match["bare"] else Quoted(word))
-    return words
-
-
 def read_script(path: Path) -> Script:
-    return parse_script(read_lines(path), path)
+    return parse_script(read_lines(path), path, typed=True)
 
 
-def parse_script(lines: list[str], origin: Path | str) -> Script:
+def parse_script(lines: list[str], origin: Path | str, typed: bool = False) -> Script:
+    """Read a script. If a person may have `typed` it, a misspelt Thief or Muncher is refused."""
     if len(lines) > MAX_LINES:
         raise BadInputError(f"{origin}: the limit is {MAX_LINES:,} lines. Give one match.")
     headers: list[tuple[int, str, list[str]]] = []
@@ -255,12 +229,41 @@ def parse_script(lines: list[str], origin: Path | str) -> Script:
                 headers.append((number, first, [str(word) for word in words[1:]]))
             elif first in VERBS:
                 raise BadInputError(f"{first} has no time. Start the line with one, such as 2.5.")
-            elif first.isalpha() and not timed:
+            elif first[:1].isalpha() and not timed:
                 raise unknown("header", first, HEADERS)
             else:
                 timed.append((number, words))
     deal = parse_deal(headers, origin)
-    return Script(deal, parse_timed(timed, deal, origin))
+    script = Script(deal, parse_timed(timed, deal, origin))
+    if typed and not is_exported(headers):  # an export's cards must keep the roles that they had
+        for number, cards in cards_named(headers, timed, script.with_newcomers):
+            with located(origin, number):
+                check_roles(cards, deal)
+    return script
+
+
+def is_exported(headers: list[tuple[int, str, list[str]]]) -> bool:
+    """Whether a header spells out every setting on one line, as only slapref does."""
+    every = {rule.partition("=")[0] for rule in house_rules(Settings())}
+    lines = (words for _, header, words in headers if header == "set")
+    return any(every <= {word.partition("=")[0] for word in words} for words in lines)
+
+
+def cards_named(
+    headers: list[tuple[int, str, list[str]]], timed: list[tuple[int, list[str]]], deal: Deal
+) -> Iterator[tuple[int, Sequence[str | None]]]:
+    """Yield the cards on each line of a script that has been read."""
+    yield from ((number, words) for number, header, words in headers if header == "pile")
+    for number, words in timed:
+        if words[1].casefold() != "recount":  # which needs the seats as they then were
+            observation = parse_observation(words, deal)
+            yield number, [getattr(observation, field, None) for field in ("card", "rival")]
+
+
+def check_roles(cards: Sequence[str | None], deal: Deal) -> None:
+    for card in filter(None, cards):
+        if (meant := deal.game.deck.meant(card)).casefold() != card.casefold():
+            raise BadInputError(f"{card!r} would be a food. Did you mean {quoted(meant)}?")
 
 
 def parse_timed(
@@ -281,15 +284,39 @@ def parse_timed(
 
 def without_title(lines: list[str], origin: Path | str) -> Iterator[tuple[int, list[str]]]:
     """Yield the lines that have words, but for any title above the `game` line."""
-    opens = (n for n, line in enumerate(lines, 1) if re.match(r"\W*game\W+\w+\W*(#|$)", line, re.I))
-    game_line = next(opens, 0)
+    opens = (n for n, line in enumerate(lines, 1) if GAME_LINE.match(line))
+    game_line, mistyped = next(opens, 0), list[str]()
     for number, line in enumerate(lines, 1):
         with located(origin, number):
-            words = [word for word in words_of(line) if word]
-        first = words[0].casefold().rstrip(":") if words else ""
+            words = [word for word in words_of(line, in_title=number < game_line) if word]
+        if not words:
+            continue
+        first = words[0].casefold().rstrip(":")
         timed = NUMBER.fullmatch(first) and len(words) > 1 and words[1].casefold() in VERBS
-        if words and (number >= game_line or timed or first in HEADERS[:1] + HEADERS[2:]):
+        if number >= game_line or timed or first in HEADERS[:1] + HEADERS[2:]:
+            if number >= game_line and mistyped:
+                raise BadInputError(
+                    f"{origin}, {'; '.join(mistyped[:5])}. Mend that, or start a title with #."
+                )
+            if number < game_line:
+                with located(origin, number):
+                    words_of(line)  # it is no title, so its quotes must pair
             yield number, words
+        elif len(mistyped) < 5 and (like := resembled(words)):
+            mistyped.append(f"line {number}: {line.strip()[:40]!r} looks like a mistyped {like}")
+
+
+def resembled(words: list[str]) -> str | None:
+    """Return the header or action that a line in a title's place may have been meant for."""
+    words = [word.casefold().rstrip(":")[:40] for word in words]
+    if re.match(r"[a-z_]+ ?= ?\w", " ".join(words[:3])):
+        return "set"
+    for start in (words[0], "_".join(words[:2])) if len(words) > 1 else ():
+        if near := get_close_matches(start, ("hands", "pile", "head_start"), 1, 0.8):
+            return near[0]
+    if len(words) > 1 and re.match(r"[-+.]?\d", words[0]) and words[1] not in GAMES:
+        return next(iter(get_close_matches(words[1], VERBS, 1, 0.75)), None)
+    return "flip" if words[0] == "flip" else None
 
 
 def parse_deal(headers: list[tuple[int, str, list[str]]], origin: Path | str) -> Deal:
