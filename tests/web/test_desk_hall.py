@@ -14,8 +14,39 @@ from slapref.protocol.desk_setup import Player
 from slapref.rules.settings import YOUNG_CHILDREN
 
 ALIKE = ["Alexandra Montgomery", "Alexandra Montague"]
-FIRST = ["Ana", "Ben", "Christopher", "Dee", "Émile", "Fay", "Gus", "Hana", "Ivy", "Maximiliana-Josephine", "Zoë"]
-LAST = ["Alder", "Birch", "Cole", "Díaz", "Eng", "Featherstonehaugh", "Gray", "Hill", "Ito", "Jones", "Khan", "Li", "Moss", "Novak", "Okafor", "Papadopoulos", "Quinn", "Rossi"]
+FIRST = [
+    "Ana",
+    "Ben",
+    "Christopher",
+    "Dee",
+    "Émile",
+    "Fay",
+    "Gus",
+    "Hana",
+    "Ivy",
+    "Maximiliana-Josephine",
+    "Zoë",
+]
+LAST = [
+    "Alder",
+    "Birch",
+    "Cole",
+    "Díaz",
+    "Eng",
+    "Featherstonehaugh",
+    "Gray",
+    "Hill",
+    "Ito",
+    "Jones",
+    "Khan",
+    "Li",
+    "Moss",
+    "Novak",
+    "Okafor",
+    "Papadopoulos",
+    "Quinn",
+    "Rossi",
+]
 PEOPLE = [*ALIKE, *map(" ".join, product(FIRST, LAST))]
 MARKUP = "<b>Al</b>"
 ON_ONE_SCREEN = """document.documentElement.scrollHeight <= innerHeight &&

@@ -41,6 +41,8 @@ def export(options: Namespace) -> None:
         raise BadInputError("--record and --report name one file. Give each its own.")
     if options.record or options.report:
         check_final(match)
+        if missing := journal.read_match(match).missing:
+            notice(f"Incomplete. {missing}")
     if options.record:
         digest = record.write(match, options.record)
         written = {"record": str(options.record), "digest": digest}
