@@ -9,8 +9,10 @@ import cv2
 from slapref.core.clock import MS, SECOND
 from slapref.core.errors import BadInputError
 from slapref.core.pictures import hushed
+from slapref.devices.camera.containers import is_whole
 from slapref.devices.camera.frames import RATE, SIZE, Frame, capture_time
 
+PAST_DAMAGE = 600  # frames that are tried after one that cannot be decoded
 PERMISSION = {
     "win32": "In Settings, Privacy, Camera, let desktop apps use it.",
     "darwin": "In System Settings, Privacy, Camera, let Terminal use it.",
@@ -28,6 +30,19 @@ def webcams() -> dict[int, str]:
     return dict(sorted((camera.index, camera.name) for camera in plugged_in))
 
 
+def why_missing(number: int) -> str:
+    """Say why a webcam would not open. On Linux the second is seldom number 1, but 2 or 4."""
+    with hushed():
+        found = webcams()
+    if found and number not in found:
+        others = " or ".join(f"{each} ({name})" for each, name in found.items())
+        return f"there is no webcam {number}. Choose {others}."
+    return (
+        f"there is no webcam {number}. Plug one in and close other programs that use it, "
+        f"or choose another camera. {PERMISSION.get(sys.platform, '')}".strip()
+    )
+
+
 class Webcam:
     live = True
 
@@ -36,10 +51,7 @@ class Webcam:
         with hushed():
             self._video = cv2.VideoCapture(number)
         if not self._video.isOpened():
-            raise BadInputError(
-                f"there is no webcam {number}. Plug one in and close other programs that use it, "
-                f"or choose another camera. {PERMISSION.get(sys.platform, '')}".strip()
-            )
+            raise BadInputError(why_missing(number))
         # Uncompressed, most webcams give only 10 frames/s at this size.
         self._video.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
         self._video.set(cv2.CAP_PROP_FRAME_WIDTH, SIZE[0])
@@ -67,6 +79,7 @@ class VideoFile:
         self._path = path
         with hushed():
             self._video = cv2.VideoCapture(str(path.absolute()))
+            self._video.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)  # OpenCV 4.11 leaves it off
             self._read, self._first = self._video.read()
         # FFmpeg will play a text file, as pictures of its words.
         is_text = int(self._video.get(cv2.CAP_PROP_FOURCC)).to_bytes(8, "little", signed=True)
@@ -87,11 +100,13 @@ class VideoFile:
             # Phones record at a varying rate, so each frame's own stamp is used where it has one.
             stamp = round((video.get(cv2.CAP_PROP_POS_MSEC) - start) * MS)
             t = stamp if stamp > t else t + round(period)
-        if t < promised - SECOND:
-            raise BadInputError(
-                f"{self._path}: the video is cut off at {t / SECOND:.1f} s of "
-                f"{promised / SECOND:.1f} s. Copy it again."
-            )
+        if t >= promised - SECOND:
+            return
+        where = f"at {t / SECOND:.1f} s of {promised / SECOND:.1f} s. Copy it again."
+        if not is_whole(self._path):
+            raise BadInputError(f"{self._path}: the video is cut off {where}")
+        if any(video.grab() for _ in range(PAST_DAMAGE)):
+            raise BadInputError(f"{self._path}: the video is damaged {where}")
 
     def close(self) -> None:
         self._video.release()
