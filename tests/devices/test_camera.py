@@ -1,6 +1,5 @@
 """The live cameras' drivers, against fakes of their libraries."""
 
-import itertools
 import sys
 import time
 from types import SimpleNamespace
@@ -10,9 +9,9 @@ import cv2
 import numpy as np
 import pytest
 
-from slapref.core.clock import MS, SECOND
+from slapref.core.clock import MS
 from slapref.core.errors import BadInputError
-from slapref.devices.camera import kinds, pi_camera
+from slapref.devices.camera import kinds, opencv, pi_camera, pi_controls
 
 PICTURE = np.zeros((4, 4, 3), np.uint8)
 
@@ -34,9 +33,9 @@ MODULE_2 = modes(
 MODULE_3 = modes(
     ((1536, 864), 10, 120, 3072), ((2304, 1296), 10, 56, 4608), ((4608, 2592), 10, 14, 4608)
 )
-CONTROLS = dict.fromkeys(["ExposureTime", "ColourGains", "AfMode", "LensPosition"])
+CONTROLS = dict.fromkeys(["ExposureTime", "ColourGains", "AwbEnable", "AfMode", "LensPosition"])
 CONTROLS |= {"AnalogueGain": (1.0, 16.0, None), "FrameDurationLimits": (17_849, 10**8, None)}
-ROOM = {"ExposureTime": 15_000, "AnalogueGain": 2.0, "ColourGains": (2.0, 1.5), "Lux": 300}
+ROOM = {"ExposureTime": 15_000, "AnalogueGain": 2.0, "ColourGains": (2.0, 1.5)}
 
 
 class Picamera2:
@@ -58,7 +57,7 @@ class Picamera2:
         return call
 
     def camera_configuration(self):
-        return {"main": {"format": self.gives}}
+        return {"main": {"format": self.gives, "size": (4, 2), "stride": 8}}
 
     def set_controls(self, controls):
         self.log.setdefault("controls", {}).update(controls)
@@ -99,6 +98,17 @@ def test_a_webcam_that_libcamera_found_has_no_modes_or_controls(pi, monkeypatch)
     assert "controls" not in pi
 
 
+def test_nv12_is_taken_from_the_buffer_without_its_padding(pi, monkeypatch):
+    red = [[81] * 4 + [0] * 4] * 2 + [[90, 240] * 2 + [0] * 4]
+    monkeypatch.setattr(Picamera2, "gives", "NV12")
+    monkeypatch.setattr(Picamera2, "make_array", Mock(side_effect=RuntimeError("not supported")))
+    buffer = np.append(np.uint8(red), np.zeros(5, np.uint8))
+    monkeypatch.setattr(Picamera2, "make_buffer", lambda *_: buffer, raising=False)
+    picture = next(kinds.open_camera("pi").frames()).picture
+    assert picture.shape == (2, 4, 3)
+    assert np.abs(picture - np.array([0, 0, 255])).max() < 3
+
+
 @pytest.mark.parametrize(
     ("step", "error", "words"),
     [("capture_request", TimeoutError, "ribbon"), ("configure", OSError, "group video")],
@@ -111,45 +121,46 @@ def test_a_pi_camera_that_fails_is_let_go(pi, monkeypatch, step, error, words):
 
 
 @pytest.mark.parametrize(
-    ("mains", "settled", "held"),
+    ("mains", "exposure", "held"),
     [
-        ("50", (15_000, 2), (10_000, 3)),
-        ("60", (16_666, 2), (8_333, 4)),
-        ("50", (4_000, 1), (4_000, 1)),
-        ("50", (16_000, 12), (12_000, 16)),
+        ("50", 30_000, (10_000, 3)),
+        ("60", 33_332, (8_333, 4)),
+        ("50", 4_000, (4_000, 1)),
+        ("50", 192_000, (12_000, 16)),
+        ("50", 900_000, (17_849, 16)),
     ],
 )
-def test_an_exposure_lasts_one_flicker_if_the_gain_allows(monkeypatch, mains, settled, held):
+def test_an_exposure_lasts_one_flicker_if_the_gain_allows(monkeypatch, mains, exposure, held):
     monkeypatch.setenv("SLAPREF_MAINS", mains)
-    metadata, metering = dict(zip(ROOM, settled, strict=False)), pi_camera.Exposure(CONTROLS)
-    metering.controls(0, metadata)
-    assert tuple(metering.controls(SECOND, metadata).values()) == held
+    controls = pi_controls.PiControls(CONTROLS)
+    controls.changes()
+    controls.expose(exposure)
+    assert (tuple(controls.changes().values()), controls.changes()) == (held, {})
 
 
 def test_mains_is_50_or_60(monkeypatch):
     monkeypatch.setenv("SLAPREF_MAINS", "")
     for zone, us in (("America/Chicago", 8_333), ("Europe/London", 10_000)):
         monkeypatch.setattr("os.path.realpath", lambda _, zone=zone: f"/usr/share/zoneinfo/{zone}")
-        assert pi_camera.flicker_us() == us
+        assert pi_controls.flicker_us() == us
     monkeypatch.setenv("SLAPREF_MAINS", "240")
     with pytest.raises(BadInputError, match="50 or 60"):
-        pi_camera.flicker_us()
+        pi_controls.flicker_us()
 
 
-def test_exposure_and_focus_are_held_for_a_hand_but_not_for_a_lamp(monkeypatch):
-    monkeypatch.setenv("SLAPREF_MAINS", "50")
-    metering, seconds = pi_camera.Exposure(CONTROLS), itertools.count(0, SECOND)
+def test_a_search_for_focus_that_fails_or_is_cut_short_leaves_the_lens_where_it_was():
+    controls = pi_controls.PiControls(CONTROLS)
 
-    def sets(count, **changes):
-        each = (metering.controls(next(seconds), ROOM | changes) for _ in range(count))
-        return [controls for controls in each if controls]
+    def held(state, lens):
+        controls.focus()
+        assert controls.changes()["AfMode"] == 2
+        controls.settings(ROOM | {"AfState": state, "LensPosition": lens})
+        controls.hold()
+        changes = controls.changes()
+        assert (changes["AfMode"], changes["ColourGains"]) == (0, (2.0, 1.5))
+        return changes["LensPosition"]
 
-    free, held = sets(9, AfState=3)
-    assert (free, held["ColourGains"]) == ({"AfMode": 2}, (2.0, 1.5))
-    assert sets(9, AfState=2, LensPosition=2.5) == [{"AfMode": 0, "LensPosition": 2.5}]
-    assert sets(3, Lux=90) + sets(1) + sets(3, Lux=90) + sets(9, Lux=200) == []
-    automatic, free, held = sets(20, Lux=900, AnalogueGain=1.0)
-    assert (automatic["ExposureTime"], free, held["AnalogueGain"]) == (0, {"AfMode": 2}, 1.5)
+    assert [held(3, 0.0), held(2, 2.5), held(1, 9.0)] == [pi_controls.USUAL_LENS, 2.5, 2.5]
 
 
 def test_no_pi_camera(pi, monkeypatch):
@@ -176,6 +187,15 @@ def test_a_webcam_s_own_stamp_is_used_only_if_it_is_on_our_clock(monkeypatch):
     assert [next(frames).t, next(frames).t] == [4_990_000_000, 5_000_000_000]
     with pytest.raises(BadInputError, match="cable"):
         next(frames)
+
+
+def test_a_wrong_number_is_answered_with_the_webcams_that_there_are(monkeypatch):
+    monkeypatch.setattr(cv2, "VideoCapture", lambda _: SimpleNamespace(isOpened=lambda: False))
+    monkeypatch.setattr(opencv, "webcams", lambda: {0: "Integrated", 4: "C270"})
+    with pytest.raises(BadInputError, match=r"webcam 1. Choose 0 \(Integrated\) or 4 \(C270\)"):
+        kinds.open_camera("1")
+    with pytest.raises(BadInputError, match="close other programs"):
+        kinds.open_camera("4")
 
 
 @pytest.mark.parametrize("name", ["v.mp4", "v.txt"])

@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 
 from slapref.core.pictures import Picture
+from slapref.devices.camera.frames import Settings
 from slapref.vision.detect.finder import Outline, closer
 from slapref.vision.read.reading import Reader, Reading
 
@@ -14,7 +15,7 @@ SURE = 0.99
 SMALLEST_PX = 85  # the side of a square of the area of a standard card 100 pixels long
 
 
-def advice(picture: Picture, card: Outline | None) -> list[str]:
+def advice(picture: Picture, card: Outline | None, settings: Settings | None = None) -> list[str]:
     """Return what is wrong with a view: any of dark, glare, blur, small and no-card."""
     grey = cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY)
     if card:
@@ -25,7 +26,8 @@ def advice(picture: Picture, card: Outline | None) -> list[str]:
     darkest, lightest = np.percentile(grey, [2, 98])
     slopes = np.hypot(*np.gradient(grey.astype(np.float32))) if min(grey.shape) > 2 else grey * 0
     troubles = {
-        "dark": lightest < DARK,
+        # A bare table is kept dim on purpose, to leave room for the cards.
+        "dark": lightest < DARK and not (settings and settings.can_brighten),
         "glare": (grey >= 253).mean() > (GLARE if not card else 8 * GLARE),
         "blur": card and np.percentile(slopes, 99.5) * card.size < SHARP * (lightest - darkest),
         "small": card and card.size < SMALLEST_PX,

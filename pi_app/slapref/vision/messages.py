@@ -61,7 +61,14 @@ class Expect:
     due: Due | None
 
 
-VisionCommand = Expect | WatchConfig | Preview | Clip | RecordCommand | LearnView
+@dataclass(frozen=True)
+class Racing:
+    """Whether a race is open, during which the camera's settings are left alone."""
+
+    on: bool
+
+
+VisionCommand = Expect | Racing | WatchConfig | Preview | Clip | RecordCommand | LearnView
 
 
 @dataclass(frozen=True)

@@ -30,11 +30,13 @@ from slapref.vision.mat import Mat
 from slapref.vision.messages import (
     CameraStatus,
     Clip,
+    Crop,
     Expect,
     LearnView,
     Mirroring,
     News,
     Preview,
+    Racing,
     RecordCommand,
     Report,
     VisionCommand,
@@ -44,6 +46,7 @@ from slapref.vision.read.reading import Reader
 from slapref.vision.read.taught import TaughtReader
 from slapref.vision.track.decoder import PileEvent
 from slapref.vision.track.history import Priors
+from slapref.vision.track.metering import Meter
 from slapref.vision.track.pile import Pace
 from slapref.vision.track.watcher import LEISURELY, Watcher, cropped
 
@@ -51,6 +54,7 @@ from slapref.vision.track.watcher import LEISURELY, Watcher, cropped
 TAKING_TURNS, RACING = Pace(170 * MS, 340 * MS), Pace(330 * MS, 330 * MS, racing=True)
 PREVIEWS_APART = 200 * MS
 MIRROR_CHECKS_APART = SECOND
+METERING = 3 * SECOND  # enough to correct the exposure a few times, and then to focus
 ALREADY_THERE = SECOND  # a card seen this soon after teaching begins is left from before
 
 
@@ -72,10 +76,21 @@ def observed(events: list[PileEvent], mat: Mat | None) -> Iterator[Observation[i
                 yield Clear(event.t, event.pile)
 
 
-def watcher_for(config: WatchConfig, reader: Reader) -> Watcher:
+def watcher_for(config: WatchConfig, reader: Reader, meter: Meter | None = None) -> Watcher:
     pace = RACING if config.mat else TAKING_TURNS if config.deck else LEISURELY
     priors = Priors(config.twins, take_backs=config.mat is not None)
-    return Watcher(reader, config.box, config.mat, pace, priors)
+    return Watcher(reader, config.box, config.mat, pace, priors, meter)
+
+
+def metered(frames: Iterator[Frame], box: Crop | None) -> Iterator[Frame]:
+    """Yield a camera's frames from when it has been set for the cards, as it would be in a game."""
+    watcher, until = Watcher(NullReader(), box), NEVER
+    for frame in frames:
+        until = min(until, frame.t + METERING)
+        if frame.settings and frame.t < until:
+            watcher.see(frame)
+        else:
+            yield frame
 
 
 def spelt(seen: Observation[int], spelling: Callable[[str], str]) -> Observation[DeviceTime]:
@@ -95,6 +110,7 @@ class VisionWorker:
         self._views: ViewLearner | None = None
         self._times: deque[int] = deque(maxlen=60)
         self._expected: deque[Expect] = deque()
+        self._meter = Meter()  # what it knows of the table outlasts a game
         self._configure(config)
         self._clips = ClipWriter()
 
@@ -109,7 +125,7 @@ class VisionWorker:
             self._views.close()
         self._reader = reader = open_reader(config.deck) if config.deck else NullReader()
         self._config, self._configured_at = config, self._t
-        self._watcher = watcher_for(config, reader)
+        self._watcher = watcher_for(config, reader, self._meter)
         self._views = None
         if config.deck and isinstance(reader, TaughtReader) and not config.mat:
             self._views = ViewLearner(config.deck, reader, config.spelling)
@@ -122,6 +138,8 @@ class VisionWorker:
                 self._configure(command)
             case Expect():
                 self._expected.append(command)
+            case Racing(on):
+                self._meter.racing = on
             case Preview():
                 self._preview = command
             case Clip():
@@ -184,7 +202,8 @@ class VisionWorker:
         self._previewed_at, (rows, columns) = frame.t, frame.picture.shape[:2]
         self._clips.preview(frame.picture, self._preview.path)
         picture, fps = cropped(frame.picture, self._config.box), round(SECOND / max(1, self._apart))
-        news: list[News] = [CameraStatus((columns, rows), advice(picture, card), fps)]
+        troubles = advice(picture, card, frame.settings)
+        news: list[News] = [CameraStatus((columns, rows), troubles, fps)]
         if card and self._config.deck and frame.t - self._mirror_checked_at >= MIRROR_CHECKS_APART:
             self._mirror_checked_at = frame.t
             if is_mirrored(picture, card, self._reader):

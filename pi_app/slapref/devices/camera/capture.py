@@ -3,6 +3,7 @@
 import threading
 import time
 from collections.abc import Iterator
+from dataclasses import replace
 
 from slapref.core.clock import MS, NEVER, SECOND, monotonic_ns
 from slapref.devices.camera.frames import Camera, Frame
@@ -46,7 +47,7 @@ class Capture:
                     time.sleep(max(0, origin + frame.t - monotonic_ns()) / SECOND)
                     self._put(frame)
                 elif frame.t >= origin:
-                    self._put(Frame(frame.t - origin, frame.picture))
+                    self._put(replace(frame, t=frame.t - origin))
         except Exception as error:  # noqa: BLE001 (raised again in the watching thread)
             self._error = error
         with self._changed:

@@ -18,10 +18,41 @@ os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")  # our own message says wh
 os.environ.setdefault("OPENCV_VIDEOIO_V4L_SELECT_TIMEOUT", str(SILENT_S))
 
 
+class Controls(Protocol):
+    """A camera's controls. A change shows some frames later."""
+
+    def expose(self, exposure: float) -> None: ...
+
+    def focus(self) -> None:
+        """Let the camera seek its focus and colour, until `hold`."""
+
+    def hold(self) -> None:
+        """Fix the focus and colour. If no focus was found, the last is kept."""
+
+
+@dataclass(frozen=True)
+class Settings:
+    """How a frame was taken, by a camera that leaves its exposure to us."""
+
+    exposure: float  # microseconds, times the gain
+    most: float  # that it can be
+    lens: float  # 1/metres
+    controls: Controls
+
+    @property
+    def can_brighten(self) -> bool:
+        return self.exposure < 0.9 * self.most
+
+    def differs(self, other: "Settings") -> bool:
+        """Whether the same scene would look different."""
+        return abs(self.exposure / other.exposure - 1) > 0.05 or abs(self.lens - other.lens) > 0.2
+
+
 @dataclass(frozen=True)
 class Frame:
     t: int  # on the monotonic clock if the camera is live, else from the recording's start
     picture: "Picture"
+    settings: Settings | None = None
 
 
 class Camera(Protocol):

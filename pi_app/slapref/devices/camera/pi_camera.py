@@ -1,4 +1,4 @@
-"""Takes frames from a Pi camera through picamera2, with its exposure held steady."""
+"""Takes frames from a Pi camera through picamera2, with nothing left on automatic."""
 
 import os
 from collections.abc import Iterator
@@ -7,87 +7,27 @@ from typing import Any
 
 import cv2
 
-from slapref.core.clock import MS, NEVER, SECOND
+from slapref.core.clock import MS
 from slapref.core.errors import BadInputError
+from slapref.core.pictures import Picture
 from slapref.devices.camera.frames import RATE, SILENT_S, SIZE, Frame, capture_time
+from slapref.devices.camera.pi_controls import Fields, PiControls
 
 SETTLE = 700 * MS
-CHANGE, LASTING = 2.0, 3 * SECOND  # in the light: more and longer than a hand makes
-MANUAL, CONTINUOUS, FOCUSED = 0, 2, 2  # libcamera's AfMode and AfState
-SIXTY_HERTZ = ("America/", "US/", "Canada/", "Honolulu", "Seoul", "Taipei", "Manila", "Riyadh")
-AUTOMATIC = {"ExposureTime": 0, "AnalogueGain": 0.0, "ColourGains": (0.0, 0.0), "AwbEnable": True}
-
-Fields = dict[str, Any]  # libcamera's controls, metadata or mode, which differ by sensor
-
-# libcamera answers with one of these if it has no RGB888, as for a webcam.
-TO_BGR = {
-    "NV12": cv2.COLOR_YUV2BGR_NV12,
-    "YUYV": cv2.COLOR_YUV2BGR_YUYV,
-    "MJPEG": cv2.COLOR_RGB2BGR,
-}
+FORMATS = ("RGB888", "NV12", "YUYV", "MJPEG")  # a webcam has no RGB888
 
 
-def flicker_us() -> int:
-    """Return the period of a lamp's flicker: half that of the mains, guessed by time zone."""
-    zone = os.path.realpath("/etc/localtime")
-    hertz = os.environ.get("SLAPREF_MAINS") or (
-        "60" if any(z in zone for z in SIXTY_HERTZ) else "50"
-    )
-    if hertz not in ("50", "60"):
-        raise BadInputError(f"SLAPREF_MAINS is {hertz[:20]!r}. Set it to 50 or 60.")
-    return round(500_000 / int(hertz))
-
-
-class Exposure:
-    """Holds the exposure, colour and focus, which would hunt at every passing hand.
-
-    They are let go again when the room's light changes, since a box is left on from noon to night.
-    """
-
-    def __init__(self, offered: Fields) -> None:
-        """Take the least, greatest and usual value of each of the camera's controls."""
-        self.settled = False
-        self._offered, self._flicker_us = offered, flicker_us()
-        self._free_since: int | None = None
-        self._held_at_lux: float | None = None
-        self._changed_since = NEVER
-        self._focusing = False
-
-    def controls(self, t: int, metadata: Fields) -> Fields:
-        """Return the controls to set after this frame: usually none."""
-        wanted = self._wanted(t, metadata)
-        return {name: v for name, v in wanted.items() if name in self._offered and v is not None}
-
-    def _wanted(self, t: int, metadata: Fields) -> Fields:
-        lux = max(metadata.get("Lux", 0.0), 5.0)  # below that, it is noise
-        if self._free_since is None:
-            self._free_since, self._focusing = t, True
-            return {"AfMode": CONTINUOUS}
-        if self._held_at_lux is None:
-            if t - self._free_since < SETTLE:
-                return {}
-            self._held_at_lux, self.settled = lux, True
-            return self._shortest(metadata) | {"ColourGains": metadata.get("ColourGains")}
-        # A bare table may give nothing to focus on until the first card.
-        if self._focusing and metadata.get("AfState") == FOCUSED:
-            self._focusing = False
-            return {"AfMode": MANUAL, "LensPosition": metadata.get("LensPosition")}
-        same = 1 / CHANGE < lux / self._held_at_lux < CHANGE
-        self._changed_since = NEVER if same else min(self._changed_since, t)
-        if t - self._changed_since < LASTING:
-            return {}
-        self._free_since, self._held_at_lux, self._changed_since = None, None, NEVER
-        return AUTOMATIC
-
-    def _shortest(self, metadata: Fields) -> Fields:
-        """Expose for one flicker, the least blur that leaves no bands. Gain does the rest."""
-        if not {"ExposureTime", "AnalogueGain"} <= metadata.keys() & self._offered.keys():
-            return {}
-        light = metadata["ExposureTime"] * metadata["AnalogueGain"] * metadata.get("DigitalGain", 1)
-        least, most, _ = self._offered["AnalogueGain"]
-        gain = min(max(light / self._flicker_us, least), most)
-        # picamera2 sets the two manual modes itself, and 0 would mean automatic.
-        return {"ExposureTime": max(1, round(light / gain)), "AnalogueGain": gain}
+def picture_of(request: Any, stream: Fields) -> Picture:
+    """Return a copy of a request's picture, without the padding at the end of each row."""
+    if stream["format"] == "NV12":  # of which most versions of picamera2 can make no array
+        (width, height), stride = stream["size"], stream["stride"]
+        rows = request.make_buffer("main")[: stride * height * 3 // 2].reshape(-1, stride)
+        picture: Picture = cv2.cvtColor(rows[:, :width], cv2.COLOR_YUV2BGR_NV12)
+        return picture
+    array: Picture = request.make_array("main")
+    if stream["format"] == "YUYV":
+        return cv2.cvtColor(array[:, : stream["size"][0]], cv2.COLOR_YUV2BGR_YUYV)
+    return cv2.cvtColor(array, cv2.COLOR_RGB2BGR) if stream["format"] == "MJPEG" else array
 
 
 def widest(modes: list[Fields]) -> Fields:
@@ -127,8 +67,7 @@ class PiCamera:
                     f"the Pi camera will not start ({error}). Close other programs that use it, "
                     "and check that you are in the group video."
                 ) from None
-            while not self._exposure.settled:
-                self._frame()
+            self._settle()
             unless_it_starts.pop_all()
 
     def _start(self) -> None:
@@ -136,15 +75,26 @@ class PiCamera:
         main = {"size": SIZE, "format": "RGB888"}  # which is B, G, R in memory
         sensor = widest(camera.sensor_modes)
         camera.configure(camera.create_video_configuration(main, raw=None, sensor=sensor))
-        self._format = camera.camera_configuration()["main"]["format"]
-        if self._format not in ("RGB888", *TO_BGR):
-            raise BadInputError(f"this camera gives only {self._format}. Try it as --camera 0.")
-        offered = camera.camera_controls  # whose limits are only now this mode's
-        if "FrameDurationLimits" in offered:
-            frame_us = max(offered["FrameDurationLimits"][0], round(1e6 / RATE))
-            camera.set_controls({"FrameDurationLimits": (frame_us, frame_us)})
-        self._exposure = Exposure(offered)
+        self._stream = camera.camera_configuration()["main"]
+        if (given := self._stream["format"]) not in FORMATS:
+            raise BadInputError(f"this camera gives only {given}. Try it as --camera 0.")
+        self._controls = PiControls(camera.camera_controls)  # whose limits are only now this mode's
+        self._controls.focus()
+        self._set_controls()
         camera.start()
+
+    def _settle(self) -> None:
+        """Take the camera's own settings to start from, and fix them, or they would hunt."""
+        first = frame = self._frame()
+        while frame.t - first.t < SETTLE:
+            frame = self._frame()
+        self._controls.hold()
+        if frame.settings:
+            self._controls.expose(frame.settings.exposure)
+
+    def _set_controls(self) -> None:
+        if changes := self._controls.changes():
+            self._camera.set_controls(changes)
 
     def _frame(self) -> Frame:
         try:
@@ -154,16 +104,12 @@ class PiCamera:
                 "the Pi camera stopped. Switch off and check its ribbon cable."
             ) from None
         try:
-            # The array is a copy, without the padding at the end of each row.
-            metadata, picture = request.get_metadata(), request.make_array("main")
-            t = capture_time(metadata.get("SensorTimestamp", 0))
-            if controls := self._exposure.controls(t, metadata):
-                self._camera.set_controls(controls)
+            metadata, picture = request.get_metadata(), picture_of(request, self._stream)
+            self._set_controls()  # they leave with the request
         finally:
             request.release()
-        if self._format in TO_BGR:
-            picture = cv2.cvtColor(picture, TO_BGR[self._format])
-        return Frame(t, picture)
+        t = capture_time(metadata.get("SensorTimestamp", 0))
+        return Frame(t, picture, self._controls.settings(metadata))
 
     def frames(self) -> Iterator[Frame]:
         while True:

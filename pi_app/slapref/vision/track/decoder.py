@@ -64,6 +64,11 @@ def is_misread_in_the_air(seen: Sighting, following: Sighting) -> bool:
     return flying and following.t - seen.t < 80 * MS and not are_alike(seen.card, following.card)
 
 
+def is_relit(top: Card, seen: Sighting) -> bool:
+    """Whether this is the top card, which looks new only because the camera was corrected."""
+    return seen.relit and (top.name == seen.card or None in (top.name, seen.card))
+
+
 class Decoder:
     def __init__(self, chance: Chance = fitted_chance) -> None:
         self._chance, self._history = chance, PileHistory()
@@ -131,9 +136,9 @@ class Decoder:
         if seen.card == BACK:
             history.note(seen)
             return
-        if history.top and self._has_landed(history.top, seen):
+        if (top := history.top) and (self._has_landed(top, seen) or is_relit(top, seen)):
             history.note(seen)
-            self._seen_again(history.top, seen)
+            self._seen_again(top, seen)
             return
         if self._was_under_a_hand(seen) and history.gone:
             seen, history.gone = replace(seen, t=history.gone.t), None

@@ -75,6 +75,7 @@ class Sighting:
     came_from: complex = 0  # the way to whoever brought it; up to 1 long, as that is surer
     start: complex = 0  # where it was first seen, in pixels
     unseen_for: int = 0  # how long the pile had been out of sight when it came to rest
+    relit: bool = False  # it lies where the top card lay, and the camera's settings have changed
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,8 @@ from slapref.vision.track.place import Place
 from slapref.vision.track.top import Top, pose_of
 from slapref.vision.track.tracks import Track
 
+UNMOVED = 0.15  # cards
+
 
 class EvidenceWriter:
     def __init__(self, place: Place) -> None:
@@ -22,6 +24,7 @@ class EvidenceWriter:
     def restart(self) -> None:
         """Forget the peaks, since the pile is at rest."""
         self._most_bared = self._most_hand = self._hand = 0.0
+        self.relit = False  # the camera's settings have changed since
 
     def note_hand(self, share: float) -> None:
         """Take how much of the window is hand."""
@@ -41,6 +44,7 @@ class EvidenceWriter:
         exact = reading if rested else Reading()
         outline = exact.outline or sample.outline
         change = top.change(track.detection, outline) if top else Change()
+        unmoved = bool(top) and max(each.from_top for each in track.samples) < UNMOVED
         sighting = Sighting(
             t=track.over_since(),
             track=track.number,
@@ -58,5 +62,6 @@ class EvidenceWriter:
             came_from=track.came_from(),
             start=track.samples[0].outline.at,
             unseen_for=max(0, min(track.slow_since, sample.t) - self.top_seen_at),
+            relit=self.relit and unmoved,
         )
         self._written.append(sighting)

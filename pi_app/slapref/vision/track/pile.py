@@ -110,6 +110,21 @@ class Pile:
         elif not self.top and (track.readings or (is_cardlike(outline) and not self.place.size)):
             self._settle(track)
 
+    def look_afresh(self, t: int, picture: Picture) -> None:
+        """Take a frame for the same pile at rest, and read its top card if that was unread."""
+        detection, top = LiveDetection(picture, self.place.window), self.top
+        self._rest(detection, *((top.reading, top.outline) if top else ()))
+        if top and not top.reading.card:
+            self.evidence.relit = True
+            detection = LiveDetection(picture, self.place.window, self.memory)
+            sample = self._sample(t, detection, detection.nearest(top.outline) or top.outline)
+            track = Track(next(self._numbers), [sample], detection)
+            while track.tries < 3 and not track.readings:
+                track.note(self._reader.read(track, None))
+            if track.readings:
+                self._settle(track)
+            self.evidence.relit = False
+
     def _is_old_top(self, track: Track) -> bool:
         known = self.top and self.top.reading.card
         return bool(known and track.last.unchanged and not track.is_newcomer)

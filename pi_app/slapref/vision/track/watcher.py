@@ -11,7 +11,7 @@ from slapref.core.clock import MS, NEVER
 from slapref.core.errors import BadInputError
 from slapref.core.observations import Layout
 from slapref.core.pictures import Picture
-from slapref.devices.camera.frames import Frame
+from slapref.devices.camera.frames import Frame, Settings
 from slapref.vision.detect.finder import Memory, Window
 from slapref.vision.detect.thumbnail import Thumbnail
 from slapref.vision.detect.views import count
@@ -21,6 +21,7 @@ from slapref.vision.read.reading import Reader
 from slapref.vision.track.decoder import Decoder, PileEvent
 from slapref.vision.track.history import Priors
 from slapref.vision.track.layout import LayoutWatcher
+from slapref.vision.track.metering import Meter
 from slapref.vision.track.off_pile import OffPileWatcher
 from slapref.vision.track.pile import Pace, Pile
 from slapref.vision.track.place import Place
@@ -67,7 +68,7 @@ class WatchedPile:
 class Watcher:
     def __init__(
         self, reader: Reader, box: Crop | None = None, mat: Mat | None = None,
-        pace: Pace = LEISURELY, priors: Priors = NO_GAME,
+        pace: Pace = LEISURELY, priors: Priors = NO_GAME, meter: Meter | None = None,
     ) -> None:  # fmt: skip
         """Watch one pile, wherever it is in the `box`, or each pile and layout of a `mat`."""
         self.complete = 0  # no call need wait for anything from before this time
@@ -77,6 +78,8 @@ class Watcher:
         self._reader, self._box, self._mat, self._pace = reader, box, mat, pace
         self._layouts: LayoutWatcher | None = None
         self._off_pile: OffPileWatcher | None = None
+        self._meter = meter or Meter()
+        self._settings: Settings | None = None  # of the camera, when they last changed
 
     @property
     def top(self) -> Top | None:
@@ -98,12 +101,18 @@ class Watcher:
         thumbnail = Thumbnail(picture)
         if not self.watched:
             self._lay_out(t, picture, thumbnail)
+        if frame.settings:
+            self._follow_settings(t, picture, thumbnail, frame.settings)
         for each in self.watched:
             each.see(t, picture, thumbnail)
         if self._off_pile:
             self._watch_off_pile(self._off_pile, t, picture, thumbnail)
         if self._layouts:
             self.layouts = self._layouts.see(t, picture, thumbnail)
+        if frame.settings:
+            piles = [each.pile for each in self.watched]
+            tops, at_rest = [p.top for p in piles if p.top], not any(p.unsettled for p in piles)
+            self._meter.see(t, picture, frame.settings, tops, at_rest)
         events = self._events(t)
         undecided = min(each.pile.undecided_since(t) for each in self.watched)
         self.complete = max(self.complete, min(undecided, t + 1))
@@ -128,6 +137,22 @@ class Watcher:
         for place in places:
             pile = Pile(self._reader, self._pace, Place(*place))
             self.watched.append(WatchedPile(pile, thumbnail, t, alone=not self._mat))
+
+    def _follow_settings(
+        self, t: int, picture: Picture, thumbnail: Thumbnail, settings: Settings
+    ) -> None:
+        """Learn how the table looks when the camera has been corrected, since nothing has moved."""
+        if self._settings and not settings.differs(self._settings):
+            return
+        self._settings = settings
+        for each in self.watched:
+            if each.pile.unsettled:
+                each.pile.evidence.relit = True
+            else:
+                each.known = thumbnail
+                each.pile.look_afresh(t, picture)
+        if self._off_pile:
+            self._off_pile = OffPileWatcher(t, picture, thumbnail)
 
     def _watch_off_pile(
         self, off_pile: OffPileWatcher, t: int, picture: Picture, thumbnail: Thumbnail
