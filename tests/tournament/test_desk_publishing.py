@@ -138,8 +138,9 @@ def test_the_csv_adds_divisions_and_stages_after_its_old_columns(day):
         *(("swiss", f"Round {number}") for number in (1, 2)),
         *(("knockout", name) for name in ("Semi-finals", "Final", "Third place")),
     }
-    first, *_, last = rows(spreadsheet.standings_csv(day))[:6]
+    first, _, third, *_, last = rows(spreadsheet.standings_csv(day))[:6]
     assert [*first.values()][-6:] == ["", "Under 8", "", "", "1", "Final"]
+    assert third["Reached"] == "Third place"
     assert (last["Rank"], last["Rank at the cut"], last["Reached"]) == ("6", "", "")
 
 

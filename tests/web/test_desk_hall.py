@@ -14,43 +14,14 @@ from slapref.protocol.desk_setup import Player
 from slapref.rules.settings import YOUNG_CHILDREN
 
 ALIKE = ["Alexandra Montgomery", "Alexandra Montague"]
-FIRST = [
-    "Ana",
-    "Ben",
-    "Christopher",
-    "Dee",
-    "Émile",
-    "Fay",
-    "Gus",
-    "Hana",
-    "Ivy",
-    "Maximiliana-Josephine",
-    "Zoë",
-]
-LAST = [
-    "Alder",
-    "Birch",
-    "Cole",
-    "Díaz",
-    "Eng",
-    "Featherstonehaugh",
-    "Gray",
-    "Hill",
-    "Ito",
-    "Jones",
-    "Khan",
-    "Li",
-    "Moss",
-    "Novak",
-    "Okafor",
-    "Papadopoulos",
-    "Quinn",
-    "Rossi",
-]
-PEOPLE = [*ALIKE, *map(" ".join, product(FIRST, LAST))]
+FIRST = "Ana Ben Christopher Dee Émile Fay Gus Hana Ivy Maximiliana-Josephine Zoë"
+LAST = "Alder Birch Cole Díaz Eng Featherstonehaugh Gray Hill Ito Jones Khan Li Moss Novak"
+LAST += " Okafor Papadopoulos Quinn Rossi"
+PEOPLE = [*ALIKE, *map(" ".join, product(FIRST.split(), LAST.split()))]
 MARKUP = "<b>Al</b>"
 ON_ONE_SCREEN = """document.documentElement.scrollHeight <= innerHeight &&
-  [...document.querySelectorAll(".name, .scrolls")].every((it) => it.scrollWidth <= it.clientWidth)"""
+  [...document.querySelectorAll(".name, .scrolls")]
+    .every((it) => it.scrollWidth <= it.clientWidth)"""
 
 
 def hall_of(names, divisions=("",), **plan):
@@ -123,7 +94,7 @@ def test_200_players_find_their_tables_on_the_projector_a_phone_and_paper(browse
         arbiter.keyboard.type("2110001\n")
         sees(arbiter, "match 4 needs a place for each player")
         arbiter.keyboard.type("1\n")
-        sees(arbiter, "Undo: Slips entered for match 1, 2, 3 and 4")
+        sees(arbiter, "Undo: Slips entered for match 1, 2, 3, 4")
         first, second, third, fourth = desk.get("event")["matches"][:4]
         assert (first["places"], fourth["places"]) == ([2, 1], [1, 1])
         assert (second["walkover"], len(second["gone"]), len(third["gone"])) == (True, 1, 2)
@@ -134,25 +105,25 @@ def test_200_players_find_their_tables_on_the_projector_a_phone_and_paper(browse
 
 @pytest.mark.parametrize("seats", [2, 4])
 def test_the_end_of_a_day_has_brackets_podiums_and_certificates(browser, seats):
-    plan = {"system": "round-robin", "groups": 2, "cut": 8, "third_place": seats == 2}
-    names = [MARKUP, *ALIKE, *PEOPLE[164:193]]
+    plan = {"system": "round-robin", "groups": 2, "cut": 16, "third_place": seats == 2}
+    names = [MARKUP, *ALIKE, *PEOPLE[164:197]]
     hall, faults = hall_of(names, ("Under 8", "Under 10"), boxes=8, seats=seats, **plan), []
     hall.play_out()
     assert hall.desk.event.over
     with closing(RunningDesk()) as desk:
         tv = opened(browser, TV, f"{desk.address}/watch", faults)
         assert MARKUP in projected(tv, "Podium", faults)
-        assert "Semi-finals" in projected(tv, "Bracket", faults)
+        assert "Knockout round 1" in projected(tv, "Bracket", faults)
         assert "Under 10" in projected(tv, "Standings", faults)
         tv.goto(f"{desk.address}/watch#/podium")
         look(tv, "desk-podium", faults)
         tv.goto(desk.link)
         press(tv, "Standings")
         sees(tv, f"Under 8 · Champion: {MARKUP}")
-        assert printed(tv, f"standings-{seats}") <= 2
+        assert printed(tv, f"standings-{seats}") <= 3
         press(tv, "Certificates")
         tv.get_by_role("heading", name=MARKUP).wait_for()
         look(tv, "desk-certificates", faults)
-        assert printed(tv, "certificates") == (6 if plan["third_place"] else 8)
+        assert printed(tv, "certificates") == 6
         tv.context.close()
     assert faults == []

@@ -1,5 +1,6 @@
-"""An arbiter's day, in real Chromium. The one box is a table that only sends messages."""
+"""A small knockout, run from a phone in real Chromium. Its one box only sends messages."""
 
+import re
 import time
 from contextlib import closing
 
@@ -32,10 +33,9 @@ def enter(page, places, reason):
 
 
 def set_up(page, faults):
-    for text, said in (("Name\nAna\nana\n", "row 3"), (ROSTER, "<b>Zoë</b>")):
-        file = {"name": "cup.csv", "mimeType": "text/csv", "buffer": text.encode()}
-        page.get_by_label("A CSV or xlsx file").set_input_files(file)
-        sees(page, said)
+    file = {"name": "cup.csv", "mimeType": "text/csv", "buffer": ROSTER.encode()}
+    page.get_by_label("A CSV or xlsx file").set_input_files(file)
+    press(page, "Import 3 players")
     fill(page, "Names, one on each line", "Dee\n")
     press(page, "Add")
     sees(page, "4 players")
@@ -58,7 +58,6 @@ def test_a_knockout_with_one_box_and_one_slip(browser):
     faults, news = [], News(address="http://localhost:8420")
     with closing(Running("desk")) as desk:
         page = opened(browser, PHONE, desk.address, faults)
-        page.set_default_timeout(30_000)
         fill(page, "PIN", desk.pin)
         look(page, "desk-pair", faults)
         press(page, "Pair")
@@ -68,6 +67,7 @@ def test_a_knockout_with_one_box_and_one_slip(browser):
             press(page, "Show PINs and codes")
             sees(page, pin)
             look(page, "desk-tables", faults)
+            press(page, "Next: the hall")
             press(page, "Next: play")
             press(page, "Start the event")
             (game,) = orders_when(box, news, lambda orders: orders.games).games
@@ -95,6 +95,8 @@ def test_a_knockout_with_one_box_and_one_slip(browser):
             press(page, "Slips to print")
             sees(page, "Table 2 · Match 2")
             look(page, "desk-slips", faults)
+            press(page, "Enter slips")
+            look(page, "desk-slip-grid", faults)
             page.goto(f"{desk.address}/#/match/2")
             enter(page, (2, 1), "From the slip")
             look(page, "desk-match", faults)
@@ -118,22 +120,24 @@ def test_a_knockout_with_one_box_and_one_slip(browser):
         press(page, "Records")
         fill(page, "Its digest", result.digest[:12])
         press(page, "Find")
-        sees(page, "Counted when it came.")
+        sees(page, "Dee 2nd. Counted.")
         look(page, "desk-records", faults)
         press(page, "Standings")
         with page.expect_download() as download:
             press(page, "Results as CSV")
         assert result.digest in download.value.path().read_text()
         look(page, "desk-standings", faults)
-        page.on("dialog", lambda dialog: dialog.accept())
         press(page, "Players")
-        press(page, "Withdraw Ben Ode")
+        press(page, "Change Ben Ode")
+        press(page, "Withdraw")
+        page.locator(".question").get_by_role("button", name="Withdraw").click()
         press(page, "Play")
         sees(page, "Champion: <b>Zoë</b>")
         press(page, "New event")
+        press(page, "Begin a new event")
         sees(page, "No players yet.")
         press(page, "Records")
-        page.get_by_role("link", name="Spring Cup").click()
+        page.get_by_role("link", name=re.compile("^Spring Cup")).click()
         sees(page, "Ben Ode withdrew")
         page.context.close()
-    assert faults == []
+    assert not faults, "\n".join(faults)

@@ -43,10 +43,6 @@ def with_stages(event: Event, headings: list[str], stages: Sequence[str], rows: 
 
 def standings_csv(event: Event) -> bytes:
     breaks = [TIE_BREAKS[name] for name in event.plan.tie_breaks]
-    named = {
-        name: ["", *map(division.round_name, range(1, division.last_round + 1))]
-        for name, division in event.divisions.items()
-    }
     rows = (
         [
             *(row[name] for name in ("rank", "name", "club", "played", "points")),
@@ -55,7 +51,7 @@ def standings_csv(event: Event) -> bytes:
             row["division"],
             *((row["group"], row["group_rank"]) if row["group"] else ("", "")),
             row["opening_rank"] if row["in_cut"] else "",
-            named[row["division"]][row["reached"]],
+            row["reached_name"],
         ]
         for row in standings_view(event)
     )

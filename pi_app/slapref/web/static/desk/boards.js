@@ -79,7 +79,7 @@ export const champions = (event) =>
     });
 
 export const tiles = (items, tile, linked) =>
-  html`<div class="list tiles">${items.map((item) => tile(item, linked))}</div>`;
+  html`<div class="list tiles ${items.length <= 6 ? "few" : ""}">${items.map((item) => tile(item, linked))}</div>`;
 
 /** @param {Desk.ScoreView} score */
 export function scoreCard(score, linked) {
@@ -151,21 +151,25 @@ export const treeStart = (part, rows = BRACKET_ROWS) =>
 /** @param {Desk.EventView} part */
 export function bracket(part, linked, first = treeStart(part)) {
   const third = part.matches.find((match) => match.third_place);
+  /** @param {Desk.EventMatchView} match */
+  const branch = (match) => {
+    const below = third && third.round === match.round && matchCard(third, linked);
+    return html`<div class=${below ? "with-third" : ""}>${matchCard(match, linked)}${below}</div>`;
+  };
   const column = (name, index) => html`
     <section class="list">
       <h2>${name}</h2>
       <div class="branches">
-        ${branches(part, first + index).map((match) => html`<div>${matchCard(match, linked)}</div>`)}
+        ${branches(part, first + index).map(branch)}
       </div>
     </section>`;
-  const columns = part.rounds.slice(first - 1).map(column);
   // Only at tables of two does each match come from the pair beside it.
   const kind = part.plan.seats === 2 ? "pairs" : "";
+  const size = branches(part, first).length <= 4 ? "few" : "";
   const label = dotted(part.matches[0]?.division, "Bracket");
   return html`
-    <div class="scrolls bracket ${kind}" tabindex="0" role="group" aria-label=${label}>
-      ${columns}
-      ${third && html`<div class="third">${matchCard(third, linked)}</div>`}
+    <div class="scrolls bracket ${kind} ${size}" tabindex="0" role="group" aria-label=${label}>
+      ${part.rounds.slice(first - 1).map(column)}
     </div>`;
 }
 
@@ -178,7 +182,7 @@ export function standingsTable(part, rows = part.standings) {
   const cells = (row) => [
     row.rank,
     html`<div>${whole(row.name, "b")}<small> ${row.withdrawn && "(withdrawn) "}${row.club}</small></div>`,
-    ...(knockout ? [scored && !row.in_cut ? "" : part.rounds[row.reached - 1]] : []),
+    ...(knockout ? [row.reached_name] : []),
     ...(grouped ? [`${row.group} (${ordinal(row.group_rank)})`] : []),
     ...(scored ? [html`<b>${row.points}</b>`, row.played, ...row.tie_breaks] : []),
   ];

@@ -84,7 +84,8 @@ export function hallPage(event) {
         ${panel("The clock for tables with no box", clockControls(event))}
         ${panel("On paper", paper)}
       </div>
-    </div>`;
+    </div>
+    ${!event.started && link("Next: play", "#/play", "go big")}`;
 }
 
 /** @param {Desk.EventView} event */

@@ -26,6 +26,7 @@ function turnTo(page) {
 }
 
 if (location.pathname === "/watch") {
+  document.documentElement.classList.add("projector");
   addEventListener("keydown", ({ key }) => {
     const by = { ArrowRight: 1, ArrowLeft: -1 }[key];
     if (by && wide.matches) turnTo(turns + by);

@@ -2,7 +2,7 @@
 
 import { button, count, empty, html, select, tick, warning } from "../ui.js";
 import { champions, divisions, downloads, ordinal, standings } from "./boards.js";
-import { current, remember, state } from "./state.js";
+import { current, logOf, remember, state } from "./state.js";
 
 /** @type {Intl.DateTimeFormatOptions} */
 const LONG_DATE = { year: "numeric", month: "long", day: "numeric" };
@@ -53,10 +53,9 @@ function certificate(part, row, top, day) {
 export function certificatesPage(now, _, id = now.id) {
   /** @type {Desk.EventView | undefined} */
   const event = id === now.id ? now : current(`/api/event?event=${encodeURIComponent(id)}`);
-  /** @type {Desk.ListedEvent | undefined} */
-  const listed = current("/api/events")?.find((each) => each.id === id);
   if (!event) return empty("Looking for that event…");
-  const day = listed && new Date(listed.at * 1000).toLocaleDateString([], LONG_DATE);
+  const started = Math.min(...(logOf(event)?.notes ?? []).map(({ at }) => at));
+  const day = started < Infinity && new Date(started * 1000).toLocaleDateString([], LONG_DATE);
   const { top = 3 } = state.local;
   const parts = divisions(event);
   const all = parts

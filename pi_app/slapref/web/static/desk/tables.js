@@ -72,5 +72,5 @@ export function tablesPage(event, desk) {
       </section>
     </div>
     ${desk.tables.length ? tables : empty("No tables yet.")}
-    ${!event.started && link("Next: play", "#/play", "go big")}`;
+    ${!event.started && link("Next: the hall", "#/hall", "go big")}`;
 }
