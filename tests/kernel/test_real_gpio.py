@@ -39,7 +39,7 @@ def pulse(pin):
 
 
 def test_the_chip_is_found_by_its_label():
-    assert find_chip() == "/dev/gpiochip1"
+    assert find_chip() == "/dev/gpiochip15"
 
 
 def test_200_races_beside_a_busy_thread():

@@ -43,12 +43,21 @@ def pin_factory() -> Any:
     try:
         # Importing lgpio leaves a pipe in the working directory.
         with tempfile.TemporaryDirectory() as folder, chdir(folder):
-            from gpiozero.pins.lgpio import LGPIOFactory
+            import lgpio  # type: ignore[import-untyped]
+            from gpiozero.pins.lgpio import LGPIOFactory, LGPIOPin
     except ImportError:
         raise BadInputError(
             "lights, a buzzer and a button need lgpio. Run `sudo apt install python3-lgpio`."
         ) from None
-    return LGPIOFactory(chip)
+
+    class HeaderFactory(LGPIOFactory):  # type: ignore[misc]
+        """Opens the chip itself, since gpiozero 2.0.1 opens 0 or 4 whichever it is given."""
+
+        def __init__(self) -> None:
+            super(LGPIOFactory, self).__init__()
+            self._handle, self._chip, self.pin_class = lgpio.gpiochip_open(chip), chip, LGPIOPin
+
+    return HeaderFactory()
 
 
 class Panel:
