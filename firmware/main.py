@@ -4,7 +4,7 @@ import os
 import select
 import sys
 from binascii import crc32
-from time import sleep_us, ticks_diff, ticks_us  # type: ignore[attr-defined]
+from time import sleep_ms, sleep_us, ticks_diff, ticks_us  # type: ignore[attr-defined]
 
 import machine
 import rp2
@@ -14,12 +14,22 @@ from stamp import stamp
 
 VERSION = 1
 PAD_PINS = range(2, 10)
-START_PIN = 25  # the LED, which nothing else can be wired to
+START_PIN = 22  # left unwired: every kind of Pico has it free
+LED_PIN = 25  # on a board with a radio this is the radio's, and the LED is behind that
 BEAT_US = 5_000
 KEPT = 64  # edges that can be sent again
 QUEUE = 8
 COUNTER = (1 << 31) - 1
 PULLS = {"u": Pin.PULL_UP, "d": Pin.PULL_DOWN, "n": None}
+
+
+def latches() -> bool:
+    """Return whether a pin stays high against a pull-down, as on an early Pico 2 (erratum E9)."""
+    Pin(START_PIN, Pin.IN, Pin.PULL_UP)
+    sleep_ms(1)
+    pin = Pin(START_PIN, Pin.IN, Pin.PULL_DOWN)
+    sleep_ms(1)
+    return bool(pin.value())
 
 
 class Controller:
@@ -31,6 +41,7 @@ class Controller:
         self.heard = ""
         self.host = select.poll()
         self.host.register(sys.stdin, select.POLLIN)
+        self.latches = latches()
         self.pull("d" * len(PAD_PINS))
         start = Pin(START_PIN, Pin.OUT, value=0)
         self.stampers = [rp2.StateMachine(n, stamp, jmp_pin=p) for n, p in enumerate(self.pins)]
@@ -38,9 +49,11 @@ class Controller:
             stamper.active(1)
         start.on()
         self.read_us, self.elapsed_us = ticks_us(), 0
+        if "W" not in os.uname().machine.split():
+            Pin(LED_PIN, Pin.OUT, value=1)
 
     def pull(self, pulls: str) -> None:
-        self.pulls = pulls
+        self.pulls = pulls.replace("d", "x").replace("n", "x") if self.latches else pulls
         self.pins = [Pin(pin, Pin.IN, PULLS[pulls[pad]]) for pad, pin in enumerate(PAD_PINS)]
 
     def now(self) -> int:

@@ -11,7 +11,7 @@ import rp2
 @rp2.asm_pio(fifo_join=rp2.PIO.JOIN_RX)
 def stamp() -> None:
     mov(x, invert(null))
-    wait(1, gpio, 25)  # START_PIN: all eight set off in the same cycle
+    wait(1, gpio, 22)  # START_PIN: all eight set off in the same cycle
 
     wrap_target()
     label("low")

@@ -127,6 +127,29 @@ def test_buttons_of_either_polarity_beside_a_piezo(rig):
     assert pressed == [(0, True), (1, True), (2, True), (0, False), (2, False)]
 
 
+@pytest.mark.parametrize("model", ["Pico W", "Pico 2", "Pico 2 W"])
+def test_other_picos(program, tmp_path, model):
+    with closing(Rig(program("micropython"), tmp_path, model=model)) as rig:
+        rig.run(50)
+        race(rig, 3, 1)
+
+
+def test_an_early_pico_2_takes_buttons_to_ground(program, tmp_path):
+    with closing(Rig(program("micropython"), tmp_path, "button,button", "early Pico 2")) as rig:
+        rig.run(50)
+        rig.change(1, 0)
+        rig.run(20)
+        assert ([edge.pad for edge in rig.edges], rig.news.held) == ([1], {1})
+
+
+@pytest.mark.parametrize("pins", ["button,piezo", "button,button-high"])
+def test_an_early_pico_2_is_refused_pads_that_would_stay_high(program, tmp_path, pins):
+    with closing(Rig(program("micropython"), tmp_path, pins, "early Pico 2")) as rig:
+        rig.run(50)
+        with pytest.raises(BadInputError, match=r"GP3 would stay high.*early Pico 2"):
+            rig.pads.greet()
+
+
 def test_a_queue_that_filled_keeps_its_first_edge_and_says_so(rig):
     t = [rig.change(4, 1 - n % 2, 7000 * n) for n in range(12)]
     rig.run(100, 100)

@@ -4,11 +4,14 @@ Whenever the firmware sleeps, this says so on standard error and waits for a lin
 microseconds to let pass, then any changes of level as PAD:LEVEL:TICK.
 """
 
+import os
 import sys
 
 orders = open(sys.argv[1])  # noqa: SIM115
 queues = [[] for _ in range(8)]
-levels = [0] * 8
+levels = [0] * 28
+board = sys.argv[3]
+latches = board == "early Pico 2"
 
 
 class Time:
@@ -19,6 +22,9 @@ class Time:
 
     def ticks_diff(self, later, earlier):
         return (later - earlier + 2**29) % 2**30 - 2**29
+
+    def sleep_ms(self, ms):
+        pass
 
     def sleep_us(self, _):
         sys.stderr.write("\n")
@@ -38,7 +44,8 @@ class Pin:
 
     def __init__(self, number, mode, pull=None, value=None):
         self.pad = number - 2
-        if pull is not None:
+        assert not (number in (23, 24, 25, 29) and board.endswith("W")), "that is the radio's"
+        if pull is not None and not (latches and levels[self.pad]):
             levels[self.pad] = int(pull == Pin.PULL_UP)
 
     def on(self):
@@ -62,6 +69,14 @@ class StateMachine:
         return self.queue.pop(0)
 
 
+class Os:
+    urandom = staticmethod(os.urandom)
+    machine = f"Raspberry Pi {board} with RP2040"
+
+    def uname(self):
+        return self
+
+
 class Hardware:
     Pin = Pin
     StateMachine = StateMachine
@@ -76,7 +91,7 @@ class Hardware:
         return lambda program: program
 
 
-sys.modules["time"] = Time()
+sys.modules["time"], sys.modules["os"] = Time(), Os()
 sys.modules["machine"] = sys.modules["rp2"] = Hardware()
 sys.path.insert(0, sys.argv[2])
 __import__("main")

@@ -15,7 +15,7 @@ from pioemu import State, emulate
 
 FIRMWARE = Path(__file__).parents[2] / "firmware"
 CYCLES_A_US = 125
-START_PIN = 25
+START_PIN = 22
 OPERANDS = {"x_dec": "x--", "y_dec": "y--"} | {
     name: name for name in ("x", "y", "null", "osr", "gpio", "pin", "noblock")
 }

@@ -27,7 +27,8 @@ def waiting(descriptor):
 class Rig:
     """`now` is the true time. Both ends' clocks follow it."""
 
-    def __init__(self, micropython, folder, pins="piezo"):
+    def __init__(self, micropython, folder, pins="piezo", model="Pico"):
+        self._model = model
         self._micropython, self._link = micropython, folder / "pico"
         self.now = 0
         self.cable = lambda data: data
@@ -44,7 +45,7 @@ class Rig:
         theirs, self._orders = os.pipe()
         board = Path(__file__).with_name("board.py")
         pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-        command = [self._micropython, board, f"/dev/fd/{theirs}", FIRMWARE]
+        command = [self._micropython, board, f"/dev/fd/{theirs}", FIRMWARE, self._model]
         self._board = subprocess.Popen(command, pass_fds=[theirs], bufsize=0, **pipes)
         os.close(theirs)
         self._booted = self.now

@@ -22,7 +22,7 @@ LONGEST_LINE = 200
 # Noise may have eaten the line end before it, so a line is known by its form alone.
 LINE = re.compile(
     rb"(?P<text>(?P<boot>[0-9a-f]{6}) (?P<sequence>\d{1,15}) (?P<kind>edge|beat) (?P<tick>\d{1,18})"
-    rb" (?P<rest>\d [01] [01]|\d{1,3} [udn]{8} [01]{8})) (?P<sum>[0-9a-f]{8})"
+    rb" (?P<rest>\d [01] [01]|\d{1,3} [udnx]{8} [01]{8})) (?P<sum>[0-9a-f]{8})"
 )
 
 MOST_DRIFT = 300e-6
@@ -36,6 +36,10 @@ SILENCE = 2 * SECOND
 RETRY = SECOND // 2
 GREETING = 3 * SECOND
 FLASH = "Run `slapref pads flash`."
+LATCHES = (
+    "GP{} would stay high after a slap: this is an early Pico 2, or GP22 is wired to something. "
+    "Leave GP22 free. On an early Pico 2 use buttons to ground, with --pins button."
+)
 
 
 @dataclass(frozen=True)
@@ -139,7 +143,7 @@ class PicoPads:
         self._port, self._clock, self._origin = port, clock, 0
         self._reader, self._news = LineReader(), NewsBuffer()
         self._session: Session | None = None
-        self._unplugged, self._version = False, VERSION
+        self._unplugged, self._refusal = False, ""
         port.open()
         self._received_at = self._tried_at = clock()
         self._sent_at = -NEVER
@@ -147,13 +151,12 @@ class PicoPads:
     def greet(self) -> None:
         """Wait for the first beat, so that a Pico without the program is refused before play."""
         until = self._clock() + GREETING
-        while not self._session and self._version == VERSION and self._clock() < until:
+        while not self._session and not self._refusal and self._clock() < until:
             self._port.wait(0.05)
             self._read_port()
         if not self._session:
             self.close()
-            why = "is silent" if self._version == VERSION else "has another release's program"
-            raise BadInputError(f"the Pico {why}. {FLASH}")
+            raise BadInputError(self._refusal or f"the Pico is silent. {FLASH}")
 
     def start(self, origin: int) -> None:
         self._port.discard()
@@ -217,8 +220,16 @@ class PicoPads:
             self._stamp(session, line)
 
     def _begin(self, beat: Beat, arrived: int) -> None:
-        self._version = beat.version
-        if beat.version == VERSION and beat.pulls == self._pulls:
+        latching = [n for n in self._wired if beat.pulls[n] == "x" and self._pulls[n] != "u"]
+        pulls = "".join(
+            "d" if pull == "x" and n not in self._wired else pull
+            for n, pull in enumerate(beat.pulls)
+        )
+        if beat.version != VERSION:
+            self._refusal = f"the Pico has another release's program. {FLASH}"
+        elif latching:
+            self._refusal = LATCHES.format(PICO_PINS[latching[0]])
+        elif pulls == self._pulls:
             self._session = Session(beat)
             if self._unplugged:
                 log.info("found the Pico again")
