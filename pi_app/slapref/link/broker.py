@@ -15,6 +15,7 @@ from slapref.core.errors import BadInputError
 from slapref.core.files import home, read_lines, save
 from slapref.core.log import log
 from slapref.core.network import EVERY_ADDRESS, home_address, listening
+from slapref.link import apparmor
 from slapref.link.ticket import FORMAT, SECRET_BYTES, Ticket, from_code, read, text_of
 from slapref.protocol.messages import LONGEST_MESSAGE, MOST_TABLES
 
@@ -117,6 +118,7 @@ def configure(tickets: list[Ticket], host: str = EVERY_ADDRESS) -> list[str]:
     passwords, rights, settings = (folder() / n for n in ("passwords", "rights", "mosquitto.conf"))
     save(rights, RIGHTS.encode(), private=True)
     folder().chmod(0o700)
+    apparmor.check(mosquitto, folder())
     users = "".join(f"{user(ticket.table)}:{ticket.secret}\n" for ticket in tickets)
     save(passwords, users.encode(), private=True)
     if subprocess.run([hasher, "-U", passwords], capture_output=True, check=False).returncode:
