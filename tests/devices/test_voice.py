@@ -9,7 +9,7 @@ import pytest
 from slapref.core.clock import SECOND
 from slapref.core.errors import BadInputError
 from slapref.devices.sound.chimes import Chime
-from slapref.devices.sound.speech import piper, plain
+from slapref.devices.sound.speech import RunningProgram, piper, plain
 from slapref.devices.sound.voice import Voice
 
 
@@ -18,6 +18,7 @@ def speaker(tmp_path, monkeypatch, program):
     """Points the real aplay at an ALSA device that is described by `plugin`."""
     program("espeak-ng")
     program("aplay")
+    monkeypatch.setattr("slapref.devices.sound.sound_cards.PROC", tmp_path)
 
     def plug_in(plugin):
         (tmp_path / "alsa.conf").write_text(f"pcm.default {{ {plugin} }}\n")
@@ -135,3 +136,35 @@ def test_piper(speaker, tmp_path):
         speaker, tmp_path / "b.raw", "Slip Slap! Ben, one card under.", speech=piper(model)
     )
     assert long > 2 * short > 0
+
+
+def script(path, body):
+    path.write_text(f"#!/bin/sh\n{body}\n")
+    path.chmod(0o755)
+    return str(path)
+
+
+@pytest.mark.parametrize(
+    "name", ["\ud83d", "\x00\x85", "हिन्दी", "李明", "👩‍👩‍👧", "[[", "...", " "]
+)
+def test_no_name_stops_the_voice(speaker, tmp_path, name):
+    speaker(f'type file slave.pcm {{ type null }} file "{tmp_path}/a.raw" format raw')
+    with closing(Voice(pytest.fail, clock=lambda: 0)) as voice:
+        voice.say(name)
+        voice.say("Ben.")
+    assert [np.fromfile(tmp_path / "a.raw", "<i2").any(), voice.trouble] == [True, ""]
+    assert heard(speaker, tmp_path / "b.raw", f"{name} takes 3 cards.")[0] > 0
+
+
+@pytest.mark.parametrize("fault", ["exit 1", "exec sleep 600"])
+def test_a_running_voice_that_fails_on_a_name_says_the_rest(spoken, tmp_path, monkeypatch, fault):
+    monkeypatch.setattr("slapref.devices.sound.speech.MAKING_S", 2)
+    body = f"""while read -r line; do
+      case $line in *李*|*ë*|"...") {fault};; esac
+      echo "$line" >>{tmp_path}/spoken; echo 1.wav
+    done"""
+    speech = RunningProgram([script(tmp_path / "piper", body)], "Piper stopped.")
+    with closing(Voice(pytest.fail, speech, lambda: 0)) as voice:
+        for line in ("Zoë李 takes 3 cards.", "...", "Ben."):
+            voice.say(line)
+    assert spoken().splitlines() == ["Ready.", "Zoe takes 3 cards.", "Ben."]

@@ -192,6 +192,7 @@ def test_no_command_crashes_the_host(game):
     verbs = [
         "say",
         "volume",
+        "speaker",
         "correct",
         "start",
         "rematch",
@@ -237,8 +238,16 @@ def test_settings_of_format_1_open_whole(home):
     home.mkdir()
     preferences.path().write_text(json.dumps(FORMAT_1), "utf-8-sig")
     preferences.store(preferences.load(pytest.fail), Preferences.model_fields)
-    added = {"mirrored": False, "volume": 100, "muted": False}
+    added = {"mirrored": False, "volume": 100, "muted": False, "speaker": ""}
     assert json.loads(preferences.path().read_text()) == FORMAT_1 | added
+
+
+def test_a_speaker_is_chosen_in_play_and_remembered(begin):
+    evening = begin(mode={"remembered": True})
+    evening.do("speaker", speaker="UACDemoV10").do("speaker", speaker="two words")
+    assert "no setting for speaker" in evening.error[1]
+    evening.voice.choose.assert_called_with("UACDemoV10")
+    assert preferences.load(pytest.fail).speaker == "UACDemoV10"
 
 
 def test_damaged_settings_are_set_aside_and_later_ones_left_alone(home):

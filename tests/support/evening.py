@@ -63,6 +63,7 @@ class Evening:
 
     def __init__(self, scratch, start=0, mode=None, **choices):
         self.now, self.voice = start, Mock(is_heard=False, trouble="", tab=None, lines=[], cut_at=0)
+        self.voice.configure_mock(sound_cards=[], in_use=None)
         self.camera, self.pads = ScriptedVision(lambda: self.now), ScriptedPads(self.piezos)
         self.devices = Devices(Mock(), True, lambda *_: self.camera)
         self.devices.now = lambda: self.now

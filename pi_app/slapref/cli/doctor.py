@@ -30,7 +30,7 @@ def doctor(options: Namespace) -> None:
         if not seen:
             seen, picture = checks.camera(chosen.camera, chosen.box or None)
         found += seen + checks.pads(chosen.pads, chosen.pins)
-    found += checks.machine("shout=on" in chosen.rules)
+    found += checks.machine("shout=on" in chosen.rules, chosen.speaker)
     for finding in found:
         line = f"{MARKS[finding.state]:5}  {finding.check:10}  {finding.found} {finding.mend}"
         write(json.dumps(asdict(finding)) if options.json else line.rstrip())

@@ -171,7 +171,7 @@ class Host:
     def _obey(self, command: do.Command) -> None:
         set_up, match, event, now = self._set_up, self.match, self._event, self._devices.now()
         match command:
-            case do.Speak() | do.Say() | do.SetVolume():
+            case do.Speak() | do.Say() | do.SetVolume() | do.ChooseSpeaker():
                 sound.obey(command, self._outputs, set_up)
             case do.ReadAloud():
                 self._outputs.hush()

@@ -66,6 +66,7 @@ class SetUp:
         self._found, self._widest_tie = list[str](), 0
         if outputs.voice:
             outputs.voice.set_volume(chosen.volume, chosen.muted)
+            outputs.voice.choose(chosen.speaker)
 
     @property
     def game(self) -> Game:

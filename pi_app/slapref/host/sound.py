@@ -3,7 +3,7 @@
 from slapref.devices.sound.chimes import Chime
 from slapref.host.outputs import Outputs
 from slapref.host.set_up import SetUp
-from slapref.protocol.commands import OfSound, Say, SetVolume, Speak
+from slapref.protocol.commands import ChooseSpeaker, OfSound, Say, SetVolume, Speak
 from slapref.protocol.views import SoundView
 
 
@@ -20,9 +20,18 @@ def obey(command: OfSound, outputs: Outputs, set_up: SetUp) -> None:
         case SetVolume(volume=volume, muted=muted):
             speakers.set_volume(volume, muted)
             set_up.remember({"volume": volume, "muted": muted})
+        case ChooseSpeaker(speaker=speaker):
+            set_up.remember({"speaker": speaker})
+            speakers.choose(speaker)
 
 
 def view(outputs: Outputs) -> SoundView | None:
     if not (speakers := outputs.voice):
         return None
-    return SoundView(tab=speakers.tab, lines=speakers.lines, cut=speakers.cut_at)
+    return SoundView(
+        tab=speakers.tab,
+        lines=speakers.lines,
+        cut=speakers.cut_at,
+        sound_cards=speakers.sound_cards,
+        in_use=speakers.in_use,
+    )

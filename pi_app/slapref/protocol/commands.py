@@ -65,6 +65,11 @@ class SetVolume(Model):
     muted: bool
 
 
+class ChooseSpeaker(Model):
+    do: Literal["speaker"]
+    speaker: str  # a sound card's id, or empty for the best that works
+
+
 class Correct(Signed):
     do: Literal["correct"]
     words: list[str | int] = Field(min_length=1)  # of a script line, after its time
@@ -105,7 +110,7 @@ class RuleOnChallenge(Signed):
 
 
 AtAnEvent = Join | Leave | Unlock | Confirm | ChallengeCall | RuleOnChallenge
-OfSound = Speak | Say | SetVolume
+OfSound = Speak | Say | SetVolume | ChooseSpeaker
 OfPlay = Bare | DealCards | ReadAloud
 Command = OfPlay | OfSound | Correct | Go | OfSetUp | AtAnEvent
 COMMAND: TypeAdapter[Command] = TypeAdapter(Annotated[Command, Field(discriminator="do")])

@@ -6,12 +6,12 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
 
 from slapref.core.errors import BadInputError
+from slapref.core.names import MAX_NAME, deck_name
 from slapref.core.observations import Pad
 from slapref.devices.pads.kinds import KINDS
 from slapref.devices.pads.wiring import MAX_PADS
 from slapref.devices.sound import LOUD_DB
 from slapref.rules.deal import MOST_HEAD_START_MS, checked
-from slapref.rules.decks import MAX_NAME
 from slapref.rules.games import USUAL, game_called
 from slapref.rules.settings import Settings, with_house_rules
 
@@ -44,7 +44,7 @@ def house_rules(rules: tuple[str, ...]) -> tuple[str, ...]:
 
 
 GameName = Annotated[str, AfterValidator(lambda name: game_called(name).name)]
-DeckName = Annotated[str, Field(pattern=r"^[\w '.-]*$", max_length=40)]
+DeckName = Annotated[str, AfterValidator(lambda name: name and deck_name(name))]
 HouseRules = Annotated[tuple[str, ...], AfterValidator(house_rules)]
 
 
@@ -70,6 +70,7 @@ class Preferences(Model):
     shout_db: int = Field(default=LOUD_DB, ge=-70, le=0)
     volume: int = Field(default=100, ge=0, le=100)
     muted: bool = False
+    speaker: str = Field(default="", pattern=r"^[!-~]{0,40}$")  # a sound card's id, to try first
     set_up: bool = False
 
     def changed(self, changes: Mapping[str, object]) -> "Preferences":

@@ -3,6 +3,7 @@
 from typing import Literal
 
 from slapref.core.observations import Pad
+from slapref.devices.sound.sound_cards import SoundCard
 from slapref.devices.sound.speakers import SpokenLine
 from slapref.protocol.coaching_views import CoachView, GuideView, PracticeView
 from slapref.protocol.commands import Step
@@ -18,6 +19,8 @@ class SoundView(Model):
     tab: int | None  # the page that speaks; None for the computer
     lines: list[SpokenLine]
     cut: int  # the number of the last line that was cut off
+    sound_cards: list[SoundCard]  # the computer's
+    in_use: SoundCard | None
 
 
 class PairedView(Model):

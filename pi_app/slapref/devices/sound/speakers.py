@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from slapref.core.clock import MS, NEVER, monotonic_ns
 from slapref.devices.sound.chimes import Chime
+from slapref.devices.sound.sound_cards import SoundCard
 from slapref.devices.sound.speech import plain
 from slapref.devices.sound.voice import BACKLOG, RINGS_ON, STALE, Voice
 
@@ -40,6 +41,18 @@ class Speakers:
     def lines(self) -> list[SpokenLine]:
         """What the page may still say. A line that leaves this list is dropped."""
         return [line for due, line in self._lines if self._clock() - due < STALE]
+
+    @property
+    def sound_cards(self) -> list[SoundCard]:
+        return self._voice.sound_cards
+
+    @property
+    def in_use(self) -> SoundCard | None:
+        return self._voice.in_use
+
+    def choose(self, sound_card: str) -> None:
+        """Have this computer try one of its sound cards before the others."""
+        self._voice.chosen, self._voice.in_use = sound_card, None
 
     def give_to(self, tab: int | None) -> None:
         self.hush()

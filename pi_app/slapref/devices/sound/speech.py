@@ -8,6 +8,8 @@ import re
 import shutil
 import subprocess
 import sys
+import threading
+import unicodedata
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Protocol
@@ -15,7 +17,7 @@ from typing import Protocol
 from slapref.core.errors import BadInputError
 from slapref.core.log import logged
 
-LONGEST_S = 60  # the way to the hotspot takes 20
+MAKING_S = 20  # for a line, with time to load a Piper voice
 ESPEAK = ("espeak-ng", "-v", "en", "-s", "190", "-b", "1", "-z", "--stdin")
 SAY = ("say", "--file-format=WAVE", "--data-format=LEI16@22050", "-o")
 POWERSHELL = (
@@ -36,7 +38,8 @@ class NoSoundError(Exception):
 
 def plain(line: str) -> str:
     """Return a line as it may be spoken."""
-    text = re.sub(r"[\[\]\x00-\x1f]", " ", line)  # both take [[ ]] for phonemes
+    # espeak-ng and Piper take [[ ]] for phonemes, and a lone surrogate cannot be encoded.
+    text = re.sub(r"[\[\]\x00-\x1f\x7f-\x9f\ud800-\udfff]", " ", line)
     return re.sub(r"stop\W*thief", "thief", text, flags=re.I)  # that is for players to shout
 
 
@@ -44,6 +47,15 @@ class Speech(Protocol):
     def spoken(self, line: str, folder: Path) -> Path: ...
 
     def close(self) -> None: ...
+
+
+def best_spoken(speech: Speech, line: str, folder: Path) -> Path | None:
+    """Return a line's sound, or None if it has no words. What cannot be said is left out."""
+    simpler = unicodedata.normalize("NFKD", line).encode("ascii", "ignore").decode()
+    if simpler != line and any(map(str.isalnum, line)):
+        with logged(NoSoundError):
+            return speech.spoken(line, folder)
+    return speech.spoken(simpler, folder) if any(map(str.isalnum, simpler)) else None
 
 
 class ProgramEachLine:
@@ -56,7 +68,7 @@ class ProgramEachLine:
         path, text = folder / "line.wav", plain(line).encode()
         command = (*self._command, str(path))
         try:
-            subprocess.run(command, input=text, capture_output=True, timeout=LONGEST_S, check=True)
+            subprocess.run(command, input=text, capture_output=True, timeout=MAKING_S, check=True)
         except (OSError, subprocess.SubprocessError) as error:
             fault = "is missing" if isinstance(error, FileNotFoundError) else "does not work"
             raise NoSoundError(f"{command[0]} {fault}. {self._mend}") from None
@@ -84,17 +96,25 @@ class RunningProgram:
             assert program.stdout
             if self._last:
                 self._last.unlink(missing_ok=True)
-            program.stdin.write(plain(line).encode() + b"\n")
-            for said in program.stdout:
-                if name := re.search(rb"(\d+\.wav)\s*$", said):
-                    self._last = folder / name[1].decode()
-                    return self._last
+            deadline = threading.Timer(MAKING_S, program.kill)
+            deadline.daemon = True
+            deadline.start()
+            try:
+                program.stdin.write(plain(line).encode() + b"\n")
+                for said in program.stdout:
+                    if name := re.search(rb"(\d+\.wav)\s*$", said):
+                        self._last = folder / name[1].decode()
+                        return self._last
+            finally:
+                deadline.cancel()
+        self.close()  # the next line starts it again
         raise NoSoundError(self._stopped)
 
     def close(self) -> None:
-        if self._program:
-            self._program.kill()
-            self._program.communicate()
+        program, self._program = self._program, None
+        if program:
+            program.kill()
+            program.communicate()
 
 
 def usual_speech() -> Speech:

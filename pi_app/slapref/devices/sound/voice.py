@@ -17,18 +17,22 @@ from slapref.core.clock import MS, NEVER, SECOND, monotonic_ns
 from slapref.core.disk_space import in_memory
 from slapref.core.log import log, logged
 from slapref.devices.sound.chimes import Chime
+from slapref.devices.sound.sound_cards import SoundCard, in_order, plugged_in
 from slapref.devices.sound.speech import (
     ESPEAK,
-    LONGEST_S,
     NoSoundError,
     Speech,
+    best_spoken,
     plain,
     usual_speech,
 )
 
 PLAYERS = ("aplay", "paplay", "afplay")
 WINSOUND = "import sys, winsound as w; w.PlaySound(sys.argv[1], w.SND_FILENAME | w.SND_NODEFAULT)"
+NO_SPEAKER = "there is no speaker to play on. Plug one in."
 BACKLOG = 3
+LONGEST_S = 60  # the way to the hotspot takes 20
+LOOK_S = 2  # between looks for a speaker that has been plugged in
 STALE = 6 * SECOND
 RINGS_ON = 350 * MS  # in the sound system's buffers, and in the room
 
@@ -72,6 +76,10 @@ class Voice:
         self._cut_at = self._sounded_at = -NEVER
         self._closing = False
         self.trouble = ""  # why the last line was not heard
+        self.sound_cards: list[SoundCard] = []  # that are plugged in
+        self.chosen = ""  # the id of the one to try first
+        self.in_use: SoundCard | None = None  # where the last sound was played
+        self._look()
         self._chimer = ThreadPoolExecutor(2)
         self._thread = threading.Thread(target=self._speak_all, daemon=True)
         self._thread.start()
@@ -107,10 +115,18 @@ class Voice:
         self._speech.close()
         self._folder.cleanup()
 
+    def _look(self) -> None:
+        """List the sound cards, of which only aplay can be told."""
+        found = plugged_in() if self._player[:1] == ("aplay",) else []
+        if set(found) - set(self.sound_cards):
+            log.info("found the sound cards %s", [card.id for card in found])
+            self.trouble = ""
+        if found != self.sound_cards:
+            self.sound_cards, self.in_use = found, None
+
     def _chime(self, chime: Chime) -> None:
         if self._player:
-            sound = Path(self._folder.name, f"{chime.name}.wav")
-            self._play((*self._player, at_volume(sound, self.volume)), None)
+            self._play(Path(self._folder.name, f"{chime.name}.wav"), None)
 
     def _speak_all(self) -> None:
         """Try to speak every line, so that a speaker that is plugged back in works at once."""
@@ -118,11 +134,12 @@ class Voice:
             self._speech.spoken("Ready.", Path(self._folder.name))
         while True:
             with self._changed:
-                self._changed.wait_for(lambda: self._lines or self._closing)
-                if not self._lines:
+                self._changed.wait_for(lambda: self._lines or self._closing, LOOK_S)
+                if self._closing and not self._lines:
                     return
-                due, line, chiming = self._lines.popleft()
+                due, line, chiming = self._lines.popleft() if self._lines else (0, "", None)
             try:
+                self._look()
                 if line and self._clock() - due < STALE:
                     self._speak(line, due, chiming)
             except NoSoundError as trouble:
@@ -133,15 +150,34 @@ class Voice:
 
     def _speak(self, line: str, due: int, chiming: Future[None] | None) -> None:
         if not self._player:  # espeak-ng can play for itself, though not a chime
-            return self._play((*ESPEAK, "-a", str(self.volume)), due, plain(line))
-        sound = self._speech.spoken(line, Path(self._folder.name))
-        if chiming:
-            chiming.exception()  # a sound card may take only one sound at a time
-        return self._play((*self._player, at_volume(sound, self.volume)), due)
+            if not self._run((*ESPEAK, "-a", str(self.volume)), due, plain(line)):
+                raise NoSoundError(NO_SPEAKER)
+        elif sound := best_spoken(self._speech, line, Path(self._folder.name)):
+            if chiming:
+                chiming.exception()  # a sound card may take only one sound at a time
+            self._play(sound, due)
 
-    def _play(self, command: Sequence[str | Path], due: int | None, text: str = "") -> None:
-        if due is not None and due < self._cut_at:
-            return
+    def _play(self, sound: Path, due: int | None) -> None:
+        """Play a sound on the first card that takes it."""
+        sound = at_volume(sound, self.volume)
+        for card in in_order(self.sound_cards, self.chosen):
+            overlaps, device = bool(self._playing), ("-D", card.device) if card.device else ()
+            if self._run((*self._player, *device, sound), due):
+                if not self._is_cut(due):
+                    self.in_use = card
+                return
+            if overlaps and card == self.in_use:  # it is only busy with another of our sounds
+                return
+        self.in_use = None
+        raise NoSoundError(NO_SPEAKER)
+
+    def _is_cut(self, due: int | None) -> bool:
+        return due is not None and due < self._cut_at
+
+    def _run(self, command: Sequence[str | Path], due: int | None, text: str = "") -> bool:
+        """Run a player. Return False if it failed by itself, and not by being cut off."""
+        if self._is_cut(due):
+            return True
         pipe = subprocess.PIPE
         try:
             player = subprocess.Popen(command, stdin=pipe, stdout=subprocess.DEVNULL, stderr=pipe)
@@ -163,7 +199,6 @@ class Voice:
             del self._playing[player]
         # espeak-ng exits with 0 even when it has no device to play on.
         failed = player.returncode or re.search(rb"^error:", complaints, re.MULTILINE)
-        if failed and (due is None or due >= self._cut_at):
-            raise NoSoundError("there is no speaker to play on. Plug one in.")
         if not failed and due is not None:
             self.trouble = ""
+        return not failed or self._is_cut(due)

@@ -33,6 +33,7 @@ from slapref.vision.detect.finder import Detection, Window
 from slapref.vision.messages import Crop
 from slapref.vision.read.standard import StandardReader
 from slapref.vision.track.watcher import cropped
+from slapref.vision.worker import metered
 
 WATCH_FOR = 2 * SECOND
 BUSY = " If slapref is running, open its page and press Doctor."
@@ -48,7 +49,7 @@ def camera(name: str, box: Crop | None) -> tuple[list[Finding], Picture | None]:
     times, lags, picture = list[int](), list[int](), None
     try:
         with closing(open_camera(name)) as opened:
-            for frame in opened.frames():
+            for frame in metered(opened.frames(), box):
                 times.append(frame.t)
                 picture = frame.picture
                 if opened.live:
@@ -63,7 +64,9 @@ def camera(name: str, box: Crop | None) -> tuple[list[Finding], Picture | None]:
         return findings.no_camera(f"{error}{BUSY}"), None
     fps = (len(times) - 1) * SECOND / (times[-1] - times[0])
     lag = median(lags) / MS if lags else None
-    return findings.camera(picture.shape[1::-1], fps, lag, advice(seen, card)), picture
+    return findings.camera(
+        picture.shape[1::-1], fps, lag, advice(seen, card, frame.settings)
+    ), picture
 
 
 def pads(name: str, pins: str) -> list[Finding]:
@@ -86,10 +89,12 @@ def pads(name: str, pins: str) -> list[Finding]:
     return findings.pads(opened.kind, bool(opened.calibration), troubles)
 
 
-def sound(shouts: bool) -> list[Finding]:
+def sound(shouts: bool, speaker: str = "") -> list[Finding]:
     with closing(Voice(lambda _: None)) as voice:
+        voice.chosen = speaker
         voice.say("This is slapref.")
-    found = [Finding("sound", "good", 'it said "This is slapref".')]
+    where = f" on {voice.in_use.name}" if voice.in_use and voice.in_use.device else ""
+    found = [Finding("sound", "good", f'it said "This is slapref"{where}.')]
     if voice.trouble:
         found = [failed("sound", voice.trouble, "doubtful")]
     if shouts:
@@ -199,6 +204,6 @@ def heat() -> list[Finding]:
     return [Finding("heat", "bad" if degrees >= HOT_C else "doubtful", found, mend)]
 
 
-def machine(shouts: bool) -> list[Finding]:
+def machine(shouts: bool, speaker: str = "") -> list[Finding]:
     """Run the checks that need neither the camera nor the pads, which a referee may hold."""
-    return [*sound(shouts), *model(), *disk(), *power(), *heat(), *latency()]
+    return [*sound(shouts, speaker), *model(), *disk(), *power(), *heat(), *latency()]

@@ -3,7 +3,7 @@
 import { catalog } from "./catalog.js";
 import { client, redraw } from "./client.js";
 import { send, state } from "./state.js";
-import { button, edited, field, html, page, row, showing, tick, warning } from "./ui.js";
+import { button, edited, field, html, page, row, select, showing, tick, warning } from "./ui.js";
 
 const TAB = Math.floor(Math.random() * 2 ** 50);
 const LONGEST_MS = 15000; // some browsers never say that a line has ended
@@ -103,8 +103,28 @@ export const say = (text) => send({ do: "say", text });
 
 export const tapToHear = () => isMissed() && button("Tap to hear the calls here", () => {}, "go");
 
+const sayTest = () => say("This is slapref. Can you hear me?");
+
+function speakerChoice(chosen) {
+  const { sound_cards: cards = [], in_use: used } = sound() ?? {};
+  if (!cards.length && !chosen) return null;
+  const options = [
+    ["", "Choose for me"],
+    ...cards.map(({ id, name }) => [id, name]),
+    ["default", "The system's usual speaker"],
+  ];
+  if (!options.some(([id]) => id === chosen)) options.push([chosen, `${chosen} (unplugged)`]);
+  const choose = (speaker) => {
+    send({ do: "speaker", speaker });
+    sayTest();
+  };
+  // Keyed, since a list that is reused keeps the place of its choice, and not the choice.
+  return html`<div key=${options.join()}>${select("Speaker", options, chosen, choose)}</div>
+    ${used && html`<p>Last played on: ${used.name}</p>`}`;
+}
+
 /** @param {Table.SetUpView} setUp */
-export function soundPage({ preferences: { volume, muted }, troubles }) {
+export function soundPage({ preferences: { volume, muted, speaker }, troubles }) {
   const tab = sound()?.tab ?? null;
   const choice = (label, pressed, act) => button(label, act, "", { "aria-pressed": pressed });
   const slide = edited((to) => send({ do: "volume", volume: Number(to), muted }));
@@ -120,9 +140,10 @@ export function soundPage({ preferences: { volume, muted }, troubles }) {
       ${tab !== null && tab !== TAB && html`<p>Another phone or tablet is speaking.</p>`}
       ${troubles.speaker && warning(troubles.speaker, "alert")}
       ${mute && warning("This browser has no voice of its own, so it will only chime.", "alert")}
+      ${tab === null && speakerChoice(speaker)}
       ${field("Volume", slider)}
       ${tick("Mute", muted, (muted) => send({ do: "volume", volume, muted }))}
-      ${button("Test the sound", () => say("This is slapref. Can you hear me?"))}
+      ${button("Test the sound", sayTest)}
     </div>`;
   return page("sound", "Sound", body);
 }
