@@ -8,6 +8,7 @@ from typing import Literal
 from slapref.core.calls import FILMED
 from slapref.core.clock import NEVER, SECOND
 from slapref.core.errors import BadInputError
+from slapref.core.names import is_text, tidy
 from slapref.core.observations import Pause, Resume, Seat
 from slapref.devices.sound.chimes import Chime
 from slapref.host import views
@@ -248,7 +249,6 @@ class Officials:
 
 
 def reason_in(command: Signed) -> str:
-    words = " ".join(command.reason.split())
-    if not (reason := "".join(filter(str.isprintable, words))[:LONGEST_REASON]):
+    if not (reason := "".join(filter(is_text, tidy(command.reason)))[:LONGEST_REASON]):
         raise BadInputError("that needs a reason, for the record. Give one.")
     return reason

@@ -309,7 +309,7 @@ def without_title(lines: list[str], origin: Path | str) -> Iterator[tuple[int, l
 def resembled(words: list[str]) -> str | None:
     """Return the header or action that a line in a title's place may have been meant for."""
     words = [word.casefold().rstrip(":")[:40] for word in words]
-    if re.match(r"[a-z_]+ ?= ?\w", " ".join(words[:3])):
+    if re.match(r"(\w+ )?[a-z_]+ ?= ?\w", " ".join(words[:4])):
         return "set"
     for start in (words[0], "_".join(words[:2])) if len(words) > 1 else ():
         if near := get_close_matches(start, ("hands", "pile", "head_start"), 1, 0.8):

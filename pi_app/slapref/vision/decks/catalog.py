@@ -2,6 +2,7 @@
 
 import io
 import json
+import struct
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
@@ -23,6 +24,7 @@ LETTERINGS = {"standard": None, "standard-french": "J", "standard-dutch": "Q"}  
 BUILT_IN = (PRINTED, *LETTERINGS)
 MAX_PICTURES, MAX_MB = 500, 250
 MAX_PART_MB = 10  # of a picture, or of `deck.json`
+STORED_PX = 384  # more than is compared today, so that a later release need not ask again
 MAX_VIEWS = 3  # of one kind, that were learnt in play
 
 
@@ -104,6 +106,7 @@ def unzipped(data: bytes) -> Iterator[tuple[zipfile.ZipFile, Contents]]:
                 for p in deck["pictures"]
             ]
             check_sizes([archive.getinfo(entry.file) for entry in pictures])  # some may repeat
+            check_pixels([sides_of(archive, entry) for entry in pictures])
             counts = {slamwich_card(k): range(100)[n] for k, n in deck.get("counts", {}).items()}
             yield archive, Contents(pictures, counts)
     except BadInputError:
@@ -119,6 +122,23 @@ def check_sizes(parts: list[zipfile.ZipInfo]) -> None:
         raise BadInputError(
             f"the limit for a deck is {MAX_MB} MB, and {MAX_PART_MB} MB a picture. "
             "Teach it with fewer."
+        )
+
+
+def sides_of(archive: zipfile.ZipFile, entry: Entry) -> tuple[int, int]:
+    with archive.open(entry.file) as png:
+        signature, width, height = struct.unpack(">16sII", png.read(24))
+    if signature != b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR":
+        raise ValueError("a picture is no PNG")
+    return width, height
+
+
+def check_pixels(sides: list[tuple[int, int]]) -> None:
+    pixels, most = sum(width * height for width, height in sides), MAX_PICTURES * STORED_PX**2
+    if pixels > most or max(map(max, sides)) > 2 * STORED_PX:
+        raise BadInputError(
+            f"its pictures have {pixels:,} pixels. The limit is {most:,}, and {2 * STORED_PX} "
+            "along a side. Teach it again, or give a file that slapref exported."
         )
 
 

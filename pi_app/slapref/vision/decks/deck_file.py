@@ -1,7 +1,6 @@
 """Teaches, stores and opens decks. A taught deck is a zip file of `deck.json` and PNGs."""
 
 import itertools
-import struct
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
@@ -16,6 +15,7 @@ from slapref.core.pictures import Picture, hushed
 from slapref.vision.decks.catalog import (
     LETTERINGS,
     MAX_MB,
+    STORED_PX,
     Entry,
     deck_path,
     digest,
@@ -32,8 +32,6 @@ from slapref.vision.read.matching import Cutout
 from slapref.vision.read.reading import Reader, load_picture
 from slapref.vision.read.standard import StandardReader
 from slapref.vision.read.taught import TaughtReader
-
-STORED_PX = 384  # more than is compared today, so that a later release need not ask again
 
 
 @dataclass(frozen=True)
@@ -131,14 +129,8 @@ def install(path: Path, data: bytes) -> None:
 
 def stored_lesson(entry: Entry, png: bytes) -> Lesson:
     points = np.array(entry.outline, float)
-    sides = struct.unpack(">II", png[16:24])
-    if not png.startswith(b"\x89PNG") or len(points) > 5000:
+    if len(points) > 5000:
         raise ValueError
-    if max(sides) > 2 * STORED_PX:
-        raise BadInputError(
-            f"a picture in it has {sides[0]:,} by {sides[1]:,} pixels, and the limit is "
-            f"{2 * STORED_PX} a side. Give a file that slapref exported."
-        )
     with hushed():
         picture = cv2.imdecode(np.frombuffer(png, np.uint8), cv2.IMREAD_COLOR)
     outline = Outline(points)
