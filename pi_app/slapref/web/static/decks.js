@@ -18,6 +18,7 @@ async function importDeck(file) {
   const stem = file.name
     .normalize("NFC")
     .replace(/\.zip$/i, "")
+    .replace(/\((\d+)\)$/, "$1") // a browser numbers a second download so
     .replace(/^[\s.-]+|[/\\:*?"<>|]/g, "") // which a deck's name cannot hold
     .toLowerCase();
   const name = [...stem].slice(0, LONGEST_NAME).join("").replace(/\s+/g, " ").trim();
