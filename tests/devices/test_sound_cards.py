@@ -63,7 +63,7 @@ def computer(tmp_path, monkeypatch, program):
     program("aplay")
     monkeypatch.setenv("ALSA_CONFIG_PATH", str(tmp_path / "alsa.conf"))
     monkeypatch.setenv("XDG_RUNTIME_DIR", str(tmp_path))
-    for name in ("ALSA_CARD", "ALSA_PCM_CARD"):
+    for name in sound_cards.CHOOSERS:
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setattr(sound_cards, "PROC", tmp_path)
     monkeypatch.setattr("slapref.devices.sound.voice.LOOK_S", 0.01)

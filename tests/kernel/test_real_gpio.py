@@ -100,6 +100,7 @@ def test_a_stuck_pad_is_named_and_the_others_play_on():
         drive(PAD_PINS[2], True)
         slaps.hits(settled(pads))
         pulse(PAD_PINS[4])
+        time.sleep(0.1)  # for the kernel's thread to deliver it
         seen = slaps.hits(pads.read(time.monotonic_ns() + 5 * SECOND))
     assert [(getattr(s, "trouble", "slap"), s.pad) for s in seen] == [("slap", 4), ("stuck", 2)]
 

@@ -10,6 +10,7 @@ PROC = Path("/proc/asound")
 CARD = re.compile(r"^ *(\d+) \[(\S+) *\]: (.*?) - (.*)$", re.MULTILINE)
 PCM = re.compile(r"^(\d+)-(\d+): (.*)$", re.MULTILINE)
 SERVERS = ("pipewire-0", "pulse/native")  # their sockets
+CHOOSERS = ("ALSA_CARD", "ALSA_PCM_CARD", "PULSE_SERVER")
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,7 @@ def usual_was_chosen() -> bool:
     """Return whether ALSA's default is somebody's choice, as on a desktop, and not just card 0."""
     runtime = os.environ.get("XDG_RUNTIME_DIR")
     served = runtime and any(os.path.exists(f"{runtime}/{socket}") for socket in SERVERS)
-    return bool(served or os.environ.get("ALSA_CARD") or os.environ.get("ALSA_PCM_CARD"))
+    return bool(served) or any(map(os.environ.get, CHOOSERS))
 
 
 def in_order(cards: Sequence[SoundCard], chosen: str) -> list[SoundCard]:
