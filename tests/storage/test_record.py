@@ -346,7 +346,10 @@ def test_a_headless_match_has_edges_and_frames(slapref, other):
 
 def test_a_match_from_before_versions_were_stored(small, other):
     with closing(sqlite3.connect(journal.find_match("last"))) as database, database:
-        database.execute("DELETE FROM entry WHERE kind IN ('versions', 'edges', 'table')")
+        older = "SELECT kind, body FROM entry WHERE kind NOT IN ('versions', 'edges', 'table')"
+        entries = database.execute(older).fetchall()
+        database.execute("DELETE FROM entry")  # a gap in the numbers would be a loss
+        database.executemany("INSERT INTO entry (kind, body) VALUES (?, ?)", entries)
     assert verdict_on_last(other).word == "sound"
     assert __version__ in record.report(journal.find_match("last"))
 

@@ -18,7 +18,8 @@ LONG = [
 SHORT = ["Ana", "Ben", "Cy", "Di", "Ed", "Flo"]
 EVENT = TableEventView(
     name="Spring Open", table=3, title="Round 2, game 1 of 3", check=None,
-    challenges=ChallengesView(asking=False, open=None, left=[2] * 6), final_in_s=None, unsent=2,
+    challenges=ChallengesView(asking=False, open=None, owed=None, said="", left=[2] * 6),
+    final_in_s=None, unsent=2, called_off="", locked=True,
     trouble="", link_trouble="The desk is not answering.",
 )  # fmt: skip
 
