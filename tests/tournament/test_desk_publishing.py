@@ -9,11 +9,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hall import Hall
+from slapref.core.names import folded
 from slapref.protocol.desk_setup import Display, Plan, Player
 from slapref.rules.games import GAMES
 from slapref.rules.settings import YOUNG_CHILDREN
 from slapref.tournament import publishing, spreadsheet
-from slapref.tournament.checks import folded
 from slapref.tournament.public_names import public_players, short_names
 from slapref.tournament.public_views import clock_view
 from slapref.tournament.slips import slip_rules

@@ -24,7 +24,7 @@ def game_of(chosen: Preferences) -> Game:
 
 
 def deck_of(chosen: Preferences, taught: list[str] | None = None) -> str:
-    game, name = game_of(chosen), chosen.deck.casefold()
+    game, name = game_of(chosen), catalog.stored_name(chosen.deck)
     if not game.counts_cards:
         return "standard"
     taught = catalog.taught_decks() if taught is None else taught

@@ -6,8 +6,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from slapref.core.errors import BadInputError
-from slapref.core.files import home, read_bytes, save
-from slapref.core.log import logged
+from slapref.core.files import home, read_lines, save
 from slapref.devices.camera.kinds import PI
 from slapref.devices.pads.kinds import found_kinds
 from slapref.protocol.preferences import Preferences
@@ -33,16 +32,21 @@ def store(preferences: Preferences, names: Collection[str]) -> None:
 def load(warn: Callable[[str], None]) -> Preferences:
     if not path().exists():
         return Preferences()
-    later = False
-    with logged(BadInputError, LookupError, TypeError, ValueError, RecursionError):
-        stored = json.loads(read_bytes(path(), 1))
-        if not (later := stored["format"] > FORMAT):
+    try:
+        stored = json.loads("\n".join(read_lines(path())))
+        if stored["format"] <= FORMAT:
             return Preferences().changed(
                 {n: stored[n] for n in Preferences.model_fields if n in stored}
             )
-    if later:
+    except json.JSONDecodeError as error:
+        cause = f"line {error.lineno} is not JSON: {error.msg}"
+    except BadInputError as error:
+        cause = str(error).removeprefix(f"{path()}: ").split(". ")[0]
+    except (LookupError, TypeError, ValueError, RecursionError):
+        cause = 'it lacks "format": 1'
+    else:
         raise BadInputError(f"{path()} is from a later slapref. Upgrade slapref.")
-    warn(f"{path()} is damaged, so set-up starts afresh. It is kept as settings.damaged.")
+    warn(f"{path()} is damaged ({cause}), so set-up starts afresh. It is kept as settings.damaged.")
     path().replace(path().with_suffix(".damaged"))
     return Preferences()
 

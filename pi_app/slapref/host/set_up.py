@@ -190,7 +190,7 @@ class SetUp:
 
     def keep_deck(self, name: str) -> None:
         """Store the draft. A new deck is chosen; a mended one stays as chosen as it was."""
-        mended, renamed, name = self.draft.deck, self.draft.renamed, name.casefold()
+        mended, renamed, name = self.draft.deck, self.draft.renamed, catalog.stored_name(name)
         in_use = playable.usable_deck(self.chosen) == mended or self.chosen.deck == mended
         self.draft.store(name)
         self._open_draft()

@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from slapref.rules.decks import MAX_NAME
+from slapref.core.names import MAX_NAME
 from slapref.rules.screen import Screen
 
 MOST_TABLES = 100

@@ -5,8 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from slapref.core.errors import BadInputError
-from slapref.core.names import MAX_NAME as MAX_NAME
-from slapref.core.names import is_shown, tidy
+from slapref.core.names import MAX_NAME, is_shown, tidy
 from slapref.core.observations import BACK
 from slapref.rules.card_names import kind_meant, role_meant
 from slapref.rules.patterns import Role

@@ -1,14 +1,13 @@
 """Checks what the arbiter gives: the plan, reasons, places and players' names."""
 
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
 from slapref.core.errors import BadInputError, unknown
+from slapref.core.names import MAX_NAME, folded, is_text, tidy
 from slapref.protocol.desk_setup import Plan, Player
 from slapref.rules.deal import even_deal
-from slapref.rules.decks import MAX_NAME
 from slapref.rules.games import game_called
 from slapref.rules.settings import Settings, with_house_rules
 from slapref.tournament.scoring import ranked
@@ -16,8 +15,6 @@ from slapref.tournament.standings import TIE_BREAKS
 
 MOST_PLAYERS, MOST_GAMES, MOST_ROUNDS, MOST_POINTS = 200, 12, 200, 1000
 LONGEST_TITLE, LONGEST_REASON = 80, 300
-# Marks that only steer the layout of text, and could disguise one name as another.
-UNSEEN = dict.fromkeys(map(ord, "\u00ad\u200b\u200e\u200f\u202a\u202b\u202c\u202d\u202e\ufeff"))
 
 
 def within(what: str, value: int, least: int, most: int) -> None:
@@ -27,8 +24,8 @@ def within(what: str, value: int, least: int, most: int) -> None:
 
 
 def checked_plan(plan: Plan) -> Plan:
-    name, game = " ".join(plan.name.split()), game_called(plan.game)
-    if not 0 < len(name) <= LONGEST_TITLE or not name.isprintable():
+    name, game = tidy(plan.name), game_called(plan.game)
+    if not 0 < len(name) <= LONGEST_TITLE or not is_text(name):
         raise BadInputError(f"the event needs a name. Give 1 to {LONGEST_TITLE} letters.")
     within(f"the players at a table of {game.name}", plan.seats, 2, game.players[-1])
     within("the games in a match", plan.games, 1, MOST_GAMES)
@@ -86,8 +83,8 @@ def checked_label(what: str, text: str) -> str:
 
 
 def checked_reason(reason: str) -> str:
-    reason = " ".join(reason.split())
-    if not 0 < len(reason) <= LONGEST_REASON or not reason.isprintable():
+    reason = tidy(reason)
+    if not 0 < len(reason) <= LONGEST_REASON or not is_text(reason):
         raise BadInputError(f"this needs a reason. Give one of up to {LONGEST_REASON} letters.")
     return reason
 
@@ -102,14 +99,6 @@ def checked_places(places: Sequence[int], players: int) -> tuple[int, ...]:
     return ranked(places)
 
 
-def tidy(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFC", text).translate(UNSEEN).split())
-
-
-def is_text(text: str) -> bool:
-    return not any(unicodedata.category(letter) in ("Cc", "Cs") for letter in text)
-
-
 def checked_name(name: str) -> str:
     name = tidy(name)
     if not name:
@@ -117,10 +106,6 @@ def checked_name(name: str) -> str:
     if name == "?" or len(name) > MAX_NAME or not is_text(name):
         raise BadInputError(f"{name[:50]!r} cannot name a player. Use 1 to {MAX_NAME} letters.")
     return name
-
-
-def folded(name: str) -> str:
-    return unicodedata.normalize("NFKC", name).casefold().replace("\u2019", "'")
 
 
 def unused_name(name: str, others: Sequence[Player]) -> str:

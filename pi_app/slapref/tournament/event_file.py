@@ -18,6 +18,7 @@ from pydantic import BaseModel, Field
 from slapref.core.errors import BadInputError
 from slapref.core.files import unwritable
 from slapref.core.log import log
+from slapref.core.names import folded, is_text
 from slapref.protocol.messages import MOST_TABLES, Result
 from slapref.tournament import archive, backups, checks, records, rounds, views
 from slapref.tournament.desk import Desk
@@ -112,13 +113,11 @@ def check_event(event: Event) -> None:
     require(all(1 <= dispute.table <= MOST_TABLES for dispute in event.disputes), "a challenge")
     checks.checked_plan(event.plan)
     require(len(everyone) <= checks.MOST_PLAYERS, "the number of players")
-    require(len({checks.folded(player.name) for player in everyone}) == len(everyone), "a name")
+    require(len({folded(player.name) for player in everyone}) == len(everyone), "a name")
     for player in everyone:
         require(checks.checked_name(player.name) == player.name, "a name")
         texts = (player.club, player.division, *(text for pair in player.columns for text in pair))
-        require(
-            len(texts) < 50 and all(len(t) <= 100 and checks.is_text(t) for t in texts), "a club"
-        )
+        require(len(texts) < 50 and all(len(t) <= 100 and is_text(t) for t in texts), "a club")
         require(
             math.isfinite(player.rating or 0) and 0 <= player.group <= len(everyone), "a player"
         )

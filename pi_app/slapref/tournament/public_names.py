@@ -7,8 +7,8 @@ from dataclasses import replace
 from functools import lru_cache
 from itertools import count
 
+from slapref.core.names import folded
 from slapref.protocol.desk_setup import Player
-from slapref.tournament.checks import folded
 from slapref.tournament.event import Event
 
 

@@ -8,11 +8,11 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from slapref.core.errors import BadInputError, unknown
+from slapref.core.names import folded
 from slapref.protocol.desk_roster import Answer, Question, RosterPreview
 from slapref.protocol.desk_setup import Player
 from slapref.tournament import roster_file as file
 from slapref.tournament import roster_words as words
-from slapref.tournament.checks import folded
 from slapref.tournament.desk import Desk
 from slapref.tournament.roster_choices import Choices, parsed
 from slapref.tournament.roster_file import Row, Sheet

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from slapref.core.errors import BadInputError, unknown
 from slapref.core.files import decoded, lines_of
 from slapref.core.log import log
-from slapref.tournament.checks import tidy
+from slapref.core.names import tidy
 
 MOST_MB, MOST_UNPACKED_MB, MOST_PARTS = 2, 8, 300
 MOST_ROWS, MOST_COLUMNS, MOST_SHEETS = 2000, 200, 10

@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from slapref.core.errors import BadInputError
+from slapref.core.names import folded, is_text
 from slapref.protocol.desk_setup import Player
 from slapref.tournament import roster_words as words
-from slapref.tournament.checks import check_room, checked_name, folded, is_text
+from slapref.tournament.checks import check_room, checked_name
 from slapref.tournament.roster_choices import Choices
 from slapref.tournament.roster_file import OPEN_QUOTE, Row
 from slapref.tournament.roster_layout import Layout, name_in

@@ -7,6 +7,7 @@ from pathlib import Path
 from slapref import __version__
 from slapref.core.calls import FILMED
 from slapref.core.errors import BadInputError
+from slapref.core.names import is_shown
 from slapref.storage.journal import LOST, what_is_missing
 from slapref.storage.record import archive, backing, replaying
 from slapref.storage.record.archive import Manifest, Unpacked, sha
@@ -64,7 +65,7 @@ class Verdict:
 
 def printable(text: str) -> str:
     """Replace the characters with which a record's text could steer the terminal."""
-    return "".join(letter if letter.isprintable() else "?" for letter in text)
+    return "".join(letter if is_shown(letter) else "?" for letter in text)
 
 
 def digest_in(text: str) -> str:
