@@ -17,7 +17,7 @@ from slapref.protocol.preferences import Preferences
 from slapref.simulator.game import sandwich_deck
 from slapref.storage import journal
 from slapref.vision.decks import catalog, deck_file
-from slapref.vision.messages import Expect, LearnView, Mirroring, WatchConfig
+from slapref.vision.messages import Expect, LearnView, Mirroring, Racing, WatchConfig
 
 
 @pytest.fixture(scope="module")
@@ -115,6 +115,17 @@ def test_the_camera_is_told_when_a_penalty_or_a_pick_up_is_due(game):
     told = [command for command in game.camera.commands if isinstance(command, Expect)]
     assert [each.due for each in told] == [Due.PENALTY, None, Due.PICK_UP, None]
     assert [each.t for each in told] == sorted({each.t for each in told})
+
+
+def test_the_camera_is_told_while_a_race_is_open(game):
+    def told():
+        return [each.on for each in game.camera.commands if isinstance(each, Racing)]
+
+    assert told() == []
+    game.flip("jam", then=0.4)
+    assert told() == [True]
+    game.slap("Ben").wait(1)
+    assert told() == [True, False]
 
 
 def test_a_flip_cuts_older_speech(game):

@@ -31,7 +31,7 @@ from slapref.storage import journal
 from slapref.storage.journal import Journal, Seating
 from slapref.storage.resuming import Resumable, Snapshot
 from slapref.vision.decks.catalog import taught_decks
-from slapref.vision.messages import Clip, Expect, RecordCommand, Report
+from slapref.vision.messages import Clip, Expect, Racing, RecordCommand, Report
 
 CHIMES = {
     Kind.PILE: Chime.GOOD,
@@ -71,6 +71,7 @@ class Match:
         self._edges: deque[Edge] = deque(maxlen=5_000)
         self._touched_at = -NEVER
         self._due: Due | None = None
+        self._racing = False
         self._stirred_at, self._prompted = self._now, False
         self.how = guide.for_deal(deal, seating.deck)
         self.coach: Coach | None = None
@@ -158,6 +159,7 @@ class Match:
         self._unread.follow(reports, judged)
         self._publish(judged)
         self._expect(self.table.expects)
+        self._tell_of_race(self.table.is_racing)
         self._store_edges(pads.edges)
         self.journal.retry(now)
         self._follow_recording(over=self.referee.done)
@@ -189,6 +191,7 @@ class Match:
         """Stop. Unless it is `for_good`, the next start offers to resume it."""
         self._publish(self.referee.close(self._now))
         self._expect(None)
+        self._tell_of_race(False)
         self._transcript.close(self.table)
         if for_good:
             self.journal.note("closed")
@@ -248,6 +251,11 @@ class Match:
             self._due = due
             t = (self.referee.started_at or 0) + self.time + TO_THE_CAMERA
             self._devices.send(Expect(t, due))
+
+    def _tell_of_race(self, racing: bool) -> None:
+        if racing != self._racing:
+            self._racing = racing
+            self._devices.send(Racing(racing))
 
     def _film(self, call: Call, started_at: DeviceTime) -> None:
         """Keep the frames from before the card landed until just after the call."""
