@@ -56,8 +56,8 @@ def test_a_video_that_is_cut_off_is_reported(tmp_path, name, filler):
     data = video(path := tmp_path / name)
     data = with_index_first(data) if b"moov" in data else data
     assert len(pictures(path, data)) == FRAMES
-    half = len(data) // 2
-    with pytest.raises(BadInputError, match=r"cut off at [23]\.\d s of 6\.0 s"):
+    half = len(data) // 2  # of which an AVI's header may take a good part
+    with pytest.raises(BadInputError, match=r"cut off at [123]\.\d s of 6\.0 s"):
         pictures(path, data[:half] + filler * (len(data) - half))
 
 
