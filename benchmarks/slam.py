@@ -217,7 +217,7 @@ def main() -> None:
     wrong = total["legal cards called illegal"] or total["rounds wrong, and not asked about"]
     strict = total["illegal cards let by"] <= total["illegal cards"] / 100
     if wrong or not strict or total["rounds with a question"] > total["rounds"] / 4:
-        raise SystemExit("Short of the goal: see docs/cards.md.")
+        raise SystemExit("Short of the goal: see docs/measurements.md.")
 
 
 if __name__ == "__main__":
