@@ -4,7 +4,10 @@ import re
 from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *(p for f in ("docs", "hardware", "firmware", "models") for p in (ROOT / f).glob("*.md"))]
+PAGES = [
+    ROOT / "README.md",
+    *(p for f in ("docs", "hardware", "firmware", "models") for p in (ROOT / f).glob("*.md")),
+]
 
 
 def anchors(page):

@@ -14,6 +14,7 @@ from browsing import Running, children
 from evening import Evening
 from slapref.host import recording
 from slapref.storage import history, journal, record
+from slapref.storage.record.verifying import verify
 from slapref.vision.decks.catalog import PRINTED
 
 SLAPREF = (sys.executable, "-m", "slapref")
@@ -126,8 +127,8 @@ def test_a_match_that_lost_entries_says_so_wherever_it_is_shown(match, tmp_path,
         assert missing in slapref("export", "1").out
         assert missing in record.report(match).replace("&#39;", "'")
         assert missing in slapref("export", "1", "--record", tmp_path / "lost.slapref").err
-        verified = slapref("verify", tmp_path / "lost.slapref")
-        assert (verified.status, missing in verified.out) == (1, True)
+        verdict = verify(tmp_path / "lost.slapref")
+        assert (verdict.word, missing in verdict.lines()[0]) == ("differs", True)
         Evening(tmp_path, deck=PRINTED).do("resume").wait(1).host.close()
     assert journal.read_match(match).whole
 

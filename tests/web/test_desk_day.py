@@ -59,6 +59,7 @@ def enter_the_players(page, faults):
 def plan_the_day(page, desk):
     desk.do("set_plan", plan={"game": "snap", "rules": ["limit_s=12"]})  # what the tables can play
     press(page, "Plan")
+    until(lambda: page.get_by_role("combobox", name="Game").first.input_value() == "snap")
     fill(page, "Name of the event", "Spring Cup")
     page.get_by_role("combobox", name=re.compile("^Rounds")).first.select_option("2")
     page.get_by_label("Then a knockout").first.select_option("4")

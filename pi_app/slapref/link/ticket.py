@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from slapref.core.errors import BadInputError
-from slapref.core.files import home, located, read_lines, save
+from slapref.core.files import home, located, read_lines, save, unwritable
 from slapref.core.log import log, logged
 
 FORMAT = 1
@@ -106,5 +106,8 @@ def store(ticket: Ticket) -> None:
 
 
 def discard() -> None:
-    for each in (path(), copy_path()):
-        each.unlink(missing_ok=True)
+    try:
+        for each in (path(), copy_path()):
+            each.unlink(missing_ok=True)
+    except OSError as error:
+        raise unwritable(path().parent, error) from None

@@ -8,10 +8,10 @@ from pathlib import Path
 from types import ModuleType
 
 from slapref import __version__, notation, referee, rules, vision
-from slapref.core import calls, observations
+from slapref.core import calls, names, observations
 from slapref.devices.pads import filter as slap_filter
 
-DECIDE_CALLS = (observations, calls, rules, referee, notation, slap_filter)
+DECIDE_CALLS = (observations, calls, names, rules, referee, notation, slap_filter)
 
 
 def sources(module: ModuleType) -> list[Path]:
