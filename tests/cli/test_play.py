@@ -57,6 +57,16 @@ def test_a_recorded_game_and_its_export(slapref, table, tmp_path):
     assert slapref("replay", "--json", tmp_path / "m.txt").lines == result.lines
 
 
+def test_milliseconds_with_decimals_and_no_unit_are_not_misread_in_silence(
+    slapref, table, tmp_path
+):
+    (tmp_path / "p.csv").write_text("t,pad\n2900.1,2\n2923.1,1\n")
+    said = slapref(*table, "--headless", "--json").err
+    assert said.count("before the first slap, at 2900 s") == 1
+    (tmp_path / "p.csv").write_text("t (ms),pad\n2900.1,2\n2923.1,1\n")
+    check(slapref(*table, "--headless", "--json").lines)
+
+
 def test_the_live_path_with_vision_in_its_own_process_and_no_sound(table, monkeypatch):
     monkeypatch.setenv("PATH", "")
     command = [sys.executable, "-m", "slapref", *map(str, table), "--json", "--port", "0"]

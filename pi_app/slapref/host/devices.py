@@ -118,6 +118,15 @@ class Devices:
             self.troubles["camera"] = str(error)
         return reports
 
+    def warn_if_no_edge_was_played(self) -> None:
+        """Say so if a pad recording begins after the video's end, as one in milliseconds does."""
+        pads = self.pads.device
+        if isinstance(pads, RecordedPads) and pads.edges and pads.next_edge == pads.edges[0].t:
+            self._warn(
+                f"The video ended before the first slap, at {pads.next_edge / SECOND:.0f} s. "
+                "If the pads' times are milliseconds, head their column t (ms)."
+            )
+
     def close(self) -> None:
         self.pads.close()
         if self._vision:

@@ -123,7 +123,9 @@ class Host:
             if self._offer and any(isinstance(hit, Hit) for hit in hits):
                 self._resume(self._offer)
             self._follow_event(now, hits)
-        self.finished |= devices.ended
+        if devices.ended:
+            self.finished = True
+            devices.warn_if_no_edge_was_played()
         return now
 
     def view(self) -> View:
