@@ -18,7 +18,7 @@ from slapref.simulator import moves, standard_deck
 from slapref.simulator.moves import Arm
 from slapref.simulator.stage import Sprite
 from slapref.storage import journal
-from slapref.storage.resuming import unfinished
+from slapref.storage.resuming import resumable, unfinished
 
 KILLS, FLIPS, PACE = int(os.environ.get("KILLS", "200")), 16, 0.55
 
@@ -73,7 +73,12 @@ def test_no_announced_call_is_lost(spoken, tmp_path):
         said = [line.strip() for line in spoken().splitlines() if "Slip" in line]
         assert {(c["t"], c["call"]) for c in printed} <= {(c["t"], c["call"]) for c in stored}
         assert not Counter(said) - Counter(call.get("said") for call in stored)
-        assert victim == "vision" or unfinished(simulated=False)
+        if victim != "vision":
+            match = resumable(record)
+            assert match
+            assert not match.state.rules.table.over
+            assert not record.bodies("closed")
+        assert not unfinished(simulated=False)  # a recording is not offered at a real table
         announced += len(printed)
     print(f"{dict(victims)}: all {announced} printed calls, and all that were spoken, were stored")
 
