@@ -66,6 +66,29 @@ def test_a_roster_is_previewed_mended_and_checked_in(browser):
     assert not faults
 
 
+def test_choices_made_before_a_slow_preview_comes_all_count(browser):
+    faults, held = [], []
+    roster = "Name,Year,School\nAna,3,Oak\nBen,4,Elm\nCy,5,Oak\nDee,6,Elm\n"
+    with closing(RunningDesk()) as desk:
+        page = opened(browser, PHONE, desk.link, faults)
+        file = {"name": "cup.csv", "mimeType": "text/csv", "buffer": roster.encode()}
+        page.get_by_label("A CSV or xlsx file").set_input_files(file)
+        sees(page, "Import 4 players")
+        page.route("**/api/roster/preview?*", lambda route: held.append(route), times=1)
+        press(page, "Leave out row 2")
+        press(page, "Leave out row 3")
+        page.get_by_label("B: Year").select_option("keep")
+        page.get_by_label("C: School").select_option("keep")
+        press(page, "Import 4 players")
+        held.pop().continue_()
+        sees(page, "Check in everyone")
+        assert {player["name"]: player["columns"] for player in desk.get("event")["players"]} == {
+            "Cy": [["Year", "5"], ["School", "Oak"]],
+            "Dee": [["Year", "6"], ["School", "Elm"]],
+        }
+    assert not faults
+
+
 def test_the_routes_take_choices_and_move_a_whole_event(tmp_path):
     (path := tmp_path / "cup.csv").write_text(TICKETS, "utf-8")
     choices = ["name=B", "skip=6"]

@@ -37,6 +37,7 @@ const SEPARATORS = {
 let draft = null;
 let refusals = 0; // after each, the controls are drawn afresh
 let asked = 0; // counts previews, so that a slow answer never hides a later one
+let queue = Promise.resolve();
 
 function query({ name, add, division, choices }) {
   const chosen = Object.entries(choices).map(([key, value]) => ["choose", `${key}=${value}`]);
@@ -61,21 +62,26 @@ function close() {
   redraw();
 }
 
-function choose(changes) {
-  if (draft) return show({ ...draft, choices: { ...draft.choices, ...changes } });
+// Each action waits for the preview of the one before, so that it builds on that one's choices.
+/** @param {(draft: Draft) => unknown} action */
+function enqueue(action) {
+  const next = async () => void (draft && (await action(draft)));
+  queue = queue.then(next, next);
 }
+
+const withChoices = (old, changes) => show({ ...old, choices: { ...old.choices, ...changes } });
+const choose = (changes) => enqueue((old) => withChoices(old, changes));
 
 // Another sheet or separator has other rows and columns, so the choices about those go.
-function readAgain(changes) {
-  if (!draft) return;
-  const kept = Object.entries(draft.choices).filter(([key]) =>
-    /sheet|encoding|separator/.test(key),
-  );
-  return show({ ...draft, choices: { ...Object.fromEntries(kept), ...changes } });
+function readAgain(old, changes) {
+  const kept = Object.entries(old.choices).filter(([key]) => /sheet|encoding|separator/.test(key));
+  return withChoices({ ...old, choices: Object.fromEntries(kept) }, changes);
 }
 
+const chooseAfresh = (changes) => enqueue((old) => readAgain(old, changes));
+
 /** @param {Desk.RosterPreview} shown */
-function takeFor({ columns }, letter, role) {
+function roleChoices({ columns }, letter, role) {
   const rivals = role === "name" ? NAME_ROLES : NAME_ROLES.includes(role) ? ["name", role] : [role];
   const now = (column) => {
     if (column.letter === letter) return role;
@@ -86,19 +92,22 @@ function takeFor({ columns }, letter, role) {
   const changed = [role, columns.find((column) => column.letter === letter)?.taken_for ?? ""];
   if (changed.some((each) => NAME_ROLES.includes(each))) changed.push(...NAME_ROLES);
   const choice = (each) => [each, letters(each).join(",") || (each === "keep" ? "" : "none")];
-  choose(Object.fromEntries(changed.filter(Boolean).map(choice)));
+  return Object.fromEntries(changed.filter(Boolean).map(choice));
 }
 
-function skip(number, leftOut) {
-  if (!draft) return;
-  const others = ui.words(draft.choices.skip ?? "").filter((each) => each !== `${number}`);
-  choose({ skip: [...others, ...(leftOut ? [number] : [])].join(",") });
-}
+const takeFor = (letter, role) =>
+  enqueue((old) => withChoices(old, roleChoices(old.shown, letter, role)));
+
+const skip = (number, leftOut) =>
+  enqueue((old) => {
+    const others = ui.words(old.choices.skip ?? "").filter((each) => each !== `${number}`);
+    return withChoices(old, { skip: [...others, ...(leftOut ? [number] : [])].join(",") });
+  });
 
 /** @param {Desk.Question} question */
 function question({ text, answers }) {
   const answer = ({ label, choices }) =>
-    button(label, () => (choices.sheet ? readAgain(choices) : choose(choices)));
+    button(label, () => (choices.sheet ? chooseAfresh(choices) : choose(choices)));
   return html`
     <section class="panel roster-question" key=${text}>
       <h2>${text}</h2>
@@ -115,10 +124,10 @@ function fileChoices({ sheets, sheet, encodings, encoding, separator, heading, r
   const sheetNames = sheets.map((name) => [name, name]);
   return html`
     <div class="roster-choices" key=${refusals}>
-      ${sheets.length > 1 && ui.select("Sheet", sheetNames, sheets[sheet - 1], (sheet) => readAgain({ sheet }))}
+      ${sheets.length > 1 && ui.select("Sheet", sheetNames, sheets[sheet - 1], (sheet) => chooseAfresh({ sheet }))}
       ${ui.select("Heading row", [["0", "None"], ...top], `${heading}`, (heading) => choose({ heading }))}
       ${encoding && ui.select("Encoding", named, encoding, (encoding) => choose({ encoding }))}
-      ${separator && ui.select("Columns are split by", Object.entries(SEPARATORS), separator, (separator) => readAgain({ separator }))}
+      ${separator && ui.select("Columns are split by", Object.entries(SEPARATORS), separator, (separator) => chooseAfresh({ separator }))}
     </div>`;
 }
 
@@ -126,7 +135,7 @@ function fileChoices({ sheets, sheet, encodings, encoding, separator, heading, r
 function columnChoices(shown) {
   const card = ({ letter, heading, samples, taken_for }) => html`
     <div key="${letter}/${refusals}" class=${taken_for ? "taken" : ""}>
-      ${ui.select(heading ? `${letter}: ${heading}` : `Column ${letter}`, Object.entries(ROLES), taken_for, (role) => takeFor(shown, letter, role))}
+      ${ui.select(heading ? `${letter}: ${heading}` : `Column ${letter}`, Object.entries(ROLES), taken_for, (role) => takeFor(letter, role))}
       <small>${samples.join(", ") || "Empty"}</small>
     </div>`;
   return html`<div class="roster-choices columns">${shown.columns.map(card)}</div>`;
@@ -134,7 +143,7 @@ function columnChoices(shown) {
 
 /** @param {Desk.RosterRow} row */
 function nameForm({ number, name }, label) {
-  const take = (data) => void choose({ [`row${number}`]: data.get("name") });
+  const take = (data) => choose({ [`row${number}`]: data.get("name") });
   return html`
     <form class="line inline" onsubmit=${ui.submitted(take)}>
       ${ui.input("name", { ref: ui.showing(name), maxlength: 40, "aria-label": `Name on row ${number}` })}
@@ -211,13 +220,13 @@ export function previewPage(event) {
   const loss = `The ${count(event.players.length, "player")} listed now will go, with any changes made to them here.`;
   const go = () =>
     wanted.add || !event.players.length
-      ? enter(wanted)
-      : ask("Replace the players?", loss, "Replace", () => enter(wanted));
+      ? enqueue(enter)
+      : ask("Replace the players?", loss, "Replace", () => enqueue(enter));
   const waits = questions.length
     ? "Answer the question first."
     : "Mend or leave out the rows below.";
   const ready = !questions.length && !faults.length;
-  const switchAdd = (add) => show({ ...wanted, add });
+  const switchAdd = (add) => enqueue((old) => show({ ...old, add }));
   return html`
     <div class="list" key="preview">
       <div class="roster-bar">
