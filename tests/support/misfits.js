@@ -55,7 +55,7 @@ globalThis.misfits = (least) => {
     const size = Number.parseFloat(getComputedStyle(parent).fontSize) * (drawn ?? 1);
     if (size < least && !parent.closest(".card, [aria-hidden]"))
       found.add(`${quote(text)} is only ${size.toFixed(1)} px`);
-    for (const { 0: word, index } of text.data.matchAll(/[\p{L}\p{N}]+/gu)) {
+    for (const { 0: word, index } of text.data.matchAll(/\p{L}[\p{L}\p{N}]*/gu)) {
       const lines = new Set(boxesOf(text, index, index + word.length).map(({ top }) => top));
       if (word.length <= 20 && lines.size > 1 && !drawn) found.add(`"${word}" breaks in mid-word`);
     }
