@@ -20,6 +20,7 @@ from slapref.notation.words import sentence
 from slapref.rules.deal import replay
 from slapref.rules.slam import engine
 from slapref.rules.slam.description import SLAM
+from slapref.rules.slam.table import DOUBTED_SLAM
 
 GAMES = int(os.environ.get("SLAM_GAMES", "100"))
 SEATS = (2, 3, 4)
@@ -117,7 +118,7 @@ def test_nonsense_loses_no_card(seats):
 def next_moves(table):
     """What ordinary players would do, with A always first, and holding just the right card."""
     if table.race:
-        answer = [(seen.Dismiss,)] * (table.question == Topic.SHOUT)
+        answer = [(seen.Dismiss,)] * (table.question in DOUBTED_SLAM)
         return [*answer, (seen.Shout,), *((seen.Slap, seat) for seat in table.seats)]
     for pile in sorted(table.seats, key=lambda pile: -len(table.piles[pile].cards)):
         if fitting := next((rank for rank in RANKS if table.fits(rank, pile)), None):
