@@ -91,7 +91,7 @@ def test_a_game_with_browsers_for_camera_and_pads(
             touch(phones[pad], (0.5, 0.5), at=due)
             last = t
         wait_for_film(camera, length + 2)
-        print(camera.get_by_role("status").inner_text(), *referee.out, sep="\n")
+        print(camera.get_by_text("Sending").first.inner_text(), *referee.out, sep="\n")
     lines = [json.loads(line) for line in referee.out]
     assert verdicts(lines) == truth["calls"]
     assert {key: lines[-1][key] for key in truth["state"]} == truth["state"]
