@@ -6,20 +6,27 @@ import sqlite3
 import struct
 import zipfile
 from contextlib import closing
-from html.parser import HTMLParser
 from pathlib import Path
 
 import pytest
 from starlette.testclient import TestClient
 
 from commands import Result
-from evening import player
-from records import Table, entries_of, frames_of, packed, parts_of, rebuilt
+from records import (
+    ANA,
+    BEN,
+    Table,
+    entries_of,
+    frames_of,
+    packed,
+    parts_of,
+    rebuilt,
+    started,
+)
 from slapref import __version__
 from slapref.cli.main import main
 from slapref.core.clock import SECOND
 from slapref.core.errors import BadInputError
-from slapref.devices.pads.calibration import Calibration, MeasuredPad
 from slapref.storage import journal, record
 from slapref.storage.record import archive
 from slapref.storage.record.verifying import verify
@@ -30,41 +37,6 @@ from slapref.web.server import application
 
 FORMAT_1 = Path(__file__).with_name("format-1.slapref")  # as released: it must verify for ever
 FORMAT_1_DIGEST = "3d2461913925f2231d01c4221b67845c3a0d93e5abc8e0d50a9a1cb1fa6963bf"
-ANA, BEN = 2, 0
-
-
-def started(scratch, **choices):
-    return Table(scratch, **choices).do("deal").hit(ANA)
-
-
-def raced(table):
-    return table.flip("5C", "5D", then=0.4).strike(ANA, 12).hit(BEN).wait(1).clear()
-
-
-def disputed(scratch, words="Seen on the film", **choices):
-    table = Table(scratch, **choices).do("deal")
-    seats = [
-        MeasuredPad("Ana", 3, 31.0, 0.1, 9.0),
-        MeasuredPad("Ben", 1, 28.0, 0, None, bias_ms=0.4),
-    ]
-    table.host.match.journal.note(
-        "pads", Calibration("gpio", "17,27,22", "2026-01-02", 3, seats).json()
-    )
-    table.note("event", event="Spring Cup", table=2, game="cup-7", match="m3", title="Final")
-    raced(table.note("pad-check", pads=[ANA, BEN]).hit(ANA))
-    ana, said = table.match.players[0].name, "Double! Ben takes 2 cards."
-    table.note("challenge", t=3.5, id="c1", player=ana, call=said)
-    table.note("ruling", t=3.6, challenge="c1", upheld=True, reason=words, by="arbiter")
-    table.note("correction", t=3.7, by="steward", reason=words, words=["award", ana])
-    table.do("correct", words=["award", ana]).note("weather", sky=words)
-    table.do("correct", words=["end"]).host.close()
-    return table.develop()
-
-
-@pytest.fixture
-def small(tmp_path):
-    record.write(disputed(tmp_path), tmp_path / "small.slapref")
-    return tmp_path / "small.slapref"
 
 
 @pytest.fixture
@@ -424,57 +396,6 @@ def test_bad_arguments_and_nothing_half_written(slapref, small, monkeypatch, tmp
     assert slapref("export", "last", "--report", small).refused("damaged")
     assert small.read_bytes() == before
     assert not list(tmp_path.glob(".*"))
-
-
-class Report(HTMLParser):
-    def __init__(self, html):
-        super().__init__()
-        self.tags, self.text = [], ""
-        self.feed(html)
-
-    def handle_starttag(self, tag, attributes):
-        self.tags.append(tag)
-
-    def handle_data(self, data):
-        self.text += f"{data}|"
-
-
-def test_the_report_tells_the_whole_match(slapref, small, tmp_path):
-    assert slapref("export", "last", "--report", tmp_path / "r.html").status == 0
-    report = Report((tmp_path / "r.html").read_text("utf-8"))
-    for words in (
-        verify(small).digest,
-        "Spring Cup · Final · table 2",
-        "Ana won.",
-        "0:01.200 Double! Ben takes 2 cards.|Upheld|arbiter|Seen on the film",
-        "award Ana|steward|Seen on the film",
-        "end|the table",
-        "Challenged. Slaps: Ben +0.00 ms, Ana +12.00 ms",
-        "400.0\u00a0ms|12.0\u00a0ms",
-        "Calibrated 2026-01-02",
-        "before play: 3, 1.",
-        "tie_ms=",
-        "Model: finder",
-        "weather|sky",
-    ):
-        assert words in report.text
-    assert report.tags.count("img") == 3
-
-
-def test_users_text_stays_text(tmp_path):
-    players, words = (player('<i>"A&', ANA), player("Ben", BEN)), "</td><script>alert(1)</script>"
-    report = Report(record.report(disputed(tmp_path, words, players=players)))
-    assert not {"i", "script"} & set(report.tags)
-    assert report.text.count(words) == 3
-    assert '<i>"A& won.' in report.text
-
-
-@pytest.mark.parametrize("game", ["snap", "slam"])
-def test_the_report_of_a_draw_and_of_one_taken_back(tmp_path, game):
-    table = started(tmp_path, game=game).do("correct", words=["end"])
-    assert "A draw." in record.report(journal.find_match("last"))
-    table.do("correct", words=["undo"]).host.close()
-    assert "Unfinished." in record.report(journal.find_match("last"))
 
 
 def test_the_page_offers_both_once_paired(small, tmp_path):

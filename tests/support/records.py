@@ -9,12 +9,14 @@ import numpy as np
 from evening import Evening, player
 from slapref.core.clock import MS
 from slapref.devices.camera.frames import Frame
+from slapref.devices.pads.calibration import Calibration, MeasuredPad
 from slapref.devices.pads.edges import Edge
 from slapref.storage import journal
 from slapref.vision import clips
 from slapref.vision.messages import Clip
 
-PAIR = (player("Ana", 2), player("Ben", 0))
+ANA, BEN = 2, 0
+PAIR = (player("Ana", ANA), player("Ben", BEN))
 
 
 class Table(Evening):
@@ -50,6 +52,34 @@ class Table(Evening):
                 ]
                 clips.store(order, frames)
         return journal.find_match("last")
+
+
+def started(scratch, **choices):
+    return Table(scratch, **choices).do("deal").hit(ANA)
+
+
+def raced(table):
+    return table.flip("5C", "5D", then=0.4).strike(ANA, 12).hit(BEN).wait(1).clear()
+
+
+def disputed(scratch, words="Seen on the film", **choices):
+    table = Table(scratch, **choices).do("deal")
+    seats = [
+        MeasuredPad("Ana", 3, 31.0, 0.1, 9.0),
+        MeasuredPad("Ben", 1, 28.0, 0, None, bias_ms=0.4),
+    ]
+    table.host.match.journal.note(
+        "pads", Calibration("gpio", "17,27,22", "2026-01-02", 3, seats).json()
+    )
+    table.note("event", event="Spring Cup", table=2, game="cup-7", match="m3", title="Final")
+    raced(table.note("pad-check", pads=[ANA, BEN]).hit(ANA))
+    ana, said = table.match.players[0].name, "Double! Ben takes 2 cards."
+    table.note("challenge", t=3.5, id="c1", player=ana, call=said)
+    table.note("ruling", t=3.6, challenge="c1", upheld=True, reason=words, by="arbiter")
+    table.note("correction", t=3.7, by="steward", reason=words, words=["award", ana])
+    table.do("correct", words=["award", ana]).note("weather", sky=words)
+    table.do("correct", words=["end"]).host.close()
+    return table.develop()
 
 
 def parts_of(path):
